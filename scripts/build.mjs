@@ -1,0 +1,74 @@
+// Bundles the binary and the library into dist/, and the example server into example/dist/.
+import { build } from 'esbuild';
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+
+const require = createRequire(import.meta.url);
+const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
+
+function buildId() {
+  const sources = ['src', 'rules'].flatMap((folder) =>
+    readdirSync(folder, { recursive: true })
+      .filter((file) => file.endsWith('.ts'))
+      .map((file) => join(folder, file)),
+  );
+  const hash = createHash('sha1');
+  for (const file of [...sources.sort(), 'package.json', 'package-lock.json']) hash.update(readFileSync(file));
+  return hash.digest('hex').slice(0, 16);
+}
+
+/** The licences of the packages that the bundle contains. */
+function notices(inputs) {
+  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
+  return [...folders]
+    .sort()
+    .map((folder) => {
+      const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+      const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+      return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8') : ''}`;
+    })
+    .join('\n\n');
+}
+
+const common = { bundle: true, platform: 'node', target: 'node20', format: 'esm', logLevel: 'warning' };
+const grammar = require.resolve('@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm');
+
+rmSync('dist/chunks', { recursive: true, force: true });
+const { metafile } = await build({
+  ...common,
+  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+  outdir: 'dist',
+  chunkNames: 'chunks/[name]-[hash]',
+  splitting: true,
+  metafile: true,
+  minifySyntax: true,
+  minifyWhitespace: true,
+  external: ['ts-morph', 'bufferutil', 'utf-8-validate'],
+  define: { BUILD_ID: JSON.stringify(buildId()), VERSION: JSON.stringify(manifest.version) },
+  // Bundled CommonJS packages require Node's own modules.
+  banner: {
+    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+  },
+});
+chmodSync('dist/cli.js', 0o755);
+copyFileSync(grammar, 'dist/chunks/tree-sitter-python.wasm');
+copyFileSync(require.resolve('web-tree-sitter/web-tree-sitter.wasm'), 'dist/chunks/web-tree-sitter.wasm');
+writeFileSync('dist/THIRD-PARTY-NOTICES', notices([...Object.keys(metafile.inputs), grammar]));
+
+if (existsSync('example/src/main.ts')) {
+  await build({
+    ...common,
+    entryPoints: ['example/src/main.ts'],
+    outfile: 'example/dist/main.js',
+    packages: 'external',
+  });
+}
+if (process.argv.includes('--types')) {
+  rmSync('dist/types', { recursive: true, force: true });
+  execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.types.json'], {
+    stdio: 'inherit',
+  });
+}

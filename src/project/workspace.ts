@@ -1,0 +1,136 @@
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Config } from '../config/schema.js';
+import { Cache } from '../repo/cache.js';
+import { folderTree, workTree } from '../repo/disk-trees.js';
+import { Git } from '../repo/git.js';
+import { commitTree, indexTree } from '../repo/git-trees.js';
+import { cleanPath } from '../repo/paths.js';
+import { decodeText, readText, type Tree } from '../repo/tree.js';
+import { UsageError } from '../support/errors.js';
+import { pathWithin, realLocation } from '../support/files.js';
+
+export const CONFIG_FILE = 'featuremap.yaml';
+
+export interface WorkspaceOptions {
+  /** A checkout, a subfolder of one, a bare repository or a plain folder. Default: the working directory. */
+  cwd?: string;
+  /** Read this commit. */
+  rev?: string;
+  /** Read the index. */
+  staged?: boolean;
+  /** Read this tree, and no git repository. */
+  tree?: Tree;
+  /** A config file, from `cwd`. */
+  config?: string;
+  /** Overrides the config's `map`. */
+  map?: string;
+  /** Overrides the config's `entry`. */
+  entry?: string;
+  /** False keeps the cache off the disk. */
+  cache?: boolean;
+}
+
+/** One version of a repository's files, with its config: what every analysis starts from. */
+export interface Workspace {
+  /** Absolute. */
+  readonly root: string;
+  /** Absent in a plain folder and in memory. */
+  readonly git?: Git;
+  readonly tree: Tree;
+  readonly config: Config;
+  /** From the root, or absolute when it lies outside. The file need not exist. */
+  readonly configFile: string;
+  readonly cache: Cache;
+  readonly options: WorkspaceOptions;
+}
+
+export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Workspace> {
+  const given = resolve(options.cwd ?? '.');
+  if (!statSync(given, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${given} is not a folder`);
+  const cwd = realpathSync(given);
+  const git = options.tree ? undefined : Git.find(cwd);
+  const root = git?.root ?? cwd;
+  const tree = options.tree ?? selectTree(root, git, options);
+  const cacheFolder = process.env.FEATUREMAP_CACHE_DIR || (git && join(git.commonDir, 'featuremap', 'cache'));
+  const cache = new Cache(options.cache === false ? undefined : cacheFolder);
+  const configPath = options.config === undefined ? join(root, CONFIG_FILE) : resolve(cwd, options.config);
+  const configFile = pathWithin(root, configPath) ?? configPath;
+
+  const workspace = { root, git, tree, configFile, cache, options };
+  const text = readText(tree, configFile) ?? configOutsideTree(workspace, configPath);
+  if (text === undefined && options.config !== undefined)
+    throw new UsageError(`there is no config file ${options.config}`);
+  return { ...workspace, config: await configFrom(workspace, text) };
+}
+
+/** The same repository at another version. One that has no config yet is read with `workspace`'s. */
+export async function workspaceAt(workspace: Workspace, tree: Tree): Promise<Workspace> {
+  const text = readText(tree, workspace.configFile);
+  return { ...workspace, tree, config: text === undefined ? workspace.config : await configFrom(workspace, text) };
+}
+
+export function workspaceAtRevision(workspace: Workspace, revision: string): Promise<Workspace> {
+  const git = requireGit(workspace, `reading ${revision}`);
+  return workspaceAt(workspace, commitTree(git, git.commit(revision)));
+}
+
+export function requireGit({ git, root }: Pick<Workspace, 'git' | 'root'>, purpose: string): Git {
+  if (!git) throw new UsageError(`${purpose} needs a git repository, and ${root} is not in one`);
+  return git;
+}
+
+/** For commands that write files or run the server. */
+export function requireFilesOnDisk({ tree }: Workspace, command: string): void {
+  if (tree.kind !== 'worktree' && tree.kind !== 'folder') {
+    throw new UsageError(`${command} works on the files on disk`, 'run it in a checkout, without --rev and --staged');
+  }
+}
+
+function selectTree(root: string, git: Git | undefined, { rev, staged }: WorkspaceOptions): Tree {
+  if (rev !== undefined && staged) throw new UsageError('--rev and --staged name different trees', 'pass one of them');
+  if (rev !== undefined) {
+    const repository = requireGit({ git, root }, '--rev');
+    return commitTree(repository, repository.commit(rev));
+  }
+  if (git?.bare)
+    throw new UsageError(`${root} is a bare repository and has no files on disk`, 'name a commit with --rev');
+  if (staged) return indexTree(requireGit({ git, root }, '--staged'));
+  return git ? workTree(git) : folderTree(root);
+}
+
+/**
+ * A config that the user named, that git ignores, or that is newer than the commit being read, comes from disk.
+ * The index is judged as it is, and a link in the repository does not lead out of it.
+ */
+function configOutsideTree(
+  { root, tree, options, configFile }: Omit<Workspace, 'config'>,
+  path: string,
+): string | undefined {
+  const named = options.config !== undefined;
+  if (!existsSync(path) || !statSync(path).isFile()) return undefined;
+  if (!named && (tree.kind === 'index' || tree.kind === 'memory')) return undefined;
+  if (configFile !== path && pathWithin(root, realLocation(path)) === undefined) return undefined;
+  return decodeText(configFile, readFileSync(path));
+}
+
+async function configFrom(
+  { cache, configFile, options }: Omit<Workspace, 'config'>,
+  text: string | undefined,
+): Promise<Config> {
+  const parse = async (yaml: string): Promise<Config> =>
+    (await import('../config/parse.js')).parseConfig(configFile, yaml);
+  const config = text === undefined ? {} : { ...(await cache.rememberAsync(['config', text], () => parse(text))) };
+  for (const name of ['map', 'entry'] as const) {
+    const override = options[name];
+    if (override === undefined) continue;
+    config[name] = cleanPath(override);
+    if (config[name] === undefined) {
+      throw new UsageError(
+        `--${name} ${override} is not a path inside the repository`,
+        'give it from the repository root',
+      );
+    }
+  }
+  return config;
+}

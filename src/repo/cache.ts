@@ -1,0 +1,86 @@
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeAtomically } from '../support/files.js';
+import { fingerprint } from '../support/hash.js';
+
+export const MAX_CACHE_BYTES = 256 * 1024 * 1024;
+const ENTRY_NAME = /^[0-9a-f]{24}\.entry/;
+
+/**
+ * JSON values by key, in memory and (given a folder) on disk. A key must name everything that its value depends on;
+ * the tool's build is added here. Values are shared, so nobody may change one.
+ * The disk only saves time: an entry that is damaged, or cannot be read or written, is a miss.
+ */
+export class Cache {
+  private readonly memory = new Map<string, unknown>();
+  private writable = true;
+
+  constructor(
+    readonly folder?: string,
+    private readonly maxBytes = MAX_CACHE_BYTES,
+  ) {}
+
+  get<T>(key: readonly unknown[]): T | undefined {
+    const name = entryName(key);
+    if (!this.memory.has(name)) this.memory.set(name, this.readEntry(name));
+    return this.memory.get(name) as T | undefined;
+  }
+
+  set(key: readonly unknown[], value: unknown): void {
+    const name = entryName(key);
+    this.memory.set(name, value);
+    if (this.folder === undefined || !this.writable) return;
+    try {
+      const json = JSON.stringify(value);
+      writeAtomically(join(this.folder, name), `${fingerprint(name + json)}\n${json}`);
+      // Measuring the folder is slow, so it happens about once for each tenth of the limit that is written.
+      if (Math.random() < (json.length * 10) / this.maxBytes) this.prune(this.folder);
+    } catch {
+      this.writable = false;
+    }
+  }
+
+  remember<T>(key: readonly unknown[], compute: () => T): T {
+    let value = this.get<T>(key);
+    if (value === undefined) this.set(key, (value = compute()));
+    return value;
+  }
+
+  /** For values whose computation must first load a parser. */
+  async rememberAsync<T>(key: readonly unknown[], compute: () => Promise<T>): Promise<T> {
+    let value = this.get<T>(key);
+    if (value === undefined) this.set(key, (value = await compute()));
+    return value;
+  }
+
+  private readEntry(name: string): unknown {
+    if (this.folder === undefined) return undefined;
+    try {
+      const entry = readFileSync(join(this.folder, name), 'utf8');
+      const json = entry.slice(entry.indexOf('\n') + 1);
+      return entry.startsWith(fingerprint(name + json)) ? JSON.parse(json) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Keeps the newest entries, up to half the limit. The folder may be the user's own, so only our files go. */
+  private prune(folder: string): void {
+    const entries = readdirSync(folder)
+      .filter((name) => ENTRY_NAME.test(name))
+      .flatMap((name) => {
+        const stats = statSync(join(folder, name), { throwIfNoEntry: false });
+        return stats ? [{ name, size: stats.size, time: stats.mtimeMs }] : [];
+      })
+      .sort((a, b) => b.time - a.time);
+    let kept = 0;
+    for (const { name, size } of entries) {
+      kept += size;
+      if (kept > this.maxBytes / 2) rmSync(join(folder, name), { force: true });
+    }
+  }
+}
+
+function entryName(key: readonly unknown[]): string {
+  return `${fingerprint(JSON.stringify([BUILD_ID, ...key]))}.entry`;
+}

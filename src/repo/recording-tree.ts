@@ -1,0 +1,66 @@
+import { fingerprint } from '../support/hash.js';
+import type { Tree } from './tree.js';
+
+const QUESTIONS = {
+  has: (tree: Tree, path: string) => tree.has(path),
+  hasFolder: (tree: Tree, path: string) => tree.hasFolder(path),
+  list: (tree: Tree, path: string) => fingerprint(tree.list(path).join('\0')),
+  hash: (tree: Tree, path: string) => tree.hash(path) ?? false,
+};
+
+/** Something that a computation asked of a tree, and the answer. */
+export type Observation = [question: keyof typeof QUESTIONS, path: string, answer: string | boolean];
+
+/** Whether a computation that observed these would see the same in `tree`. */
+export function stillHold(observations: readonly Observation[], tree: Tree): boolean {
+  return observations.every(([question, path, answer]) => QUESTIONS[question](tree, path) === answer);
+}
+
+/** Notes every file that is read or looked for, so that a result can be cached by exactly its inputs. */
+export class RecordingTree implements Tree {
+  private readonly seen = new Map<string, Observation>();
+
+  constructor(private readonly inner: Tree) {}
+
+  get kind(): Tree['kind'] {
+    return this.inner.kind;
+  }
+
+  get commit(): string | undefined {
+    return this.inner.commit;
+  }
+
+  get observations(): Observation[] {
+    return [...this.seen.values()];
+  }
+
+  has(path: string): boolean {
+    return this.note('has', path) === true;
+  }
+
+  hasFolder(folder: string): boolean {
+    return this.note('hasFolder', folder) === true;
+  }
+
+  list(folder = ''): readonly string[] {
+    this.note('list', folder);
+    return this.inner.list(folder);
+  }
+
+  hash(path: string): string | undefined {
+    const answer = this.note('hash', path);
+    return typeof answer === 'string' ? answer : undefined;
+  }
+
+  bytes(path: string): Uint8Array | undefined {
+    this.note('hash', path);
+    return this.inner.bytes(path);
+  }
+
+  private note(question: Observation[0], path: string): Observation[2] {
+    const key = `${question} ${path}`;
+    let observation = this.seen.get(key);
+    if (!observation) this.seen.set(key, (observation = [question, path, QUESTIONS[question](this.inner, path)]));
+    return observation[2];
+  }
+}

@@ -1,0 +1,48 @@
+import { compareText } from '../support/collections.js';
+
+export const HTTP_METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS', 'TRACE', 'CONNECT', 'QUERY'];
+export const METHODS = [...HTTP_METHODS, 'WS', 'ALL'];
+
+/** A method and a path template: parameters are `{name}`, and a catch-all is `{name:path}`. */
+export interface Route {
+  method: string;
+  path: string;
+}
+
+export function formatRoute({ method, path }: Route): string {
+  return `${method} ${path}`;
+}
+
+/** Reads `METHOD /path` as people write it: any letter case, and `:id` or `<id>` parameters too. */
+export function parseRoute(text: string): Route | undefined {
+  const [, word = '', path = ''] = /^\s*([A-Za-z]+)\s+(\/\S*)\s*$/.exec(text) ?? [];
+  const method = word.toUpperCase();
+  return METHODS.includes(method) ? { method, path: normalisePath(path) } : undefined;
+}
+
+export function normalisePath(path: string): string {
+  return path
+    .replace(/\/:(\w+)/g, '/{$1}')
+    .replace(/<(?:(\w+):)?([\w-]+)>/g, (_, converter, name) => (converter === 'path' ? `{${name}:path}` : `{${name}}`))
+    .replace(/\{([^{}:]*):(?!path\})[^{}]*\}/g, '{$1}')
+    .replace(/\/\*$/, '/{path:path}');
+}
+
+/** Equal for paths that differ only in their parameters' names. */
+export function pathShape(path: string): string {
+  return path.replace(/\{[^}]*\}/g, (parameter) => (parameter.endsWith(':path}') ? '{*}' : '{}'));
+}
+
+/** A route's identity. */
+export function routeKey({ method, path }: Route): string {
+  return `${method} ${pathShape(path)}`;
+}
+
+/** By path, then by method in the order of METHODS. */
+export function compareRoutes(a: Route, b: Route): number {
+  return compareText(a.path, b.path) || METHODS.indexOf(a.method) - METHODS.indexOf(b.method);
+}
+
+export function needsOwner({ method }: Route): boolean {
+  return method !== 'HEAD' && method !== 'OPTIONS';
+}

@@ -1,0 +1,36 @@
+import { mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync, existsSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { UsageError } from './errors.js';
+
+/** Readers see the old content or the new, never a part. An existing file keeps its mode. */
+export function writeAtomically(path: string, content: string | Uint8Array, mode?: number): void {
+  mkdirSync(dirname(path), { recursive: true });
+  const temporary = `${path}.${process.pid}.tmp`;
+  try {
+    writeFileSync(temporary, content, { flag: 'wx', mode: mode ?? statSync(path, { throwIfNoEntry: false })?.mode });
+    renameSync(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+/** `path` from `root` with forward slashes, or undefined when it lies outside. */
+export function pathWithin(root: string, path: string): string | undefined {
+  const inner = relative(root, path);
+  return inner === '..' || inner.startsWith(`..${sep}`) || isAbsolute(inner) ? undefined : inner.replaceAll(sep, '/');
+}
+
+/** Resolves the links in a path whose last parts may not exist yet. */
+export function realLocation(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(realLocation(dirname(path)), basename(path));
+}
+
+/** Writes a file of the user's repository, and refuses to be led out of it by `..` or a link. */
+export function writeInRepository(root: string, path: string, content: string | Uint8Array): void {
+  const target = realLocation(join(root, path));
+  const inner = pathWithin(realpathSync(root), target);
+  if (inner === undefined || inner.toLowerCase().split('/').includes('.git')) {
+    throw new UsageError(`${path} leads out of the repository's files`, 'use a path inside it that is not a link');
+  }
+  writeAtomically(target, content);
+}
