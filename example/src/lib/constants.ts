@@ -1,0 +1,13 @@
+export const VERSION = '1.0.0';
+export const DEFAULT_QUEUE = 'default';
+export const DEFAULT_PAGE_SIZE = 20;
+export const MAX_PAGE_SIZE = 100;
+export const MAX_NAME_LENGTH = 40;
+export const MAX_ATTEMPTS = 3;
+export const MAX_ARTIFACT_BYTES = 1024;
+export const MAX_SECRET_LENGTH = 256;
+export const LINK_SECONDS = 60;
+export const EVENT_HISTORY = 200;
+export const DELIVERY_ATTEMPTS = 2;
+export const DELIVERY_TIMEOUT_MS = 1000;
+export const REQUEST_TIMEOUT_MS = 1000;

@@ -1,0 +1,11 @@
+map: feature-map
+entry: example/src/main.ts
+snapshots: snapshots
+server:
+  start: node example/dist/main.js
+  ready: /health
+  env:
+    API_KEY: ${FEATUREMAP_KEY}
+    DATA_DIR: ${FEATUREMAP_STATE}
+  auth:
+    header: X-API-Key
