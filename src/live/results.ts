@@ -1,0 +1,176 @@
+// What a replay leaves under .featuremap/, and how to read it. Readers of reports load nothing else of the runner.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isRecord, unique } from '../support/collections.js';
+import { messageOf, UsageError } from '../support/errors.js';
+
+export const RESULTS_VERSION = 1;
+export const RESULTS_FOLDER = '.featuremap';
+export const LATEST_FILE = `${RESULTS_FOLDER}/latest.json`;
+export const STANDING_FILE = `${RESULTS_FOLDER}/standing.json`;
+export const HISTORY_FILE = `${RESULTS_FOLDER}/history.jsonl`;
+export const LEDGER_FILE = `${RESULTS_FOLDER}/ledger.jsonl`;
+
+export const STATUSES = ['pass', 'fail', 'xfail', 'xpass', 'blocked', 'skipped'] as const;
+export type Status = (typeof STATUSES)[number];
+export type Verdict = 'stale-recipe' | 'regression' | 'pre-existing' | 'flaky';
+export type Summary = Record<Status, number>;
+
+/** Where and how a recipe stopped. An `xfail` has one too. */
+export interface Failure {
+  /** In the family's file. */
+  line: number;
+  /** The map's text at that line. */
+  command: string;
+  message: string;
+  expected?: string;
+  actual?: string;
+  /** Null after a timeout. */
+  exitCode: number | null;
+  /** The end of what the recipe printed. */
+  output: string;
+  /** The command that replays just this recipe. */
+  replay: string;
+}
+
+export interface RecipeResult {
+  family: string;
+  /** Empty for a family's preconditions, which have a result only when they fail. */
+  ids: string[];
+  title: string;
+  file: string;
+  line: number;
+  status: Status;
+  verdict: Verdict | null;
+  /** Why it is blocked or skipped, which marker to drop, or what the verdict rests on. */
+  reason?: string;
+  durationMs: number;
+  knownBug?: { issue?: string };
+  failure?: Failure;
+  /** The status of each round of `--repeat`. */
+  attempts?: Status[];
+  /** The served routes that answered it, as `METHOD /path/{name}`. */
+  routes: string[];
+  /** Files from the repository root, the transcript first. */
+  evidence: string[];
+}
+
+/** A family that could not be replayed, since its server would not start. */
+export interface FamilyError {
+  family: string;
+  message: string;
+}
+
+/** One line of the history. */
+export interface RunHeader {
+  version: typeof RESULTS_VERSION;
+  ok: boolean;
+  id: string;
+  /** ISO 8601. */
+  startedAt: string;
+  durationMs: number;
+  commit: string | null;
+  /** The files on disk differed from the commit. */
+  dirty: boolean;
+  summary: Summary;
+}
+
+/** The latest result, and the output of `run --format json`. */
+export interface RunResult extends RunHeader {
+  shard?: { index: number; total: number };
+  /** Families that `--affected` or `--rotation` did not select. */
+  leftOut?: { families: string[]; uncertain: string[] };
+  errors: FamilyError[];
+  results: RecipeResult[];
+}
+
+/** The last time that a recipe was judged, in whichever run. */
+export interface StandingResult extends RecipeResult {
+  run: string;
+  startedAt: string;
+  commit: string | null;
+}
+
+export function isBad(status: Status): boolean {
+  return status === 'fail' || status === 'xpass';
+}
+
+export function summarise(results: readonly RecipeResult[]): Summary {
+  const summary = { pass: 0, fail: 0, xfail: 0, xpass: 0, blocked: 0, skipped: 0 };
+  for (const { status } of results) summary[status] += 1;
+  return summary;
+}
+
+/** Reads a saved `run --format json`. `name` is for messages. */
+export function parseRunResult(name: string, text: string): RunResult {
+  const run = parseVersioned(name, text);
+  if (!isRecord(run.summary) || !Array.isArray(run.errors) || !isResultList(run.results)) throw notResults(name);
+  return run as unknown as RunResult;
+}
+
+export function readLatestRun(root: string): RunResult | undefined {
+  const text = readIfThere(root, LATEST_FILE);
+  return text === undefined ? undefined : parseRunResult(LATEST_FILE, text);
+}
+
+/** Each recipe's most recent result, so that replaying one family does not hide the others. */
+export function readStanding(root: string): StandingResult[] {
+  const text = readIfThere(root, STANDING_FILE);
+  const results = text === undefined ? [] : parseVersioned(STANDING_FILE, text).results;
+  if (!isResultList(results)) throw notResults(STANDING_FILE);
+  return results as StandingResult[];
+}
+
+/** Oldest first. */
+export function readHistory(root: string): RunHeader[] {
+  const lines = (readIfThere(root, HISTORY_FILE) ?? '').split('\n').filter((line) => line.trim() !== '');
+  return lines.map((line) => parseVersioned(HISTORY_FILE, line) as unknown as RunHeader);
+}
+
+/** The routes that answered a recipe which ended as the map says. */
+export function provenRoutes(results: readonly RecipeResult[]): string[] {
+  return unique(
+    results.flatMap(({ status, routes }) => (status === 'pass' || status === 'xfail' ? routes : [])),
+  ).sort();
+}
+
+/** Undefined where nothing has been replayed yet. */
+export function readProvenRoutes(root: string): string[] | undefined {
+  const standing = readStanding(root);
+  return standing.length === 0 ? undefined : provenRoutes(standing);
+}
+
+function readIfThere(root: string, file: string): string | undefined {
+  return existsSync(join(root, file)) ? new TextDecoder().decode(readFileSync(join(root, file))) : undefined;
+}
+
+function parseVersioned(name: string, text: string): Record<string, unknown> {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new UsageError(`${name} is not JSON: ${messageOf(error)}`, 'delete it and replay again');
+  }
+  if (!isRecord(value) || typeof value.version !== 'number') throw notResults(name);
+  if (value.version > RESULTS_VERSION) {
+    throw new UsageError(
+      `${name} has version ${value.version}, and this release reads version ${RESULTS_VERSION}`,
+      'upgrade featuremap',
+    );
+  }
+  return value;
+}
+
+function isResultList(value: unknown): value is RecipeResult[] {
+  const isResult = (result: unknown): boolean =>
+    isRecord(result) &&
+    STATUSES.includes(result.status as Status) &&
+    [result.family, result.title, result.file].every((field) => typeof field === 'string') &&
+    [result.line, result.durationMs].every((field) => typeof field === 'number') &&
+    [result.ids, result.routes, result.evidence].every(Array.isArray);
+  return Array.isArray(value) && value.every(isResult);
+}
+
+function notResults(name: string): UsageError {
+  return new UsageError(`${name} does not hold replay results`, 'write it again with `featuremap run --format json`');
+}
