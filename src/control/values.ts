@@ -1,0 +1,80 @@
+import { FeaturemapError, messageOf } from '../support/errors.js';
+import type { ValueDefinition, ValueType } from './flags.js';
+import { compilePattern, numberOf, type Operator } from './operators.js';
+import { parseReply } from './replies.js';
+import { parseAlternatives, parseSelector } from './selectors.js';
+
+export interface Fault {
+  message: string;
+  help?: string;
+}
+
+const NAME = String.raw`\w[\w.-]{0,99}`;
+
+const SHAPES: Partial<Record<ValueType, [shape: RegExp, expected: string]>> = {
+  count: [/^\d+$/, 'a whole number'],
+  seconds: [/^(\d{1,6}(\.\d*)?|\.\d+)$/, 'a number from 0 to 999999'],
+  method: [
+    /^(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|TRACE|QUERY|SEARCH|PURGE|REPORT|PROP(FIND|PATCH)|MKCOL|COPY|MOVE|(UN)?(LOCK|LINK))$/i,
+    'an HTTP method',
+  ],
+  path: [/^\//, 'a path that starts with /'],
+  url: [/^https?:\/\/[^\s/?#@]+(\/[^\s?#]*)?$/, 'an http or https address without a password or a query'],
+  statuses: [/^[1-5](\d\d|xx)(\s*,\s*[1-5](\d\d|xx))*$/i, 'a status such as 200, 2xx or 200,422'],
+  pair: [/^[^=]+=/, 'NAME=VALUE'],
+  variable: [/^[A-Za-z_]\w*=/, 'NAME=VALUE'],
+  header: [/^[\w!#$%&'*+.^`|~-]+:[^\r\n]*$/, "'Name: value'"],
+  name: [new RegExp(`^${NAME}$`), 'a name of letters, digits, dots, dashes and underscores'],
+  evidence: [new RegExp(`^${NAME}(/${NAME})+$`), 'ID/name, such as F07.add/read'],
+};
+
+const PARSERS: Partial<Record<ValueType, (text: string) => unknown>> = {
+  pattern: compilePattern,
+  event: parseSelector,
+  events: parseAlternatives,
+  reply: parseReply,
+};
+
+/** What only Python's regular expressions have: groups of its own, and possessive quantifiers. */
+const PYTHON_SYNTAX = /\(\?[P#>(a-zA-Z]|[*+?}]\+/;
+
+/** Why `text` will not do as `owner`'s value. An outside harness has choices, names and patterns of its own. */
+export function valueFault(owner: string, value: ValueDefinition, text: string, outside: boolean): Fault | undefined {
+  const { type, choices } = value;
+  if (outside && (choices || ['name', 'evidence', 'event', 'path'].includes(type))) return undefined;
+  if (outside && type === 'pattern' && PYTHON_SYNTAX.test(text)) return undefined;
+  const [shape, expected = choices?.join(', ')] = SHAPES[type] ?? [];
+  if (shape?.test(text) === false || choices?.includes(text) === false) {
+    return { message: `${owner} takes ${expected}, not "${text}"` };
+  }
+  try {
+    PARSERS[type]?.(text);
+    return undefined;
+  } catch (error) {
+    return {
+      message: `${owner}: ${messageOf(error)}`,
+      help: error instanceof FeaturemapError ? error.help : undefined,
+    };
+  }
+}
+
+/** Why `text` will not do after `operator`. */
+export function operandFault(operator: Operator, text: string, outside: boolean): Fault | undefined {
+  if (operator === 'matches') return valueFault(operator, { label: '', type: 'pattern' }, text, outside);
+  if (operator.startsWith('len-')) return valueFault(operator, { label: '', type: 'count' }, text, outside);
+  const needsNumber = ['lt', 'le', 'gt', 'ge'].includes(operator) && !outside;
+  return needsNumber && Number.isNaN(numberOf(text))
+    ? { message: `${operator} takes a number, not "${text}"` }
+    : undefined;
+}
+
+/** Whether `status` is one of `200`, `2xx` or `200,422`. */
+export function statusMatches(status: number, expected: string): boolean {
+  return expected.split(',').some((each) => `${status}`.startsWith(each.trim().replace(/xx$/i, '')));
+}
+
+/** `K=V` at its first `=`. */
+export function splitPair(text: string, separator = '='): [string, string] {
+  const at = text.indexOf(separator);
+  return [text.slice(0, at), text.slice(at + 1)];
+}
