@@ -10,7 +10,25 @@ export interface Located {
 }
 
 export interface RouteMention extends Route {
+  /** Without the backticks. */
   span: Span;
+}
+
+/** Something that the reader could not make sense of, worded for the user. */
+export interface Fault {
+  /** What is wrong: the layout of a file, an ID, or the index. */
+  kind: 'structure' | 'id' | 'index';
+  message: string;
+  help?: string;
+  span: Span;
+  /** It may be meant so. */
+  tentative?: boolean;
+}
+
+/** An HTML comment outside code. `text` is what stands between the delimiters, trimmed. */
+export interface Comment extends Located {
+  /** The lines of what it is about: the block that it stands in or, on lines of its own, the next block or bullet. */
+  target: { line: number; endLine: number };
 }
 
 /** The content of one shell fence, with the fence's indent removed. */
@@ -37,12 +55,16 @@ export interface Recipe {
   span: Span;
   /** The last line of the bullet. */
   endLine: number;
-  /** Absent where `blocked` is there too: blocked wins. */
+  /** Where the bullet's first paragraph ends, and the indent of its content: the place for a new `Requires:` line. */
+  intro: { endLine: number; endColumn: number; indent: number };
+  /** Absent where `blocked` is there too: blocked wins. `issue` is the number, without `#`. */
   knownBug?: { issue?: string };
   blocked?: { reason?: string };
   requires: Located[];
   needs: Located[];
   tags: string[];
+  /** From an optional `Timeout:` line. */
+  timeoutSeconds?: number;
   blocks: ShellBlock[];
 }
 
@@ -51,7 +73,10 @@ export interface Family {
   id: string;
   file: string;
   title: string;
-  /** Prose families have no header lines, and their IDs and commands follow no grammar. */
+  /**
+   * Prose families have no header lines, and their IDs and commands follow no grammar: their `subFeatures` are a best
+   * reading, and they have no `recipes`, `preconditions` or `routes`.
+   */
   style: 'executable' | 'prose';
   /** The name after "Driving it with". */
   harness?: string;
@@ -65,9 +90,21 @@ export interface Family {
   /** False when there is no `Routes:` line; `Routes: none` declares an empty list. */
   declaresRoutes: boolean;
   routes: RouteMention[];
+  /** The `Source:` and `Routes:` lines, from the keyword to the end of the last line that they wrap to. */
+  headers: { source?: Span; routes?: Span };
+  /**
+   * The routes that the text names, only where `declaresRoutes` is false. A path may be an example (`/pets/7`) and may
+   * hold UNKNOWN_PART, so match it as a call. Routes that the text says are absent or another server's are left out.
+   */
+  mentions: RouteMention[];
   subFeatures: SubFeature[];
+  /** The family's own IDs that the prose under Driving names outside any label. */
+  idsInProse: string[];
   preconditions: ShellBlock[];
   recipes: Recipe[];
+  comments: Comment[];
+  /** Missing title, header line or section, unclosed label or fence, wrong file name, malformed ID, wrong prefix. */
+  faults: Fault[];
 }
 
 export interface Exclusion {
@@ -76,15 +113,53 @@ export interface Exclusion {
   span: Span;
 }
 
+/** A link from the index to a markdown file. */
+export interface IndexLink {
+  /** From the repository root. */
+  file: string;
+  /** The link's destination. */
+  span: Span;
+}
+
+/** `| F07 | [Pets](F07-pets.md) | ... | 2 |`. */
+export interface IndexRow {
+  id: Located;
+  link?: IndexLink;
+  /** The last cell, where it is a number. */
+  count?: { value: number; span: Span };
+  /** The whole line. */
+  span: Span;
+}
+
+export interface IndexTable {
+  columns: number;
+  /** The table's last line. */
+  endLine: number;
+  rows: IndexRow[];
+}
+
 /** The `README.md` beside the families. */
 export interface MapIndex {
   file: string;
+  /** The tables that list families: one, unless the index groups them under headings. Prose maps have none. */
+  tables: IndexTable[];
+  /** Every link to a markdown file in the map's folder, in a table, a list or prose. */
+  links: IndexLink[];
+  /** `**930 sub-features**`; the span is the number's. */
+  total?: { value: number; span: Span };
   exclusions: Exclusion[];
-  baseline?: { commit: string; branch?: string; date?: string; span: Span };
+  /** `span` covers `main@<sha> (<date>)`; `line` the whole line. A line that names no commit is a fault. */
+  baseline?: { commit: string; branch?: string; date?: string; span: Span; line: Span };
+  comments: Comment[];
+  faults: Fault[];
 }
 
 export interface FeatureMap {
   folder: string;
+  /** `prose` when no family is executable. */
+  style: 'executable' | 'prose';
+  /** False when no family has a `Routes:` line: such a map claims no ownership, and coverage counts mentions. */
+  declaresRoutes: boolean;
   index?: MapIndex;
   /** In file order. */
   families: Family[];
