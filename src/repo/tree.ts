@@ -37,7 +37,7 @@ export function decodeText(path: string, bytes: Uint8Array): string {
 }
 
 /** Reads a map, a config or another document. */
-export function readText(tree: Tree, path: string): string | undefined {
+export function readText(tree: Pick<Tree, 'bytes'>, path: string): string | undefined {
   const bytes = tree.bytes(path);
   return bytes && decodeText(path, bytes);
 }
