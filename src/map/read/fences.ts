@@ -1,0 +1,55 @@
+import type { Code, Nodes } from 'mdast';
+import type { Fault, ShellBlock } from '../model.js';
+import { descendants, type Document } from './document.js';
+import { closesFence } from './hold-out.js';
+
+const SHELLS = ['sh', 'bash', 'shell'];
+
+/** The fences below `nodes` that run. */
+export function shellBlocks(document: Document, nodes: Nodes | readonly Nodes[]): ShellBlock[] {
+  return descendants(nodes, 'code')
+    .filter(({ lang }) => SHELLS.includes(lang?.toLowerCase() ?? ''))
+    .map((fence) => bodyOf(document, fence));
+}
+
+/** The content of any code block, without its common indent. */
+export function bodyOf(document: Document, block: Code): ShellBlock {
+  const { line, endLine } = document.spanOf(block);
+  const first = markerOf(document, block) ? line + 1 : line;
+  const lines = document.lines.slice(first - 1, isClosed(document, block) ? endLine - 1 : endLine);
+  const quoted = /^\s*>/.test(document.lines[line - 1] ?? '');
+  let indent = Infinity;
+  for (const text of lines) {
+    const margin = text.search(quoted ? /[^ \t>]/ : /[^ \t]/);
+    if (margin >= 0) indent = Math.min(indent, margin);
+  }
+  if (indent === Infinity) indent = 0;
+  return { code: lines.map((text) => text.slice(indent)).join('\n'), line: first, indent };
+}
+
+/** The first unclosed fence: those after it are usually its own closing line, read as an opening. */
+export function fenceFaults(document: Document): Fault[] {
+  const open = descendants(document.root, 'code').find(
+    (block) => markerOf(document, block) && !isClosed(document, block),
+  );
+  if (!open) return [];
+  const { line, column, endLine } = document.spanOf(open);
+  const outdented = document.lines.findIndex((text, index) => index >= endLine && text.trim() !== '');
+  const help =
+    outdented < 0
+      ? 'close it'
+      : `close it or, if line ${outdented + 1} belongs to it, indent that line as far as the fence`;
+  const span = { ...document.lineSpan(line), column };
+  return [{ kind: 'structure', message: 'this code fence is not closed', help, span }];
+}
+
+function markerOf(document: Document, block: Code): string | undefined {
+  return /^(`{3,}|~{3,})/.exec(document.textOf(block))?.[0];
+}
+
+function isClosed(document: Document, block: Code): boolean {
+  const marker = markerOf(document, block);
+  const { line, endLine } = document.spanOf(block);
+  const last = (document.lines[endLine - 1] ?? '').replace(/^[\s>]+/, '');
+  return marker !== undefined && endLine > line && closesFence(last, marker);
+}

@@ -1,0 +1,96 @@
+import { UNKNOWN_PART } from '../../routes/match.js';
+import { normalisePath } from '../../routes/route.js';
+import type { RouteMention } from '../model.js';
+import { descendants, type Document } from './document.js';
+import { Passage } from './passage.js';
+import { METHOD_LIST, splitMethods } from './route-lists.js';
+
+/** A request as a text names it; offsets are in that text. */
+interface Request {
+  methods: string[];
+  path: string;
+  start: number;
+  end: number;
+}
+
+/** The server under test: a variable or a loopback address. */
+const ORIGIN = String.raw`(?:\$\{?\w+\}?"?|(?:(?:https?|wss?)://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?::[^\s/]{1,40})?)`;
+const PATH = String.raw`/[^\s\x60'"|;]*`;
+const NAMED = new RegExp(String.raw`(?<![\w-])(${METHOD_LIST})\x60?\s{1,20}["'\x60]?${ORIGIN}?(${PATH})`, 'g');
+const CURL = /\bcurl\s(?:\\\n|'[^'\x60]*'|"[^"\x60]*"|[^\n\x60|;&'"])*/g;
+const CURL_URL = new RegExp(String.raw`(?<!\s(?:-[oDbcTKH]|--output|--cookie-jar|\d?>))\s["']?${ORIGIN}(${PATH})`);
+
+/** The sentence says that the route is absent, or that another server has it. */
+const DISCLAIMED =
+  /\b(?:40[45]|410|no longer|there is no|does not exist|not (?:a route|served|implemented|mounted|exposed)|removed|retired|upstream|fixture|mock|stub|fake)\b/i;
+
+/** The requests that a family names in its prose, inline code and fences. */
+export function readMentions(document: Document): RouteMention[] {
+  return descendants(document.root, 'paragraph', 'code').flatMap((node) => {
+    const passage = Passage.of(document, node);
+    const isCommented = ({ start }: Request): boolean => node.type !== 'code' && passage.prose[start] === ' ';
+    return [...namedRequests(passage.text), ...curlRequests(passage.text)]
+      .filter((request) => !isCommented(request) && !DISCLAIMED.test(contextOf(passage, request, node.type === 'code')))
+      .sort((a, b) => a.start - b.start)
+      .flatMap(({ methods, path, start, end }) =>
+        methods.map((method) => ({ method, path: asCall(path), span: passage.span(start, end) })),
+      );
+  });
+}
+
+function namedRequests(text: string): Request[] {
+  return [...text.matchAll(NAMED)].flatMap(({ 0: whole, 1: methods = '', 2: written = '', index }) => {
+    // curlRequests has the method that follows `-X`.
+    if (/(?:-X|--request)\s$/.test(text.slice(Math.max(0, index - 10), index))) return [];
+    const path = trimPath(written);
+    const end = index + whole.length - written.length + path.length;
+    return isOnePath(path) ? [{ methods: splitMethods(methods), path, start: index, end }] : [];
+  });
+}
+
+function curlRequests(text: string): Request[] {
+  return [...text.matchAll(CURL)].flatMap(({ 0: command, index }) => {
+    const url = CURL_URL.exec(command);
+    const path = trimPath(url?.[1] ?? '');
+    if (!url?.[1] || !isOnePath(path)) return [];
+    const start = index + url.index + url[0].length - url[1].length;
+    return [{ methods: [curlMethod(command)], path, start, end: start + path.length }];
+  });
+}
+
+function curlMethod(command: string): string {
+  const named = /\s(?:-[a-zA-Z]*X\s*|--request[\s=]+)["']?([A-Z]+|\$)/.exec(command)?.[1];
+  if (named) return named === '$' ? UNKNOWN_PART : named;
+  // The flags that were left out may have changed the method.
+  if (/\s(?:…|\.\.\.)(?:\s|$)/.test(command)) return UNKNOWN_PART;
+  if (/\s(?:-[sSfLiv]*G|--get)\b/.test(command)) return 'GET';
+  if (/\s(?:-T|--upload-file)\b/.test(command)) return 'PUT';
+  return /\s(?:-[sSfLiv]*[dF]|--data|--json|--form)/.test(command) ? 'POST' : 'GET';
+}
+
+/** Without the query, and without the punctuation of the sentence around it. */
+function trimPath(path: string): string {
+  return path.replace(/\[?[?#].*/, '').replace(/(?<![.,:)\\])(?:[,:)\\]|\.(?!\.))+$/, '');
+}
+
+/** Not a shorthand for many: `/pets/*`, `/pets/...`, `/pets[/:id]`, `/pets/{a,b}`. */
+function isOnePath(path: string): boolean {
+  return !/\*|\.\.|…|,|[^/]\[|\[\/|\(|^\/\//.test(path);
+}
+
+function asCall(path: string): string {
+  return normalisePath(path.replace(/\$\{[^}]*\}|\$\w+|<[^>]*>?|\[[^\]]*\]/g, UNKNOWN_PART)).replace(
+    /\{[^}]*\}/g,
+    UNKNOWN_PART,
+  );
+}
+
+/** The request's line of code, or its sentence together with a next one that gives the status. */
+function contextOf({ text, prose }: Passage, { start, end }: Request, isCode: boolean): string {
+  const [from, to] = [Math.max(0, start - 300), end + 300];
+  const boundary = isCode ? /\n/ : /[.;](?=\s)(?!\s+(?:Status|Expect|It answers|It returns|HTTP))/;
+  const searched = isCode ? text : prose;
+  const before = searched.slice(from, start).split(boundary).at(-1) ?? '';
+  const after = searched.slice(end, to).split(boundary)[0] ?? '';
+  return `${text.slice(start - before.length, start)} ${text.slice(end, end + after.length)}`;
+}
