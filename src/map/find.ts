@@ -6,7 +6,14 @@ import { isMarkdown } from './names.js';
 export const DEFAULT_MAP_FOLDER = 'feature-map';
 
 const FOLDERS = [DEFAULT_MAP_FOLDER, `docs/${DEFAULT_MAP_FOLDER}`];
-const SKILL_FOLDERS = ['.agents/skills', '.claude/skills', '.cursor/skills', '.codex/skills', '.github/skills', 'skills'];
+const SKILL_FOLDERS = [
+  '.agents/skills',
+  '.claude/skills',
+  '.cursor/skills',
+  '.codex/skills',
+  '.github/skills',
+  'skills',
+];
 const IN_SKILL = /skills\/(?:[^/]*verif[^/]*\/(?:references\/)?features|[^/]+\/(?:references\/)?feature-map)$/;
 
 /** The markdown files that lie directly in a folder. */

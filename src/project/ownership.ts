@@ -43,7 +43,9 @@ export function joinOwnership(map: FeatureMap, served: readonly ServedRoute[]): 
   const isServed = (method: string, path: string): boolean => servedKeys.has(routeKey({ method, path }));
   const routes = served.map((route): RouteOwnership => {
     // A claim on a route that is served by itself says nothing of an `ALL` route beside it.
-    const claims = claimsOn(route).filter(({ route: { method } }) => method === route.method || !isServed(method, route.path));
+    const claims = claimsOn(route).filter(
+      ({ route: { method } }) => method === route.method || !isServed(method, route.path),
+    );
     const owners = unique(claims.flatMap(({ family }) => family ?? []));
     const excluded = claims.some(({ family }) => !family);
     const unowned = claims.length === 0 && needsOwner(route);

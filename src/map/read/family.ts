@@ -73,7 +73,15 @@ export function readFamily(file: string, text: string): Family | undefined {
     ...driving.faults,
   ];
   const idsInProse = unique(driving.idsInProse).filter((id) => own.has(id));
-  return { ...common, ...header, ...driving, style: 'executable', subFeatures: declared.subFeatures, idsInProse, faults };
+  return {
+    ...common,
+    ...header,
+    ...driving,
+    style: 'executable',
+    subFeatures: declared.subFeatures,
+    idsInProse,
+    faults,
+  };
 }
 
 function sectionsOf({ sections }: Outline, name: SectionName): Section[] {

@@ -11,7 +11,8 @@ export interface Field {
   span: Span;
 }
 
-const KEYWORD = /(?<![\p{L}\p{N}*_-])[*_]{0,2}(sources?|routes?|needs|launch|tags|requires|timeout)[*_]{0,2}:[*_]{0,2}/giu;
+const KEYWORD =
+  /(?<![\p{L}\p{N}*_-])[*_]{0,2}(sources?|routes?|needs|launch|tags|requires|timeout)[*_]{0,2}:[*_]{0,2}/giu;
 
 /**
  * The fields of a paragraph. A formatter may have moved one to the middle of a line, so a capitalised keyword counts

@@ -88,5 +88,7 @@ function routeFault(entry: Inline): Fault[] {
 function strayBacktick(value: Passage): Fault[] {
   const [stray] = value.words(/`/g);
   const message = 'the backticks of the `Routes:` line do not pair up';
-  return stray ? [{ kind: 'structure', message, help: 'put one before and one after each route', span: stray.span }] : [];
+  return stray
+    ? [{ kind: 'structure', message, help: 'put one before and one after each route', span: stray.span }]
+    : [];
 }

@@ -25,7 +25,9 @@ export function readIndex(file: string, text: string): MapIndex {
   const document = new Document(file, text, SYNTAX);
   const paragraphs = descendants(document.root, 'paragraph').map((node) => Passage.of(document, node));
   const linksIn = linkReader(document);
-  const total = paragraphs.flatMap((passage) => passage.words(/(?<=\*\*|__)\d[\d,]*(?=\s+sub-?features?\.?(\*\*|__))/gi))[0];
+  const total = paragraphs.flatMap((passage) =>
+    passage.words(/(?<=\*\*|__)\d[\d,]*(?=\s+sub-?features?\.?(\*\*|__))/gi),
+  )[0];
   const { baseline, faults } = readBaseline(document, paragraphs);
   return {
     file,
@@ -101,7 +103,10 @@ function readExclusions(document: Document): Exclusion[] {
     const limit = separator ? opening.end + separator.index : Infinity;
     const excluded = entries.filter(({ start }) => start < limit);
     const tail = bullet.slice(separator ? limit + separator[0].length : (excluded.at(-1)?.end ?? 0));
-    const reason = [tail, ...further.map((node) => Passage.of(document, node))].map(({ plain }) => plain).join(' ').trim();
+    const reason = [tail, ...further.map((node) => Passage.of(document, node))]
+      .map(({ plain }) => plain)
+      .join(' ')
+      .trim();
     const hasReason = /[\p{L}\p{N}]/u.test(reason);
     return [{ routes: excluded.flatMap(mentionsOf), ...(hasReason && { reason }), span: bullet.span() }];
   });
@@ -113,11 +118,15 @@ function readBaseline(document: Document, paragraphs: readonly Passage[]): Pick<
     if (!keyword) continue;
     const value = paragraph.slice(keyword.end);
     const line = document.lineSpan(keyword.span.line);
-    const found = /^(\s*)`?(?:([^\s@`]+)`?\s?@\s?`?)?([0-9a-f]{7,64})\b`?(?:\s+\((\d{4}-\d\d-\d\d)?[^()]*\))?/i.exec(value.text);
+    const found = /^(\s*)`?(?:([^\s@`]+)`?\s?@\s?`?)?([0-9a-f]{7,64})\b`?(?:\s+\((\d{4}-\d\d-\d\d)?[^()]*\))?/i.exec(
+      value.text,
+    );
     if (!found) {
       const help = 'write `main@<commit> (<date>)`, or delete the line';
       const tentative = /^\W*(?:none|not|no|n\/a|tbd)\b/i.test(value.text);
-      return { faults: [{ kind: 'index', message: 'the maintenance baseline names no commit', help, span: line, tentative }] };
+      return {
+        faults: [{ kind: 'index', message: 'the maintenance baseline names no commit', help, span: line, tentative }],
+      };
     }
     const [whole, gap = '', branch, commit = '', date] = found;
     const span = value.span(gap.length, whole.length);

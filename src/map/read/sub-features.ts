@@ -23,7 +23,8 @@ export function readSubFeatures(document: Document, nodes: readonly RootContent[
     const ids = leadingIds(row);
     const rest = row.slice(ids.at(-1)?.end ?? 0);
     // A nested bullet may open with another family's ID, or any code, only to refer to it.
-    const declares = topLevel.has(item) || (ids.every(({ text }) => LOOKS_LIKE_ID.test(text)) && /^\W*:/.test(rest.prose));
+    const declares =
+      topLevel.has(item) || (ids.every(({ text }) => LOOKS_LIKE_ID.test(text)) && /^\W*:/.test(rest.prose));
     if (!declares) continue;
     if (ids.length === 0 && topLevel.has(item)) result.unnamed.push(row);
     const description = rest.plain.replace(/^(?:\*\*|__|~~)?\s*[:—–-]?(?:\*\*(?=\s))?\s*/, '');
