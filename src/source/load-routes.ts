@@ -1,15 +1,75 @@
-import { perWorkspace } from '../project/derive.js';
-import { compareRoutes, parseRoute } from '../routes/route.js';
-import type { RouteTable } from '../routes/table.js';
+import { derive, perWorkspace } from '../project/derive.js';
+import type { Workspace } from '../project/workspace.js';
+import { readText } from '../repo/tree.js';
+import { compareRoutes, parseRoute, routeKey } from '../routes/route.js';
+import type { RouteTable, ServedRoute } from '../routes/table.js';
+import { uniqueBy } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
+import { findServers } from './find-servers.js';
+
+/** This version of the repository has no server that we can read. */
+class NoServerError extends UsageError {}
+
+const NOTHING: RouteTable = { routes: [], unresolved: [], opaqueMounts: [], loadedFiles: [] };
+const OTHER_SOURCES = 'for another framework, set `entry` to an OpenAPI file or list `routes` in the config';
 
 /** The route table. Throws a UsageError when there is no server, or several and no choice. */
-export const loadRoutes = perWorkspace(async ({ config, configFile }): Promise<RouteTable> => {
-  await Promise.resolve();
-  if (!config.routes) throw new UsageError('found no server', 'set `entry` or `routes` in featuremap.yaml');
-  const flags = { deprecated: false, conditional: false, hidden: false, builtin: false };
-  const routes = config.routes
-    .flatMap((text) => parseRoute(text) ?? [])
-    .map((route) => ({ ...route, file: configFile, line: 1, ...flags, registrations: [], scope: [], mounts: [] }));
-  return { routes: routes.sort(compareRoutes), unresolved: [], opaqueMounts: [], loadedFiles: [] };
+export const loadRoutes = perWorkspace(async (workspace): Promise<RouteTable> => {
+  const declared = declaredRoutes(workspace);
+  const entry = workspace.config.entry ?? (workspace.config.routes ? undefined : await onlyServer(workspace));
+  const table = entry === undefined ? NOTHING : await readEntry(workspace, entry);
+  if (declared.length === 0) return table;
+  return { ...table, routes: uniqueBy([...table.routes, ...declared], routeKey).sort(compareRoutes) };
 });
+
+/** The route table, or undefined where this version has no server: a base from before it was written, say. */
+export async function findRoutes(workspace: Workspace): Promise<RouteTable | undefined> {
+  return loadRoutes(workspace).catch((error: unknown) => {
+    if (error instanceof NoServerError) return undefined;
+    throw error;
+  });
+}
+
+async function onlyServer(workspace: Workspace): Promise<string> {
+  const [server, ...others] = await findServers(workspace);
+  if (!server && workspace.config.openapi !== undefined) return workspace.config.openapi;
+  if (!server) {
+    throw new NoServerError('found no Fastify, Express, NestJS, Hono, Koa, Next.js, FastAPI or Flask server', `name the file that starts it with --entry; ${OTHER_SOURCES}`);
+  }
+  if (others.length === 0) return server.entry;
+  const list = [server, ...others].map(({ entry, framework }) => `\n  ${entry} (${framework})`).join('');
+  throw new UsageError(`found ${others.length + 1} servers:${list}`, `choose one with --entry, or with \`entry\` in ${workspace.configFile}`);
+}
+
+async function readEntry(workspace: Workspace, entry: string): Promise<RouteTable> {
+  const { tree, config } = workspace;
+  if (!tree.has(entry) && !tree.hasFolder(entry)) {
+    const where = tree.commit ? `commit ${tree.commit.slice(0, 8)}` : tree.kind === 'index' ? 'the index' : 'the repository';
+    throw new NoServerError(`the entry ${entry} is not in ${where}`, 'give its path from the repository root, and see that git does not ignore it');
+  }
+  if (/\.(json|ya?ml)$/i.test(entry)) {
+    const { routesFromOpenApi } = await import('../contract/routes.js');
+    return { ...NOTHING, entry, routes: uniqueBy(await routesFromOpenApi(workspace, entry), routeKey).sort(compareRoutes) };
+  }
+  const table = await derive(workspace, ['routes', entry, config.settings], async (recorded) =>
+    (await import('./extract.js')).extractFrom(recorded, entry),
+  );
+  if (!table.app) {
+    const [lead] = table.unresolved;
+    const hint = lead ? ` (${lead.file}:${lead.line}: ${lead.message})` : '';
+    throw new NoServerError(`${entry} starts no server that featuremap can read${hint}`, `set the entry to the file that makes the app; ${OTHER_SOURCES}`);
+  }
+  return table;
+}
+
+function declaredRoutes({ config, configFile, tree }: Workspace): ServedRoute[] {
+  if (!config.routes) return [];
+  const lines = readText(tree, configFile)?.split('\n') ?? [];
+  const lineOf = new Map(lines.map((text, index) => [text.replace(/^[\s'"-]+|\s+#.*/g, '').replace(/['"]$/, ''), index + 1]));
+  const fallback = lines.findIndex((text) => text.startsWith('routes')) + 1 || 1;
+  const flags = { deprecated: false, conditional: false, hidden: false, builtin: false };
+  return config.routes.flatMap((text) => {
+    const route = parseRoute(text);
+    return route ? { ...route, file: configFile, line: lineOf.get(text) ?? fallback, ...flags, registrations: [], scope: [], mounts: [] } : [];
+  });
+}

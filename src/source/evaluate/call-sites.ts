@@ -1,0 +1,73 @@
+import type { Call } from '../summary.js';
+import { holdsHost, invoke, invokeMethod } from './calls.js';
+import { findInherited, initialise, initialiseFields, lineage } from './classes.js';
+import { evaluate, evaluateItems } from './expressions.js';
+import { copyEntries } from './iteration.js';
+import type { Machine } from './machine.js';
+import { attach } from './members.js';
+import type { Scope } from './scope.js';
+import { ABSENT, Class, Deferred, Dictionary, isNullish, isOpaque, Table, Unknown, UNKNOWN, type Invocation, type Value } from './values.js';
+
+/** A call as it is written: works out the receiver and the arguments, and whether the call can wait. */
+export function evaluateCall(machine: Machine, node: Call, scope: Scope): Value {
+  const { callee } = node;
+  if (callee.kind === 'name' && callee.name === 'super' && !machine.python) return callSuper(machine, 'constructor', node, scope);
+  if (callee.kind === 'member' && isSuper(callee.object)) return callSuper(machine, callee.name, node, scope);
+
+  const isMethod = (callee.kind === 'member' || (callee.kind === 'index' && !machine.python)) && !node.new;
+  const target = machine.peek(evaluate(machine, isMethod ? callee.object : callee, scope));
+  if (isNullish(target) && (node.optional || (isMethod && callee.optional))) return undefined;
+  const name = !isMethod ? undefined : callee.kind === 'member' ? callee.name : evaluate(machine, callee.index, scope);
+  const call = evaluateArguments(machine, node, scope);
+
+  const run = (): Value => {
+    if (!isMethod) return invoke(machine, target, call);
+    const key = machine.byDefault(name);
+    if (typeof key === 'string') return invokeMethod(machine, target, key, call);
+    if (isOpaque(key) && holdsHost(machine, target, 0)) machine.report(call.site, 'a router is called by a method name that is not known');
+    return typeof key === 'number' ? invoke(machine, evaluate(machine, callee, scope), call) : new Unknown();
+  };
+  if (!(target instanceof Deferred) || argumentsOf(call).some((value) => holdsHost(machine, value))) return run();
+  const result = machine.defer(run);
+  machine.postponed.push({ run: () => void machine.force(result) });
+  return result;
+}
+
+export function argumentsOf({ args, keywords }: Invocation): Value[] {
+  return keywords ? [...args, ...keywords.values()] : args;
+}
+
+function evaluateArguments(machine: Machine, node: Call, scope: Scope): Invocation {
+  const { items, open } = evaluateItems(machine, node.args, scope);
+  const site = { file: scope.module.file, line: node.line, endLine: node.endLine };
+  if (!node.keywords) return { args: items, open, isNew: node.new, site };
+
+  const keywords = new Dictionary();
+  for (const { name, value } of node.keywords) {
+    if (name === undefined) copyEntries(machine, keywords, evaluate(machine, value, scope));
+    else keywords.entries.set(name, evaluate(machine, value, scope));
+  }
+  return { args: items, keywords: keywords.entries as Map<string, Value>, open: open || keywords.open, site };
+}
+
+function isSuper(expression: Call['callee']): boolean {
+  const name = expression.kind === 'call' ? expression.callee : expression;
+  return name.kind === 'name' && name.name === 'super';
+}
+
+function callSuper(machine: Machine, name: string, node: Call, scope: Scope): Value {
+  const call = evaluateArguments(machine, node, scope);
+  const { self, closure } = scope.method ?? {};
+  const owner = closure?.owner;
+  if (!closure || !owner || !(self instanceof Table)) return UNKNOWN;
+  const all = lineage(machine, self instanceof Class ? self : (self.type ?? owner));
+  const ancestors = all.slice(all.indexOf(owner) + 1);
+
+  if (name === 'constructor' || name === '__init__') {
+    initialise(machine, ancestors, self, call);
+    initialiseFields(machine, owner, self);
+    return undefined;
+  }
+  const method = findInherited(machine, ancestors, name, self instanceof Class);
+  return method === ABSENT ? UNKNOWN : invoke(machine, attach(machine, method, self), machine.python ? call : { ...call, self });
+}

@@ -1,0 +1,153 @@
+import type { Parameter } from '../summary.js';
+import { merge } from './branches.js';
+import { isConcrete, optionsOf, setting } from './choices.js';
+import { construct } from './classes.js';
+import { evaluate } from './expressions.js';
+import { LIMITS, type Machine } from './machine.js';
+import { bind, bindElement } from './patterns.js';
+import { Scope } from './scope.js';
+import { runBlock } from './statements.js';
+import {
+  Bound,
+  Class,
+  Closure,
+  Dictionary,
+  External,
+  isFunction,
+  isNullish,
+  isOpaque,
+  List,
+  Native,
+  Table,
+  Unknown,
+  UNKNOWN,
+  type Invocation,
+  type Value,
+} from './values.js';
+
+export function invokeMethod(machine: Machine, receiver: Value, name: string, call: Invocation): Value {
+  const forced = machine.force(receiver);
+  const promised = machine.environment.dialect.promiseMethods?.get(name);
+  if (promised && !(forced instanceof Table && isFunction(machine.get(forced, name)))) return promised({ ...call, self: forced }, machine);
+  const hasConcrete = optionsOf(forced).some(isConcrete);
+  return machine.across(forced, (self) => {
+    if (hasConcrete && isOpaque(self)) return UNKNOWN;
+    return invoke(machine, machine.get(self, name), machine.python ? call : { ...call, self }, name);
+  });
+}
+
+export function invoke(machine: Machine, callee: Value, call: Invocation, name?: string): Value {
+  return machine.across(callee, (target) => {
+    if (target instanceof Closure) return call.isNew ? constructWith(machine, target, call) : runClosure(machine, target, call);
+    if (target instanceof Native) return target.behaviour(call, machine);
+    if (target instanceof Class) return construct(machine, target, call);
+    if (target instanceof Bound) {
+      const keywords = target.keywords ? new Map([...target.keywords, ...(call.keywords ?? [])]) : call.keywords;
+      return invoke(machine, target.target, { ...call, self: target.self, args: [...target.args, ...call.args], keywords });
+    }
+    if (isOpaque(target)) return callForeign(machine, target, call, name);
+    if (machine.python && target instanceof Table && target.type) return invokeMethod(machine, target, '__call__', call);
+    return isNullish(target) ? setting(undefined) : UNKNOWN;
+  });
+}
+
+function callForeign(machine: Machine, callee: Unknown | External, call: Invocation, name: string | undefined): Value {
+  // `once(start)()`, `promisify(listen)()`: what a package made of one function runs that function.
+  const wrapped = callee instanceof External ? callee.call?.args.filter(isFunction) : undefined;
+  if (wrapped?.length === 1) return invoke(machine, wrapped[0], call);
+
+  machine.environment.onForeignCall(callee, name, call);
+  const { guard } = machine.branches;
+  for (const callback of [...call.args, ...(call.keywords?.values() ?? [])]) {
+    if (!isFunction(callback)) continue;
+    const target = callback instanceof Bound ? callback.target : callback;
+    machine.postponed.push({
+      callback: target instanceof Closure ? target : undefined,
+      run: () => machine.branches.under(guard, () => invoke(machine, callback, { args: [], open: true, site: call.site })),
+    });
+  }
+  if (callee instanceof Unknown) return callee.lost ? callee : UNKNOWN;
+  return new External(`${callee.name}()`, callee, call);
+}
+
+/** Whether a value is a router, or has one within `depth` steps. */
+export function holdsHost(machine: Machine, value: Value, depth = 2): boolean {
+  return optionsOf(machine.peek(value)).some((option) => {
+    if (option instanceof Table && option.host) return true;
+    const parts = option instanceof List ? option.items : option instanceof Table ? [...option.entries.values()] : [];
+    machine.spend(parts.length >> 3);
+    return depth > 0 && parts.some((part) => holdsHost(machine, part, depth - 1));
+  });
+}
+
+/** `new` on a plain function. */
+function constructWith(machine: Machine, closure: Closure, call: Invocation): Value {
+  const self = new Table();
+  const prototype = machine.get(closure, 'prototype');
+  if (prototype instanceof Table) self.prototype = prototype;
+  const result = runClosure(machine, closure, { ...call, self });
+  return result instanceof Table ? result : self;
+}
+
+function runClosure(machine: Machine, closure: Closure, call: Invocation): Value {
+  if (isTooDeep(machine, closure)) {
+    if (call.args.some((value) => holdsHost(machine, value, 0))) machine.report(call.site, 'a router is handed to calls that nest too deeply to follow');
+    return UNKNOWN;
+  }
+  const { node } = closure;
+  const args = machine.python && call.self !== undefined ? [call.self, ...call.args] : call.args;
+  const activation = { closure, self: machine.python ? args[0] : call.self, yields: node.generator && [] };
+  const scope = new Scope(closure.scope.module, closure.scope, activation);
+  const { place } = machine;
+  machine.stack.push({ closure, call, guard: machine.branches.guard });
+  try {
+    if (machine.python) bindByName(machine, node.parameters, { ...call, args }, scope);
+    else bindByPosition(machine, node.parameters, call, scope);
+    const { exit, taken, value } = runBlock(machine, node.body, scope);
+    if (activation.yields) return new List(activation.yields);
+    if (exit !== 'return') return exit === 'throw' ? UNKNOWN : machine.python ? null : undefined;
+    const result = typeof taken === 'boolean' ? value : taken.side ? merge(taken.fork, value, undefined) : merge(taken.fork, undefined, value);
+    if (result instanceof Closure && result.born > scope.born) result.wraps ??= call.args.findLast((arg) => isFunction(machine.peek(arg)));
+    return result;
+  } finally {
+    machine.stack.pop();
+    machine.place = place;
+  }
+}
+
+/** Recursion that is steered by known values runs to its end; recursion on unknown ones has none. */
+function isTooDeep({ stack, branches }: Machine, { node }: Closure): boolean {
+  const earlier = stack.filter(({ closure }) => closure.node === node);
+  const blind = earlier.length > 1 && earlier.at(-1)?.guard !== branches.guard;
+  return stack.length >= LIMITS.callDepth || earlier.length >= LIMITS.recursion || blind;
+}
+
+function bindByPosition(machine: Machine, parameters: readonly Parameter[], { args, open, self }: Invocation, scope: Scope): void {
+  if (!scope.activation?.closure.node.arrow) scope.entries.set('arguments', new List(args, open));
+  for (const [index, parameter] of parameters.entries()) {
+    const given = index < args.length || !open ? args[index] : setting(undefined);
+    bindElement(machine, parameter, parameter.rest ? new List(args.slice(index), open) : given, scope, 'declare');
+    if (parameter.field && parameter.target.kind === 'name' && self instanceof Table) {
+      machine.branches.write(self, parameter.target.name, scope.entries.get(parameter.target.name));
+    }
+  }
+}
+
+function bindByName(machine: Machine, parameters: readonly Parameter[], { args, keywords, open }: Invocation, scope: Scope): void {
+  const unused = new Dictionary(keywords);
+  let next = 0;
+  for (const parameter of parameters) {
+    const name = parameter.target.kind === 'name' ? parameter.target.name : '';
+    let value: Value;
+    if (parameter.restKeywords) value = unused;
+    else if (parameter.rest) [value, next] = [new List(args.slice(next)), args.length];
+    else if (!parameter.keywordOnly && next < args.length) value = args[next++];
+    else if (unused.entries.has(name)) value = unused.entries.get(name);
+    else {
+      const byDefault = parameter.default && evaluate(machine, parameter.default, scope.parent as Scope);
+      value = open || !parameter.default ? setting(byDefault, name) : byDefault;
+    }
+    if (!parameter.restKeywords) unused.entries.delete(name);
+    bind(machine, parameter.target, value, scope, 'declare');
+  }
+}

@@ -1,0 +1,105 @@
+import { posix } from 'node:path';
+import { fillFields, construct } from '../classes.js';
+import { absolutePath, filesBelow, fromWorkingDirectory, glob, isFile, isFolder, namesIn } from '../file-system.js';
+import { forEachItem, itemsOf, pairsOf } from '../iteration.js';
+import type { Machine, Models } from '../machine.js';
+import { Module } from '../scope.js';
+import { Bound, Class, type Dictionary, List, Native, Table, Unknown, UNKNOWN, withMethods, type Behaviour, type Invocation, type Value } from '../values.js';
+import { argument, filterItems, first, onText, within } from './helpers.js';
+import { exists } from './node-modules.js';
+import { getItem } from './python-members.js';
+
+const withMachine = (compute: (machine: Machine, ...texts: string[]) => Value | string[]): Behaviour => (call, machine) =>
+  onText((...texts) => compute(machine, ...texts))(call, machine);
+
+const OS_PATH: Models = {
+  join: onText((...parts) => parts.reduce((path, part) => (part.startsWith('/') ? part : posix.join(path, part)))),
+  dirname: onText((path) => posix.dirname(path)),
+  basename: onText((path) => posix.basename(path)),
+  splitext: onText((path) => [path.slice(0, path.length - posix.extname(path).length), posix.extname(path)]),
+  abspath: withMachine(fromWorkingDirectory),
+  realpath: withMachine(fromWorkingDirectory),
+  isdir: withMachine((machine, path) => isFolder(machine, path) || (isFile(machine, path) ? false : UNKNOWN)),
+  isfile: withMachine((machine, path) => isFile(machine, path) || (isFolder(machine, path) ? false : UNKNOWN)),
+  exists,
+};
+
+const importModule: Behaviour = (call, machine) => {
+  const [name, base] = [machine.byDefault(argument(call, 0, 'name')), machine.byDefault(argument(call, 1, 'package'))];
+  const dots = typeof name === 'string' && typeof base === 'string' ? (/^\.*/.exec(name) as RegExpExecArray)[0].length : 0;
+  const absolute = dots === 0 ? name : [...(base as string).split('.').slice(0, 1 - dots || undefined), (name as string).slice(dots)].join('.');
+  const module = machine.loader.importDynamically(machine.loader.file(call.site.file), absolute);
+  return module instanceof Module ? machine.loader.run(module) : module;
+};
+
+/** `pkg.mod:name`, as servers and their runners spell an object. */
+export function importObject(machine: Machine, text: string, call: Pick<Invocation, 'site'>): Value {
+  const colon = text.includes(':') ? text.indexOf(':') : text.lastIndexOf('.');
+  if (colon < 0) return importModule({ ...call, args: [text] }, machine);
+  return machine.get(importModule({ ...call, args: [text.slice(0, colon)] }, machine), text.slice(colon + 1));
+}
+
+/** `pkgutil`'s records are named tuples: unpacked, or read by field. */
+function listModules(deep: boolean): Behaviour {
+  return (call, machine) => {
+    const [given, prefix] = [machine.byDefault(argument(call, 0, 'path')), machine.byDefault(argument(call, 1, 'prefix')) ?? ''];
+    const folder = given instanceof List ? machine.byDefault(given.items[0]) : given;
+    const files = typeof folder === 'string' && typeof prefix === 'string' ? filesBelow(machine, folder) : undefined;
+    if (!files) return new Unknown('the modules of a folder that is not in the repository');
+    const modules = files.flatMap((file) => {
+      const [, name, init] = /^(.+?)(\/__init__)?\.py$/.exec(file) ?? [];
+      if (name === undefined || name === '__init__' || (!deep && name.includes('/'))) return [];
+      const fields = { module_finder: UNKNOWN, name: `${prefix as string}${name.replaceAll('/', '.')}`, ispkg: init !== undefined };
+      return Object.assign(new List(Object.values(fields)), { fields: Object.keys(fields) });
+    });
+    return new List(modules);
+  };
+}
+
+/** `Field('/api')`, `Field(default='/api')` and `field(default_factory=...)` stand for their default. */
+const field: Behaviour = (call, machine) => {
+  const factory = call.keywords?.get('default_factory');
+  if (factory) return machine.defer(() => machine.call(factory, [], call));
+  const value = argument(call, 0, 'default');
+  return value === undefined ? UNKNOWN : value;
+};
+
+function settingsClass(name: string): Class {
+  const type = new Class(name);
+  type.holdsSettings = true;
+  type.initialise = (self, call, machine) => fillFields(machine, self, call);
+  const load: Behaviour = ({ self, site }, machine) => construct(machine, self instanceof Class ? self : ((self as Table).type as Class), { args: [], site });
+  withMethods({ model_validate: load, model_validate_json: load, parse_obj: load, model_copy: ({ self }) => self }, type.members);
+  return type;
+}
+
+export function pythonModules(environment: Dictionary): Models {
+  const getenv: Behaviour = (call, machine) => getItem({ ...call, self: environment }, machine);
+  const [model, settings] = [settingsClass('BaseModel'), settingsClass('BaseSettings')];
+  const reader = (): Table => withMethods({ str: getenv, bool: getenv, int: getenv }, new Native(getenv));
+  return {
+    ...within('os', { environ: environment, getenv, sep: '/', getcwd: (_, machine) => absolutePath(machine.environment.workingDirectory) }),
+    'os.listdir': withMachine((machine, path) => namesIn(machine, path) ?? UNKNOWN),
+    ...within(['os.path', 'posixpath'], OS_PATH),
+    'glob.glob': withMachine((machine, pattern) => glob(machine, pattern) ?? UNKNOWN),
+    'pathlib.Path': OS_PATH.join as Behaviour,
+    ...{ 'importlib.import_module': importModule, 'globals.__import__': importModule },
+    ...within(['werkzeug.utils', 'werkzeug'], { import_string: (call, machine) => onText((text) => importObject(machine, text, call))(call, machine) }),
+    ...within('pkgutil', { iter_modules: listModules(false), walk_packages: listModules(true) }),
+    'inspect.getmembers': (call, machine) =>
+      machine.across(call.args[0], (module) => {
+        if (!(module instanceof Module)) return UNKNOWN;
+        const test = call.args[1];
+        return filterItems(machine, pairsOf(machine, module), (pair) => !test || machine.call(test, itemsOf(machine, pair).items.slice(1), call));
+      }),
+    'inspect.isclass': ({ args }, machine) => machine.across(args[0], (value) => value instanceof Class),
+    'itertools.chain': ({ args }, machine) => new List(forEachItem(machine, new List(args), (part) => itemsOf(machine, part)).items.flatMap((part) => (part as List).items)),
+    'functools.partial': ({ args: [target, ...args], keywords }) => new Bound(target, undefined, args, keywords),
+    'types.SimpleNamespace': ({ keywords }) => new Table(keywords),
+    ...within(['typing', 'typing_extensions'], { TYPE_CHECKING: false, cast: ({ args }) => args[1], Generic: new Class('Generic'), Protocol: new Class('Protocol') }),
+    ...within('copy', { copy: first, deepcopy: first }),
+    ...within(['pydantic', 'pydantic.v1', 'pydantic_settings'], { Field: field, BaseModel: model, BaseSettings: settings }),
+    ...{ 'dataclasses.field': field, 'abc.ABC': new Class('ABC') },
+    ...{ 'decouple.config': getenv, 'starlette.config.Config': reader, 'environs.Env': reader, 'environs.env': reader() },
+  };
+}

@@ -1,0 +1,195 @@
+import type { Tree } from '../../repo/tree.js';
+import type { CodeRange, Unresolved } from '../../routes/table.js';
+import type { Place } from '../../support/position.js';
+import type { Modules } from '../modules.js';
+import type { Language } from '../summary.js';
+import { Branches, type Guard, type Outcome } from './branches.js';
+import { invoke } from './calls.js';
+import { choose, isConcrete } from './choices.js';
+import { Loader } from './loader.js';
+import { getMember } from './members.js';
+import {
+  Choice,
+  Deferred,
+  Dictionary,
+  External,
+  isOpaque,
+  isPrimitive,
+  List,
+  Native,
+  Table,
+  UNKNOWN,
+  type Behaviour,
+  type Closure,
+  type Invocation,
+  type Value,
+} from './values.js';
+
+export const LIMITS = { steps: 5_000_000, callDepth: 80, recursion: 16, iterations: 5_000, textLength: 10_000 };
+
+export class OutOfBudget extends Error {}
+
+/** Modelled names, such as `os.getenv` and `express.Router`. */
+export type Models = Record<string, Behaviour | Exclude<Value, undefined>>;
+
+/** What differs between the languages, beyond their syntax. */
+export interface Dialect {
+  language: Language;
+  /** By dotted name. Globals are there under their own names. */
+  models(machine: Machine): Models;
+  /** The members that text, lists and dictionaries are born with. Undefined for any other. */
+  builtinMember(machine: Machine, receiver: Value, name: string): Value;
+  /** A promise is its value here, so every value has these. */
+  promiseMethods?: ReadonlyMap<string, Behaviour>;
+}
+
+export interface Environment {
+  tree: Tree;
+  modules: Modules;
+  dialect: Dialect;
+  /** The folder that relative paths start from. */
+  workingDirectory: string;
+  /** Values that the config supplies, by the name of an environment variable or the text of an expression. */
+  settings: ReadonlyMap<string, string | number | boolean>;
+  /** The text of the files of these names in the folders above the entry, nearest first. */
+  manifests(names: readonly string[]): string[];
+  /** Whether a file looks as if running it could touch a router. The others run only when their values matter. */
+  runsEagerly(file: string): boolean;
+  /** Told of each call into code that we cannot see. */
+  onForeignCall(callee: Value, name: string | undefined, call: Invocation): void;
+  /** Told when an object is bound to a variable. */
+  onNamed(value: Table, name: string): void;
+  /** Runs the last round that we follow of a loop which may well go on. */
+  onLastRound<T>(place: Place, run: () => T): T;
+}
+
+export interface Frame {
+  closure: Closure;
+  call: Invocation;
+  guard?: Guard;
+}
+
+/** The state of one abstract run of a program, and the operations that models build on. */
+export class Machine {
+  readonly branches = new Branches();
+  readonly loader = new Loader(this);
+  readonly unresolved: Unresolved[] = [];
+  /** Deferred calls, and functions handed to code that we cannot see, in the order met. */
+  readonly postponed: { run: () => void; callback?: Closure; args?: Value[]; done?: boolean }[] = [];
+  stack: Frame[] = [];
+  /** The statement being run. */
+  place: CodeRange = { file: '', line: 1, endLine: 1 };
+  /** Whether the expression being evaluated is a decorator. */
+  isDecorating = false;
+  readonly python: boolean;
+  private readonly models = new Map<string, Value>();
+  private steps = 0;
+
+  constructor(readonly environment: Environment) {
+    this.python = environment.dialect.language === 'python';
+    this.addModels(environment.dialect.models(this));
+  }
+
+  addModels(models: Models): void {
+    for (const [name, model] of Object.entries(models)) {
+      const value = typeof model === 'function' ? new Native(model) : model;
+      if (value instanceof Table) value.missing ??= (member) => (member === 'default' ? value : this.external(`${name}.${member}`));
+      this.models.set(name, value);
+    }
+  }
+
+  /** What a name from outside the repository stands for. */
+  external(name: string, from?: External): Value {
+    return this.models.has(name) ? this.models.get(name) : new External(name, from);
+  }
+
+  spend(steps = 1): void {
+    if ((this.steps += steps) > LIMITS.steps) throw new OutOfBudget();
+  }
+
+  report({ file, line }: Place, message: string): void {
+    this.unresolved.push({ file, line, message });
+  }
+
+  /** Computes later, under the guards of now. */
+  defer(compute: () => Value, cheap = false): Deferred {
+    const { guard } = this.branches;
+    return new Deferred(() => this.branches.under(guard, compute), cheap);
+  }
+
+  force(value: Value): Value {
+    if (!(value instanceof Deferred)) return value;
+    if (value.state === 'running') return UNKNOWN;
+    if (value.state === 'waiting') {
+      value.state = 'running';
+      value.value = this.force(value.compute());
+      // An import in a cycle may be asked for before its module has defined it.
+      value.state = value.cheap && !isConcrete(value.value) ? 'waiting' : 'done';
+    }
+    return value.value;
+  }
+
+  /** Forces a value only where that loads nothing. */
+  peek(value: Value): Value {
+    let current = value;
+    while (current instanceof Deferred && current.state !== 'running' && (current.cheap || current.state === 'done')) {
+      if (current.state === 'done') return current.value;
+      const waiting = current;
+      waiting.state = 'running';
+      current = waiting.compute();
+      waiting.state = 'waiting';
+    }
+    return current;
+  }
+
+  /** Applies `use` to each value that this may be. The default comes last, so that its effects stand. */
+  across(value: Value, use: (option: Value) => Value): Value {
+    const forced = this.force(value);
+    if (!(forced instanceof Choice)) return use(forced);
+    const rivals = forced.options.filter(isConcrete).length > 1;
+    const results = forced.options.toReversed().map((option) => {
+      if (!rivals) return this.across(option, use);
+      const byDefault = forced.hasDefault ? option === forced.options[0] : undefined;
+      return this.branches.inside({ byDefault }, true, () => this.across(option, use));
+    });
+    return choose(results.reverse(), forced.hasDefault);
+  }
+
+  /** The value under the default settings; unknown when there is no single one. */
+  byDefault(value: Value): Value {
+    const forced = this.force(value);
+    if (!(forced instanceof Choice)) return forced;
+    if (forced.hasDefault) return this.byDefault(forced.options[0]);
+    return forced.options.find(isOpaque) ?? UNKNOWN;
+  }
+
+  /** Asks a yes-or-no question of every value that this may be. */
+  decide(value: Value, question: (option: Value) => boolean | undefined): Outcome {
+    const answer = this.across(value, (option) => (isOpaque(option) ? UNKNOWN : (question(option) ?? UNKNOWN)));
+    if (typeof answer === 'boolean') return answer;
+    const byDefault = this.byDefault(answer);
+    return typeof byDefault === 'boolean' ? { byDefault } : {};
+  }
+
+  test(value: Value): Outcome {
+    return this.decide(value, (option) => this.isTruthy(option));
+  }
+
+  isTruthy(value: Value): boolean | undefined {
+    if (isOpaque(value) || value instanceof Choice || value instanceof Deferred) return undefined;
+    if (isPrimitive(value)) return Boolean(value);
+    if (!this.python || !(value instanceof List || value instanceof Dictionary)) return true;
+    const items = value instanceof List ? value.items : [...value.entries.values()];
+    if (items.some((item) => !(item instanceof Choice))) return true;
+    return items.length > 0 || value.open ? undefined : false;
+  }
+
+  get(object: Value, name: string): Value {
+    return getMember(this, object, name);
+  }
+
+  /** Calls a function from a model, at the place of the call that the model is answering. */
+  call(callee: Value, args: Value[], { site }: Pick<Invocation, 'site'>, self?: Value): Value {
+    return invoke(this, callee, { args, site, self });
+  }
+}

@@ -1,0 +1,69 @@
+import type { Resolution } from '../modules.js';
+import type { Lines } from '../summary.js';
+import { Table, tick, type Cells, type Closure, type Value } from './values.js';
+
+/** A source file, or a Python namespace package, as a value. */
+export class Module {
+  readonly kind = 'module';
+  readonly scope: Scope = new Scope(this);
+  started = false;
+  finished = false;
+  /** ES exports: the local name by exported name. */
+  readonly exports = new Map<string, string>();
+  /** The statement that exports each name. */
+  readonly exportedAt = new Map<string, Lines>();
+  /** Modules whose names it takes over, by `export *` or `import *`. */
+  readonly stars: Value[] = [];
+  /** CommonJS's `module`. */
+  readonly commonJs = new Table([['exports', new Table()]]);
+
+  constructor(readonly resolution: Resolution) {}
+
+  export(name: string, local: string, lines: Lines): void {
+    this.exports.set(name, local);
+    this.exportedAt.set(name, lines);
+  }
+
+  get file(): string {
+    return this.resolution.kind === 'file' ? this.resolution.path : '';
+  }
+}
+
+/** One running call of a function. */
+export interface Activation {
+  closure: Closure;
+  self: Value;
+  yields?: Value[];
+}
+
+export class Scope implements Cells {
+  readonly entries = new Map<Value, Value>();
+  readonly born = tick();
+  /** Python's `global` and `nonlocal`: where these names really live. */
+  outer?: Map<string, Scope>;
+  /** The scope of the enclosing function or module. */
+  readonly home: Scope;
+
+  constructor(
+    readonly module: Module,
+    readonly parent?: Scope,
+    readonly activation?: Activation,
+  ) {
+    this.home = activation || !parent ? this : parent.home;
+  }
+
+  child(): Scope {
+    return new Scope(this.module, this);
+  }
+
+  /** The scope that holds `name`. */
+  find(name: string): Scope | undefined {
+    return this.entries.has(name) ? this : this.parent?.find(name);
+  }
+
+  /** The call that gives `this` and `super` their meaning. */
+  get method(): Activation | undefined {
+    const { activation, parent } = this.home;
+    return activation?.closure.node.arrow ? parent?.method : activation;
+  }
+}

@@ -1,0 +1,33 @@
+import { whenPresent } from './choices.js';
+import type { Machine } from './machine.js';
+import type { Scope } from './scope.js';
+import { ABSENT, External, Unknown, type Table, type Value } from './values.js';
+
+export function readVariable(machine: Machine, name: string, scope: Scope): Value {
+  if (name === 'this' && !machine.python) return scope.method?.self;
+  const holder = scope.find(name);
+  if (holder) return whenPresent(holder.entries.get(name));
+
+  const inherited = machine.python ? machine.loader.fromStars(scope.module, name) : globalVariable(machine, name);
+  if (inherited !== ABSENT) return inherited;
+  const builtin = machine.external(`globals.${name}`);
+  return builtin instanceof External ? new Unknown(name) : builtin;
+}
+
+export function declareVariable(machine: Machine, name: string, value: Value, scope: Scope): void {
+  machine.branches.write(scope.outer?.get(name) ?? scope, name, value);
+}
+
+/** JavaScript's assignment, which makes a global of an undeclared name. */
+export function assignVariable(machine: Machine, name: string, value: Value, scope: Scope): void {
+  machine.branches.write(scope.find(name) ?? globalObject(machine), name, value);
+}
+
+function globalObject(machine: Machine): Table {
+  return machine.external('globals.globalThis') as Table;
+}
+
+function globalVariable(machine: Machine, name: string): Value {
+  const { entries } = globalObject(machine);
+  return entries.has(name) ? whenPresent(entries.get(name)) : ABSENT;
+}

@@ -1,0 +1,101 @@
+import type { Workspace } from '../project/workspace.js';
+import { foldersAbove, inFolder } from '../repo/paths.js';
+import { readSource, type Tree } from '../repo/tree.js';
+import type { RouteTable, Unresolved } from '../routes/table.js';
+import type { Cache } from '../repo/cache.js';
+import { compareText, getOrCreate, uniqueBy } from '../support/collections.js';
+import { UsageError } from '../support/errors.js';
+import { javascript } from './evaluate/library/javascript.js';
+import { python } from './evaluate/library/python.js';
+import { LIMITS, Machine, OutOfBudget, type Environment } from './evaluate/machine.js';
+import { chooseApp } from './frameworks/choose-app.js';
+import { FRAMEWORKS } from './frameworks/index.js';
+import { Routing } from './frameworks/routing.js';
+import { startServer } from './frameworks/start-up.js';
+import { watchers } from './frameworks/watchers.js';
+import { languageOf, withModules, type Modules } from './modules.js';
+import type { Language } from './summary.js';
+
+export interface Extraction extends RouteTable {
+  /** Absent when the entry makes no app. */
+  framework?: string;
+  /** Where the app is made, and whether the program starts it. */
+  app?: { file: string; line: number; started: boolean };
+}
+
+interface ExtractionInput {
+  tree: Tree;
+  cache: Cache;
+  modules: Modules;
+  entry: string;
+  settings: Environment['settings'];
+}
+
+/** A call that may register a route, on whatever object. Like a framework's `mention`, it only orders the reading. */
+const REGISTRATION: Record<Language, RegExp> = {
+  javascript: /\.(get|post|put|patch|delete|all|use|route|register)\s*(<[^(]{0,400}>)?\(\s*['"`]\/|\.openapi\(|\b(app|router)\.(get|post|put|patch|delete|all|use|route|register)\(/i,
+  python: /^\s*@[\w.]+\.(get|post|put|patch|delete|head|options|route|api_route|websocket)\(/m,
+};
+
+/** Runs the server's start-up in the abstract, and lists the routes that its app ends up with. */
+export function extractFrom(workspace: Workspace, entry: string): Promise<Extraction> {
+  const { tree, cache, config } = workspace;
+  const settings = new Map(Object.entries(config.settings ?? {}));
+  return withModules(workspace, (modules) => extract({ tree, cache, modules, entry, settings }));
+}
+
+function extract(input: ExtractionInput): Extraction {
+  const { tree, modules, entry } = input;
+  const language = languageOf(entry) ?? 'javascript';
+  const error = tree.has(entry) ? modules.summary(entry)?.error : undefined;
+  if (error) throw new UsageError(`${entry}:${error.line} does not parse: ${error.message}`, "mend the server's entry file");
+
+  const frameworks = FRAMEWORKS.filter((framework) => framework.language === language);
+  const patterns = [REGISTRATION[language], ...frameworks.flatMap(({ mention }) => mention ?? [])];
+  const machine: Machine = new Machine({ ...surroundings(input, language, patterns), ...watchers(() => ({ machine, routing })) });
+  const routing = new Routing(machine);
+  const models = frameworks.map((framework) => framework.model(routing, machine));
+  for (const model of models) machine.addModels(model.exports);
+
+  try {
+    startServer(machine, routing, models, entry);
+  } catch (failure) {
+    if (!(failure instanceof OutOfBudget || failure instanceof RangeError)) throw failure;
+    const limit = failure instanceof OutOfBudget ? `takes more than ${LIMITS.steps} steps` : 'nests too deeply';
+    machine.report(machine.place, `following the server's start-up ${limit}; it stopped here, and later routes are missing`);
+  }
+
+  const { app, routes, unresolved, opaqueMounts } = chooseApp(routing.routers);
+  return {
+    entry,
+    ...(app && { framework: app.framework, app: { file: app.site.file, line: app.site.line, started: app.started } }),
+    routes,
+    unresolved: tidy([...machine.unresolved, ...unresolved]),
+    opaqueMounts,
+    loadedFiles: [...machine.loader.loadedByName].sort(),
+  };
+}
+
+function surroundings({ tree, cache, modules, entry, settings }: ExtractionInput, language: Language, patterns: RegExp[]): Omit<Environment, `on${string}`> {
+  const folders = foldersAbove(entry);
+  const marks = language === 'python' ? ['pyproject.toml', 'setup.py', 'requirements.txt'] : ['package.json'];
+  const texts = new Map<string, string | undefined>();
+  const mayRegister = (file: string): boolean => {
+    const text = readSource(tree, file) ?? '';
+    return patterns.some((pattern) => pattern.test(text));
+  };
+  return {
+    tree,
+    modules,
+    settings,
+    dialect: language === 'python' ? python() : javascript(),
+    workingDirectory: folders.find((folder) => marks.some((name) => tree.has(inFolder(folder, name)))) ?? '',
+    manifests: (names) =>
+      folders.flatMap((folder) => names.map((name) => inFolder(folder, name))).flatMap((file) => getOrCreate(texts, file, () => readSource(tree, file)) ?? []),
+    runsEagerly: (file) => languageOf(file) === language && cache.remember(['may-register', language, tree.hash(file)], () => mayRegister(file)),
+  };
+}
+
+function tidy(unresolved: Unresolved[]): Unresolved[] {
+  return uniqueBy(unresolved, ({ file, line }) => `${file}:${line}`).sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
+}

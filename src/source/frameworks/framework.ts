@@ -1,0 +1,25 @@
+import type { Language } from '../summary.js';
+import type { Machine, Models } from '../evaluate/machine.js';
+import type { Module } from '../evaluate/scope.js';
+import type { Routing } from './routing.js';
+
+export interface Model {
+  /** What the framework's exports do, by dotted name: `express.Router`. */
+  exports: Models;
+  /** For servers whose app is made by a runner: called when the entry made none. */
+  adopt?(entry: Module): void;
+  /** For frameworks whose routes are files: called when the entry is a folder. */
+  serveFolder?(folder: string): void;
+  /** Called once the program has run. */
+  finish?(): void;
+}
+
+export interface Framework {
+  name: string;
+  language: Language;
+  /** Matches the text of a file that may make or fill one of its routers. It only decides which files are read first. */
+  mention?: RegExp;
+  /** Matches the text of a file that may make its app, when we search for a server. */
+  creation?: RegExp;
+  model(routing: Routing, machine: Machine): Model;
+}

@@ -1,0 +1,88 @@
+import { construct } from '../evaluate/classes.js';
+import { first } from '../evaluate/library/helpers.js';
+import { External, List, Table, withMethods, type Class, type Invocation, type Value } from '../evaluate/values.js';
+import { splitPath } from './express.js';
+import type { Framework } from './framework.js';
+import { SEGMENTS } from './paths.js';
+import type { Flags, Router } from './router.js';
+import { chained, perVerb, routerOf, VERBS, type Method, type RouteSpec } from './routing.js';
+
+type Call = Invocation & { self: Table };
+
+export const hono: Framework = {
+  name: 'hono',
+  language: 'javascript',
+  mention: /['"](hono(\/(tiny|quick|factory))?|@hono\/zod-openapi)['"]/,
+  creation: /\bnew (OpenAPI)?Hono\b|\.createApp\(/,
+  model(routing, machine) {
+    /** `basePath()` gives a second object that writes to the same routes. */
+    const views = new WeakMap<Table, Router>();
+    const lastPath = new WeakMap<Table, Value>();
+    const target = (router: Router, { self }: Call): Router => views.get(self) ?? router;
+
+    const add = (router: Router, call: Call, spec: RouteSpec): Value => {
+      const handler = machine.force(spec.handler);
+      const isSocket = call.args.some((arg) => arg instanceof External && /upgradeWebSocket\(\)$/.test(arg.name));
+      routing.route(target(router, call), call, { ...spec, handler, methods: isSocket ? 'ws' : spec.methods });
+      return call.self;
+    };
+    const pathIn = ({ self, args }: Call, otherwise: Value): Value => {
+      const path = args.length > 1 ? splitPath(machine, args).path : undefined;
+      lastPath.set(self, path ?? otherwise);
+      return path ?? otherwise;
+    };
+    const documented = (route: Value): Flags => ({ deprecated: routing.flag(machine.get(route, 'deprecated')), hidden: routing.flag(machine.get(route, 'hide')) });
+    const document: Method = (router, call) => add(router, call, { methods: 'get', path: call.args[0], builtin: true, hidden: true });
+    const everywhere: Method = (router, call) => (routing.middleware(router, call, { anyOrder: true }), call.self);
+
+    const app: Class = routing.routerClass({
+      framework: 'hono',
+      style: SEGMENTS,
+      isApp: true,
+      methods: {
+        ...perVerb((verb) => (router, call) => add(router, call, { methods: verb, path: pathIn(call, lastPath.get(call.self) ?? '/'), handler: call.args.at(-1) }), [...VERBS, 'all']),
+        ...chained('fire'),
+        ...{ onError: everywhere, notFound: everywhere, doc: document, doc31: document },
+        on: (router, call) => (lastPath.set(call.self, call.args[1]), add(router, call, { methods: call.args[0], path: call.args[1], handler: call.args.at(-1) })),
+        openapi: (router, call) => {
+          const [route, handler] = call.args;
+          return add(router, call, { methods: machine.get(route, 'method'), path: machine.get(route, 'path'), handler, ...documented(route) });
+        },
+        use: (router, call) => {
+          const path = machine.byDefault(pathIn(call, '*'));
+          if (call.args.some((arg) => arg instanceof External && /serveStatic\(\)$/.test(arg.name)) && typeof path === 'string') {
+            routing.opaque(target(router, call), call, path.replace(/\*$/, ''));
+          }
+          routing.middleware(target(router, call), call, { prefix: typeof path === 'string' ? SEGMENTS.parse(path)[0] : undefined });
+          return call.self;
+        },
+        route: (router, call) => {
+          routing.each(call.args[1], (value) => {
+            const child = routerOf(value);
+            if (child) routing.mount(target(router, call), call, call.args[0], child, { copies: () => true });
+            else routing.notFollowed(call, value, 'sub-app');
+          });
+          return call.self;
+        },
+        mount: (router, call) => (routing.opaque(target(router, call), call, call.args[0]), call.self),
+        basePath: (router, call) => {
+          const view = Object.assign(new Table(), { type: call.self.type, host: router });
+          const inner = routing.create('hono', SEGMENTS, call.site, false);
+          routing.mount(target(router, call), call, call.args[0], inner);
+          views.set(view, inner);
+          return view;
+        },
+      },
+    });
+    const factory = (): Table => {
+      const methods = { createApp: (call: Invocation) => construct(machine, app, call), createMiddleware: first, createHandlers: ({ args }: Invocation) => new List(args) };
+      return withMethods(methods);
+    };
+    return {
+      exports: {
+        ...{ 'hono.Hono': app, 'hono/tiny.Hono': app, 'hono/quick.Hono': app, '@hono/zod-openapi.OpenAPIHono': app },
+        ...{ '@hono/zod-openapi.createRoute': first, 'hono/factory.createFactory': factory, 'hono/factory.createMiddleware': first },
+      },
+    };
+  },
+};

@@ -1,0 +1,95 @@
+import type { CodeRange, ServedRoute } from '../../routes/table.js';
+import type { Guard } from '../evaluate/branches.js';
+import { tick, type Unknown } from '../evaluate/values.js';
+
+/** How a framework spells paths. */
+export interface PathStyle {
+  /** Our templates for a path as it is written: more than one when it has optional parts. */
+  parse(path: string): string[];
+  join(prefix: string, path: string): string;
+}
+
+export type Path = string | Unknown;
+
+export interface Flags {
+  deprecated?: boolean;
+  hidden?: boolean;
+}
+
+interface Step {
+  /** When it happened. */
+  at: number;
+  /** The branches that it happened in, since its router was made. */
+  guards: Guard[];
+  site: CodeRange;
+}
+
+export interface RouteStep extends Step, Flags {
+  kind: 'route';
+  method: string;
+  path: Path;
+  /** Outermost first; `site` is the first. */
+  registrations: CodeRange[];
+  handler?: ServedRoute['handler'];
+  /** What stands in front of this route alone, outside its registration. */
+  scope?: CodeRange[];
+  /** Where it belongs, for frameworks in which that is not the router that holds it. */
+  group?: ServedRoute['router'];
+  builtin?: boolean;
+}
+
+export interface MountOptions extends Flags {
+  /** Whether the child is copied now, so that later additions to it do not count. Asked only if there are any. */
+  copies?: () => boolean;
+  /** The mounting call also puts middleware in front of the child. */
+  guarded?: boolean;
+}
+
+export interface MountStep extends Step, MountOptions {
+  kind: 'mount';
+  prefix: Path;
+  child: Router;
+}
+
+export interface MiddlewareOptions {
+  /** It applies only below this path. */
+  prefix?: string;
+  /** It applies to earlier routes too. */
+  anyOrder?: boolean;
+}
+
+export interface MiddlewareStep extends Step, MiddlewareOptions {
+  kind: 'middleware';
+}
+
+/** Something that we cannot see into answers below this path. */
+export interface OpaqueStep extends Step {
+  kind: 'opaque';
+  prefix: Path;
+}
+
+export type RouterStep = RouteStep | MountStep | MiddlewareStep | OpaqueStep;
+
+/** What was done to an app or a router, in order. */
+export class Router {
+  readonly born = tick();
+  readonly steps: RouterStep[] = [];
+  /** Applies to all of its routes, whenever they were added. */
+  prefix: Path = '';
+  name?: string;
+  mounted = false;
+  /** Its model adds the routes once the program has run. */
+  routesFollow = false;
+  /** It was told to listen. */
+  started = false;
+  /** Where it was handed to code that we cannot see. */
+  escapedAt?: CodeRange;
+
+  constructor(
+    readonly framework: string,
+    readonly style: PathStyle,
+    readonly site: CodeRange,
+    /** It can serve requests by itself. */
+    readonly isApp: boolean,
+  ) {}
+}

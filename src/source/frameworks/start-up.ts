@@ -1,0 +1,83 @@
+import type { Expression } from '../summary.js';
+import { holdsHost, invoke, invokeMethod } from '../evaluate/calls.js';
+import { optionsOf } from '../evaluate/choices.js';
+import type { Machine } from '../evaluate/machine.js';
+import type { Module } from '../evaluate/scope.js';
+import { findAll } from '../evaluate/syntax-walk.js';
+import { Class, Closure, Table, type Invocation, type Value } from '../evaluate/values.js';
+import type { Model } from './framework.js';
+import type { RouterStep } from './router.js';
+import { routerOf, type Routing } from './routing.js';
+
+/** Runs the entry, and then whatever a runner or an installed package would run for it. */
+export function startServer(machine: Machine, routing: Routing, models: readonly Model[], entry: string): void {
+  if (!machine.environment.tree.has(entry)) return models.forEach((model) => model.serveFolder?.(entry));
+  const module = machine.loader.file(entry);
+  machine.loader.entry = module;
+  machine.loader.run(module);
+
+  const hasApp = (): boolean => routing.routers.some(({ isApp, routesFollow, steps }) => isApp && (routesFollow || steps.some(isOwnStep)));
+  const runPostponed = (): void => {
+    // Running one can add more, which this loop then meets.
+    for (const task of machine.postponed) {
+      if (task.done || (hasApp() && !(task.callback && touchesRouter(machine, task.callback, task.args)))) continue;
+      task.done = true;
+      task.run();
+    }
+  };
+  const attempts = [runPostponed, ...models.map((model) => () => model.adopt?.(module))];
+  for (const attempt of attempts) if (!hasApp()) attempt();
+  for (const factory of hasApp() ? [] : factoriesIn(machine, module)) {
+    if (!hasApp()) callFactory(machine, module, factory, hasApp);
+    if (!hasApp()) runPostponed();
+  }
+  runPostponed();
+  for (const model of models) model.finish?.();
+}
+
+function isOwnStep(step: RouterStep): boolean {
+  return step.kind === 'mount' || (step.kind === 'route' && !step.builtin);
+}
+
+/** Whether a function calls a router's modelled method, or hands a router on. Nothing is run to find out. */
+function touchesRouter(machine: Machine, { node, scope }: Closure, args: readonly Value[] = []): boolean {
+  const valueOf = (expression: Expression | { kind: 'spread' }): Value => {
+    if (expression.kind === 'member') {
+      const object = valueOf(expression.object);
+      return object instanceof Table ? machine.peek(object.entries.get(expression.name)) : undefined;
+    }
+    if (expression.kind !== 'name') return undefined;
+    const position = node.parameters.findIndex(({ target }) => target.kind === 'name' && target.name === expression.name);
+    if (position >= 0) return args[position];
+    return machine.peek(expression.name === 'this' ? scope.method?.self : scope.find(expression.name)?.entries.get(expression.name));
+  };
+  return findAll(node.body, 'call').some(({ callee, args: given }) => {
+    if (given.some((argument) => holdsHost(machine, valueOf(argument), 0))) return true;
+    if (callee.kind !== 'member' || callee.name === 'get' && given.length === 1 && !machine.python) return false;
+    return optionsOf(valueOf(callee.object)).some((value) => routerOf(value) && (value as Table).type?.members.entries.has(callee.name));
+  });
+}
+
+/** The entry's functions and classes, likeliest first: those that nothing else in the file calls, and the later ones. */
+function factoriesIn(machine: Machine, module: Module): (Closure | Class)[] {
+  const called = new Set(
+    findAll(machine.environment.modules.summary(module.file)?.body, 'call').flatMap(({ callee }) => (callee.kind === 'name' ? callee.name : [])),
+  );
+  const names = machine.loader.namesOf(module).toReversed();
+  const isDefinedHere = (name: string): boolean => !machine.python || module.scope.entries.get(name) instanceof Table || module.file.endsWith('__init__.py');
+  return [...names.filter((name) => !called.has(name)), ...names.filter((name) => called.has(name))]
+    .filter(isDefinedHere)
+    .flatMap((name) => optionsOf(machine.force(machine.get(module, name))))
+    .filter((value) => value instanceof Closure || value instanceof Class);
+}
+
+/** Its arguments are settings that we were not given. A class may build its app in any of its methods. */
+function callFactory(machine: Machine, { file }: Module, factory: Closure | Class, hasApp: () => boolean): void {
+  const { line = 1 } = (factory instanceof Closure ? factory : factory.source)?.node ?? {};
+  const call: Invocation = { args: [], open: true, site: { file, line, endLine: line } };
+  const result = machine.force(invoke(machine, factory, call));
+  if (!(factory instanceof Class)) return;
+  for (const member of factory.source?.node.members ?? []) {
+    if (member.kind === 'method' && !hasApp() && !member.name.startsWith('_')) machine.force(invokeMethod(machine, member.static ? factory : result, member.name, call));
+  }
+}
