@@ -1,0 +1,92 @@
+import { folderOf, foldersAbove, inFolder, isBelow, nameOf } from '../../../repo/paths.js';
+import { readSource, type Tree } from '../../../repo/tree.js';
+import { getOrCreate, unique } from '../../../support/collections.js';
+import type { Resolution } from '../../modules.js';
+
+const MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt'];
+const SCRIPTS = ['main.py', 'app.py', 'server.py', 'run.py', 'manage.py', 'wsgi.py', 'asgi.py'];
+
+/** Finds the file that an import names. Nothing says what is on Python's path, so the layout has to. */
+export class PythonResolver {
+  private readonly rootsByFolder = new Map<string, string[]>();
+  private projectFolders?: string[];
+
+  constructor(private readonly tree: Tree) {}
+
+  resolve(importer: string, specifier: string): Resolution {
+    const dots = specifier.length - specifier.replace(/^\.+/, '').length;
+    const names = specifier.slice(dots).split('.').filter(Boolean);
+    if (dots > 0) {
+      const folder = foldersAbove(importer)[dots - 1];
+      return (folder === undefined ? undefined : this.descend(this.packageAt(folder), names)) ?? { kind: 'missing' };
+    }
+    const [top = '', ...rest] = names;
+    const start = this.find(this.rootsFor(folderOf(importer)), top) ?? this.besideScript(importer, top);
+    if (!start || (start.kind === 'file' && start.path === importer && rest.length === 0)) return { kind: 'external', name: specifier };
+    const found = this.descend(start, rest);
+    if (found?.kind === 'namespace') return { ...found, name: specifier };
+    // An installed package wins over a folder that is no package, and a single module has no submodules.
+    return found ?? (start.kind === 'file' && isPackage(start.path) ? { kind: 'missing' } : { kind: 'external', name: specifier });
+  }
+
+  submodule(parent: Resolution, name: string): Resolution | undefined {
+    if (parent.kind === 'namespace') return this.find(parent.folders, name);
+    return parent.kind === 'file' && isPackage(parent.path) ? this.find([folderOf(parent.path)], name) : undefined;
+  }
+
+  /** The `__init__.py` files that run before a module does, outermost first. */
+  parentPackages(path: string): string[] {
+    const files = foldersAbove(path).map((folder) => inFolder(folder, '__init__.py'));
+    const end = files.findIndex((file) => !this.tree.has(file));
+    return files.slice(0, end < 0 ? undefined : end).filter((file) => file !== path).reverse();
+  }
+
+  moduleName(path: string): string {
+    const roots = this.rootsFor(folderOf(path)).filter((folder) => isBelow(path, folder));
+    const root = roots.find((folder) => nameOf(folder) === 'src') ?? roots[0] ?? '';
+    return path.slice(root === '' ? 0 : root.length + 1).replace(/(\/__init__)?\.py$/, '').replaceAll('/', '.');
+  }
+
+  private descend(start: Resolution, names: readonly string[]): Resolution | undefined {
+    return names.reduce<Resolution | undefined>((parent, name) => parent && this.submodule(parent, name), start);
+  }
+
+  private packageAt(folder: string): Resolution {
+    const path = inFolder(folder, '__init__.py');
+    return this.tree.has(path) ? { kind: 'file', path } : { kind: 'namespace', folders: [folder] };
+  }
+
+  private find(parents: readonly string[], name: string): Resolution | undefined {
+    const candidates = parents.map((parent) => inFolder(parent, name));
+    const path = candidates.flatMap((stem) => [`${stem}/__init__.py`, `${stem}.py`]).find((file) => this.tree.has(file));
+    if (path !== undefined) return { kind: 'file', path };
+    const folders = candidates.filter((folder) => this.tree.hasFolder(folder));
+    return folders.length > 0 ? { kind: 'namespace', folders } : undefined;
+  }
+
+  /** The importer's own projects, the plain folders above it, and then the repository's other projects. */
+  private rootsFor(from: string): string[] {
+    return getOrCreate(this.rootsByFolder, from, () => {
+      const above = [from, ...foldersAbove(from)];
+      this.projectFolders ??= unique(this.tree.list().filter((path) => MANIFESTS.includes(nameOf(path))).map(folderOf));
+      const withSource = (folder: string): string[] => [folder, inFolder(folder, 'src')].filter((root) => this.tree.hasFolder(root));
+      const own = above.filter((folder) => this.projectFolders?.includes(folder));
+      const outermostPackage = above.findLastIndex((folder) => folder !== '' && !own.includes(folder) && this.tree.has(`${folder}/__init__.py`));
+      return unique([...own.flatMap(withSource), ...above.slice(outermostPackage + 1), ...this.projectFolders.flatMap(withSource)]);
+    });
+  }
+
+  /** A script's folder is on the path even when it is a package. A dependency of that name is still the dependency. */
+  private besideScript(importer: string, name: string): Resolution | undefined {
+    const above = foldersAbove(importer);
+    const found = this.find(above.filter((folder) => SCRIPTS.some((script) => this.tree.has(inFolder(folder, script)))), name);
+    if (!found || !/^\w+$/.test(name)) return undefined;
+    const dependency = new RegExp(`(^|["'])${name}(?![\\w./:-])`, 'im');
+    const manifests = above.flatMap((folder) => MANIFESTS.map((manifest) => readSource(this.tree, inFolder(folder, manifest)) ?? ''));
+    return manifests.some((text) => dependency.test(text)) ? undefined : found;
+  }
+}
+
+function isPackage(path: string): boolean {
+  return nameOf(path) === '__init__.py';
+}
