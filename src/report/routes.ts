@@ -13,21 +13,57 @@ function flagsOf(route: ServedRoute): string[] {
 
 export function routeJson(route: ServedRoute, explained: boolean): object {
   const { method, path, file, line, deprecated, conditional, hidden, builtin, handler, mounts, scope } = route;
-  const row = { method, path, file, line, deprecated, conditional, hidden, builtin, handler: handler ? { ...place(handler), name: handler.name ?? null } : null };
-  return explained ? { ...row, mounts: mounts.map((mount) => ({ ...place(mount), prefix: mount.prefix })), middleware: scope.map(place) } : row;
+  const row = {
+    method,
+    path,
+    file,
+    line,
+    deprecated,
+    conditional,
+    hidden,
+    builtin,
+    handler: handler ? { ...place(handler), name: handler.name ?? null } : null,
+  };
+  return explained
+    ? {
+        ...row,
+        mounts: mounts.map((mount) => ({ ...place(mount), prefix: mount.prefix })),
+        middleware: scope.map(place),
+      }
+    : row;
 }
 
 export function routeTable({ routes, unresolved }: RouteTable, style: Palette): string[] {
-  const lines = columns(routes.map((route) => [style.bold(route.method), style.plain(route.path), style.dim(at(route)), style.yellow(flagsOf(route).join(', '))]));
+  const lines = columns(
+    routes.map((route) => [
+      style.bold(route.method),
+      style.plain(route.path),
+      style.dim(at(route)),
+      style.yellow(flagsOf(route).join(', ')),
+    ]),
+  );
   if (unresolved.length > 0) {
-    lines.push('', ...unresolved.map((entry) => `${style.yellow('unresolved')} ${style.plain(`${at(entry)}  ${entry.message}`)}`));
-    lines.push(`  ${style.cyan('help')}: in the config, give such a value under \`settings\`, or declare the routes under \`routes\``);
+    lines.push(
+      '',
+      ...unresolved.map((entry) => `${style.yellow('unresolved')} ${style.plain(`${at(entry)}  ${entry.message}`)}`),
+    );
+    lines.push(
+      `  ${style.cyan('help')}: in the config, give such a value under \`settings\`, or declare the routes under \`routes\``,
+    );
   }
-  return [...lines, '', count(routes.length, 'route') + (unresolved.length > 0 ? `, ${unresolved.length} unresolved` : '')];
+  return [
+    ...lines,
+    '',
+    count(routes.length, 'route') + (unresolved.length > 0 ? `, ${unresolved.length} unresolved` : ''),
+  ];
 }
 
 export function explainRoute(route: ServedRoute, style: Palette): string[] {
-  const row = (kind: string, text: string, where: Place): string[] => [`  ${kind}`, style.plain(text), style.dim(at(where))];
+  const row = (kind: string, text: string, where: Place): string[] => [
+    `  ${kind}`,
+    style.plain(text),
+    style.dim(at(where)),
+  ];
   const flags = flagsOf(route);
   return [
     style.bold(formatRoute(route)) + (flags.length > 0 ? `  ${style.yellow(flags.join(', '))}` : ''),

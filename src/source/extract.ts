@@ -33,7 +33,8 @@ interface ExtractionInput {
 
 /** A call that may register a route, on whatever object. Like a framework's `mention`, it only orders the reading. */
 const REGISTRATION: Record<Language, RegExp> = {
-  javascript: /\.(get|post|put|patch|delete|all|use|route|register)\s*(<[^(]{0,400}>)?\(\s*['"`]\/|\.openapi\(|\b(app|router)\.(get|post|put|patch|delete|all|use|route|register)\(/i,
+  javascript:
+    /\.(get|post|put|patch|delete|all|use|route|register)\s*(<[^(]{0,400}>)?\(\s*['"`]\/|\.openapi\(|\b(app|router)\.(get|post|put|patch|delete|all|use|route|register)\(/i,
   python: /^\s*@[\w.]+\.(get|post|put|patch|delete|head|options|route|api_route|websocket)\(/m,
 };
 
@@ -48,11 +49,15 @@ function extract(input: ExtractionInput): Extraction {
   const { tree, modules, entry } = input;
   const language = languageOf(entry) ?? 'javascript';
   const error = tree.has(entry) ? modules.summary(entry)?.error : undefined;
-  if (error) throw new UsageError(`${entry}:${error.line} does not parse: ${error.message}`, "mend the server's entry file");
+  if (error)
+    throw new UsageError(`${entry}:${error.line} does not parse: ${error.message}`, "mend the server's entry file");
 
   const frameworks = FRAMEWORKS.filter((framework) => framework.language === language);
   const patterns = [REGISTRATION[language], ...frameworks.flatMap(({ mention }) => mention ?? [])];
-  const machine: Machine = new Machine({ ...surroundings(input, language, patterns), ...watchers(() => ({ machine, routing })) });
+  const machine: Machine = new Machine({
+    ...surroundings(input, language, patterns),
+    ...watchers(() => ({ machine, routing })),
+  });
   const routing = new Routing(machine);
   const models = frameworks.map((framework) => framework.model(routing, machine));
   for (const model of models) machine.addModels(model.exports);
@@ -62,7 +67,10 @@ function extract(input: ExtractionInput): Extraction {
   } catch (failure) {
     if (!(failure instanceof OutOfBudget || failure instanceof RangeError)) throw failure;
     const limit = failure instanceof OutOfBudget ? `takes more than ${LIMITS.steps} steps` : 'nests too deeply';
-    machine.report(machine.place, `following the server's start-up ${limit}; it stopped here, and later routes are missing`);
+    machine.report(
+      machine.place,
+      `following the server's start-up ${limit}; it stopped here, and later routes are missing`,
+    );
   }
 
   const { app, routes, unresolved, opaqueMounts } = chooseApp(routing.routers);
@@ -76,7 +84,11 @@ function extract(input: ExtractionInput): Extraction {
   };
 }
 
-function surroundings({ tree, cache, modules, entry, settings }: ExtractionInput, language: Language, patterns: RegExp[]): Omit<Environment, `on${string}`> {
+function surroundings(
+  { tree, cache, modules, entry, settings }: ExtractionInput,
+  language: Language,
+  patterns: RegExp[],
+): Omit<Environment, `on${string}`> {
   const folders = foldersAbove(entry);
   const marks = language === 'python' ? ['pyproject.toml', 'setup.py', 'requirements.txt'] : ['package.json'];
   const texts = new Map<string, string | undefined>();
@@ -91,11 +103,17 @@ function surroundings({ tree, cache, modules, entry, settings }: ExtractionInput
     dialect: language === 'python' ? python() : javascript(),
     workingDirectory: folders.find((folder) => marks.some((name) => tree.has(inFolder(folder, name)))) ?? '',
     manifests: (names) =>
-      folders.flatMap((folder) => names.map((name) => inFolder(folder, name))).flatMap((file) => getOrCreate(texts, file, () => readSource(tree, file)) ?? []),
-    runsEagerly: (file) => languageOf(file) === language && cache.remember(['may-register', language, tree.hash(file)], () => mayRegister(file)),
+      folders
+        .flatMap((folder) => names.map((name) => inFolder(folder, name)))
+        .flatMap((file) => getOrCreate(texts, file, () => readSource(tree, file)) ?? []),
+    runsEagerly: (file) =>
+      languageOf(file) === language &&
+      cache.remember(['may-register', language, tree.hash(file)], () => mayRegister(file)),
   };
 }
 
 function tidy(unresolved: Unresolved[]): Unresolved[] {
-  return uniqueBy(unresolved, ({ file, line }) => `${file}:${line}`).sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
+  return uniqueBy(unresolved, ({ file, line }) => `${file}:${line}`).sort(
+    (a, b) => compareText(a.file, b.file) || a.line - b.line,
+  );
 }

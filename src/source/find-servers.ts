@@ -6,7 +6,8 @@ export interface Server {
 }
 
 /** The servers in the repository, by their entries. */
-export const findServers = perWorkspace(
-  (workspace): Promise<Server[]> =>
-    derive(workspace, ['servers', workspace.config.settings], async (recorded) => (await import('./search.js')).searchServers(recorded)),
+export const findServers = perWorkspace((workspace): Promise<Server[]> =>
+  derive(workspace, ['servers', workspace.config.settings], async (recorded) =>
+    (await import('./search.js')).searchServers(recorded),
+  ),
 );

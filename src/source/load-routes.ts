@@ -34,22 +34,39 @@ async function onlyServer(workspace: Workspace): Promise<string> {
   const [server, ...others] = await findServers(workspace);
   if (!server && workspace.config.openapi !== undefined) return workspace.config.openapi;
   if (!server) {
-    throw new NoServerError('found no Fastify, Express, NestJS, Hono, Koa, Next.js, FastAPI or Flask server', `name the file that starts it with --entry; ${OTHER_SOURCES}`);
+    throw new NoServerError(
+      'found no Fastify, Express, NestJS, Hono, Koa, Next.js, FastAPI or Flask server',
+      `name the file that starts it with --entry; ${OTHER_SOURCES}`,
+    );
   }
   if (others.length === 0) return server.entry;
   const list = [server, ...others].map(({ entry, framework }) => `\n  ${entry} (${framework})`).join('');
-  throw new UsageError(`found ${others.length + 1} servers:${list}`, `choose one with --entry, or with \`entry\` in ${workspace.configFile}`);
+  throw new UsageError(
+    `found ${others.length + 1} servers:${list}`,
+    `choose one with --entry, or with \`entry\` in ${workspace.configFile}`,
+  );
 }
 
 async function readEntry(workspace: Workspace, entry: string): Promise<RouteTable> {
   const { tree, config } = workspace;
   if (!tree.has(entry) && !tree.hasFolder(entry)) {
-    const where = tree.commit ? `commit ${tree.commit.slice(0, 8)}` : tree.kind === 'index' ? 'the index' : 'the repository';
-    throw new NoServerError(`the entry ${entry} is not in ${where}`, 'give its path from the repository root, and see that git does not ignore it');
+    const where = tree.commit
+      ? `commit ${tree.commit.slice(0, 8)}`
+      : tree.kind === 'index'
+        ? 'the index'
+        : 'the repository';
+    throw new NoServerError(
+      `the entry ${entry} is not in ${where}`,
+      'give its path from the repository root, and see that git does not ignore it',
+    );
   }
   if (/\.(json|ya?ml)$/i.test(entry)) {
     const { routesFromOpenApi } = await import('../contract/routes.js');
-    return { ...NOTHING, entry, routes: uniqueBy(await routesFromOpenApi(workspace, entry), routeKey).sort(compareRoutes) };
+    return {
+      ...NOTHING,
+      entry,
+      routes: uniqueBy(await routesFromOpenApi(workspace, entry), routeKey).sort(compareRoutes),
+    };
   }
   const table = await derive(workspace, ['routes', entry, config.settings], async (recorded) =>
     (await import('./extract.js')).extractFrom(recorded, entry),
@@ -57,7 +74,10 @@ async function readEntry(workspace: Workspace, entry: string): Promise<RouteTabl
   if (!table.app) {
     const [lead] = table.unresolved;
     const hint = lead ? ` (${lead.file}:${lead.line}: ${lead.message})` : '';
-    throw new NoServerError(`${entry} starts no server that featuremap can read${hint}`, `set the entry to the file that makes the app; ${OTHER_SOURCES}`);
+    throw new NoServerError(
+      `${entry} starts no server that featuremap can read${hint}`,
+      `set the entry to the file that makes the app; ${OTHER_SOURCES}`,
+    );
   }
   return table;
 }
@@ -65,11 +85,23 @@ async function readEntry(workspace: Workspace, entry: string): Promise<RouteTabl
 function declaredRoutes({ config, configFile, tree }: Workspace): ServedRoute[] {
   if (!config.routes) return [];
   const lines = readText(tree, configFile)?.split('\n') ?? [];
-  const lineOf = new Map(lines.map((text, index) => [text.replace(/^[\s'"-]+|\s+#.*/g, '').replace(/['"]$/, ''), index + 1]));
+  const lineOf = new Map(
+    lines.map((text, index) => [text.replace(/^[\s'"-]+|\s+#.*/g, '').replace(/['"]$/, ''), index + 1]),
+  );
   const fallback = lines.findIndex((text) => text.startsWith('routes')) + 1 || 1;
   const flags = { deprecated: false, conditional: false, hidden: false, builtin: false };
   return config.routes.flatMap((text) => {
     const route = parseRoute(text);
-    return route ? { ...route, file: configFile, line: lineOf.get(text) ?? fallback, ...flags, registrations: [], scope: [], mounts: [] } : [];
+    return route
+      ? {
+          ...route,
+          file: configFile,
+          line: lineOf.get(text) ?? fallback,
+          ...flags,
+          registrations: [],
+          scope: [],
+          mounts: [],
+        }
+      : [];
   });
 }

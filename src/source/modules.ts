@@ -28,7 +28,10 @@ class PythonParserNeeded extends Error {}
 let summarisePython: ((text: string) => ModuleSummary) | undefined;
 
 /** Runs `work` over a version's source files. It starts again if it turns out to need the Python parser. */
-export async function withModules<T>({ tree, cache }: Pick<Workspace, 'tree' | 'cache'>, work: (modules: Modules) => T): Promise<T> {
+export async function withModules<T>(
+  { tree, cache }: Pick<Workspace, 'tree' | 'cache'>,
+  work: (modules: Modules) => T,
+): Promise<T> {
   const modules = new Modules(tree, cache);
   try {
     return work(modules);
@@ -52,7 +55,9 @@ export class Modules {
     private readonly cache: Cache,
   ) {
     this.python = new PythonResolver(tree);
-    this.javascript = new JavaScriptResolver(tree, (path) => getOrCreate(this.manifests, path, () => this.readJson(path)));
+    this.javascript = new JavaScriptResolver(tree, (path) =>
+      getOrCreate(this.manifests, path, () => this.readJson(path)),
+    );
   }
 
   /** Undefined for a file that is absent or is no source. A JSON file is a module that exports its value. */
@@ -60,7 +65,9 @@ export class Modules {
     return getOrCreate(this.summaries, path, () => {
       const hash = languageOf(path) || path.endsWith('.json') ? this.tree.hash(path) : undefined;
       const extension = /\.\w+$/.exec(path)?.[0] ?? '.js';
-      return hash === undefined ? undefined : this.cache.remember(['summary', extension, hash], () => this.summarise(path, extension));
+      return hash === undefined
+        ? undefined
+        : this.cache.remember(['summary', extension, hash], () => this.summarise(path, extension));
     });
   }
 
@@ -68,7 +75,9 @@ export class Modules {
     if (languageOf(importer) === 'python') {
       return getOrCreate(this.resolutions, `${importer}\0${specifier}`, () => this.python.resolve(importer, specifier));
     }
-    return getOrCreate(this.resolutions, `${folderOf(importer)}/\0${specifier}`, () => this.javascript.resolve(importer, specifier));
+    return getOrCreate(this.resolutions, `${folderOf(importer)}/\0${specifier}`, () =>
+      this.javascript.resolve(importer, specifier),
+    );
   }
 
   /** A Python package's module of that name. */
@@ -90,7 +99,9 @@ export class Modules {
     else if (!summarisePython) throw new PythonParserNeeded();
     try {
       const text = readSource(this.tree, path) ?? '';
-      return language === 'python' && summarisePython ? summarisePython(text) : summariseTypeScript(`module${extension}`, text);
+      return language === 'python' && summarisePython
+        ? summarisePython(text)
+        : summariseTypeScript(`module${extension}`, text);
     } catch (error) {
       if (!(error instanceof RangeError || error instanceof UsageError)) throw error;
       const message = error instanceof RangeError ? 'it nests too deeply' : 'it is larger than the limit for a file';
@@ -106,7 +117,10 @@ export class Modules {
       value = JSON.parse(text);
     } catch {
       // Only a file with comments is worth loading the compiler for.
-      value = this.cache.remember(['loose-json', text], () => (loadCompiler(this.cache.folder), parseLooseJson(path, text) ?? null));
+      value = this.cache.remember(
+        ['loose-json', text],
+        () => (loadCompiler(this.cache.folder), parseLooseJson(path, text) ?? null),
+      );
     }
     return isRecord(value) ? value : undefined;
   }

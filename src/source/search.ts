@@ -8,9 +8,12 @@ import type { Server } from './find-servers.js';
 import { FRAMEWORKS } from './frameworks/index.js';
 import { languageOf } from './modules.js';
 
-const NOT_SOURCE = /(^|\/)(node_modules|vendor|dist|build|\.[^/]+|tests?|__tests__|__mocks__|e2e|fixtures?|specs?)\/|[._-](test|spec|e2e-spec|min)\.\w+$|(^|\/)(test_[^/]*|conftest)\.py$/;
-const SIDE_PROJECT = /(^|\/)(examples?|samples?|demos?|docs?(_src)?|scripts?|tools?|bench(marks?)?|templates?|playground|load_testing)\//;
-const LAUNCHER_NAME = /^(main|index|server|app|start|cli|www|run|serve|bootstrap|__main__|wsgi|asgi|manage|application|autoapp)\.\w+$/;
+const NOT_SOURCE =
+  /(^|\/)(node_modules|vendor|dist|build|\.[^/]+|tests?|__tests__|__mocks__|e2e|fixtures?|specs?)\/|[._-](test|spec|e2e-spec|min)\.\w+$|(^|\/)(test_[^/]*|conftest)\.py$/;
+const SIDE_PROJECT =
+  /(^|\/)(examples?|samples?|demos?|docs?(_src)?|scripts?|tools?|bench(marks?)?|templates?|playground|load_testing)\//;
+const LAUNCHER_NAME =
+  /^(main|index|server|app|start|cli|www|run|serve|bootstrap|__main__|wsgi|asgi|manage|application|autoapp)\.\w+$/;
 const MAX_CANDIDATES = 40;
 const MAX_LAUNCHERS = 6;
 
@@ -25,15 +28,24 @@ interface Found extends Server {
 export async function searchServers(workspace: Workspace): Promise<Server[]> {
   const sources = workspace.tree.list().filter((file) => languageOf(file) && !NOT_SOURCE.test(file));
   for (const isSide of [false, true]) {
-    const servers = await searchAmong(workspace, sources.filter((file) => SIDE_PROJECT.test(file) === isSide));
-    if (servers.length > 0) return servers.map(({ entry, framework }) => ({ entry, framework })).sort((a, b) => compareText(a.entry, b.entry));
+    const servers = await searchAmong(
+      workspace,
+      sources.filter((file) => SIDE_PROJECT.test(file) === isSide),
+    );
+    if (servers.length > 0)
+      return servers
+        .map(({ entry, framework }) => ({ entry, framework }))
+        .sort((a, b) => compareText(a.entry, b.entry));
   }
   return [];
 }
 
 async function searchAmong(workspace: Workspace, files: readonly string[]): Promise<Found[]> {
   const makers = filesThatMakeAnApp(workspace, files).slice(0, MAX_CANDIDATES);
-  const entries = unique([...makers.flatMap((maker) => [...launchersOf(maker, files), maker]), ...nextFolders(workspace, files)]);
+  const entries = unique([
+    ...makers.flatMap((maker) => [...launchersOf(maker, files), maker]),
+    ...nextFolders(workspace, files),
+  ]);
   const found: Found[] = [];
   for (const entry of entries) {
     const extraction = await extractFrom(workspace, entry).catch((error: unknown) => {
@@ -41,7 +53,8 @@ async function searchAmong(workspace: Workspace, files: readonly string[]): Prom
       if (error instanceof UsageError && !makers.includes(entry)) return undefined;
       throw error;
     });
-    const hasRoutes = extraction && (extraction.routes.some((route) => !route.builtin) || extraction.unresolved.length > 0);
+    const hasRoutes =
+      extraction && (extraction.routes.some((route) => !route.builtin) || extraction.unresolved.length > 0);
     if (extraction?.framework && hasRoutes) found.push({ entry, framework: extraction.framework, extraction });
   }
   const ranked = found.sort((a, b) => merit(b, makers) - merit(a, makers));
@@ -50,12 +63,15 @@ async function searchAmong(workspace: Workspace, files: readonly string[]): Prom
 
 /** More routes first; then the entry that starts the app; then the file that makes it. */
 function merit({ entry, extraction: { routes, unresolved, app } }: Found, makers: readonly string[]): number {
-  return routes.length * 8 + (app?.started ? 4 : 0) + (unresolved.length === 0 ? 2 : 0) + (makers.includes(entry) ? 1 : 0);
+  return (
+    routes.length * 8 + (app?.started ? 4 : 0) + (unresolved.length === 0 ? 2 : 0) + (makers.includes(entry) ? 1 : 0)
+  );
 }
 
 /** Whether `part` is the same app as `whole`, or one that `whole` mounts. */
 function includes(whole: Found, part: Found): boolean {
-  const places = ({ extraction: { routes, unresolved } }: Found): string[] => [...routes.filter((route) => !route.builtin), ...unresolved].map(({ file, line }) => `${file}:${line}`);
+  const places = ({ extraction: { routes, unresolved } }: Found): string[] =>
+    [...routes.filter((route) => !route.builtin), ...unresolved].map(({ file, line }) => `${file}:${line}`);
   const known = new Set(places(whole));
   return places(part).filter((place) => known.has(place)).length * 2 > places(part).length;
 }
@@ -76,22 +92,37 @@ function filesThatMakeAnApp({ tree, cache }: Workspace, files: readonly string[]
       throw error;
     }
   }
-  if (answers.some(([hash]) => !(hash in known))) cache.set(['makes-app'], { ...Object.fromEntries(Object.entries(known).slice(-20_000)), ...Object.fromEntries(answers) });
+  if (answers.some(([hash]) => !(hash in known)))
+    cache.set(['makes-app'], {
+      ...Object.fromEntries(Object.entries(known).slice(-20_000)),
+      ...Object.fromEntries(answers),
+    });
   return files.filter((_, index) => answers[index]?.[1]);
 }
 
 /** Files with a launcher's name, beside the file or in the folders above it, nearest first. */
 function launchersOf(maker: string, files: readonly string[]): string[] {
-  const folders = foldersAbove(maker).slice(0, 3).flatMap((folder) => [folder, inFolder(folder, 'bin')]);
-  const launchers = files.filter((file) => languageOf(file) === languageOf(maker) && LAUNCHER_NAME.test(nameOf(file)) && folders.includes(folderOf(file)));
+  const folders = foldersAbove(maker)
+    .slice(0, 3)
+    .flatMap((folder) => [folder, inFolder(folder, 'bin')]);
+  const launchers = files.filter(
+    (file) =>
+      languageOf(file) === languageOf(maker) && LAUNCHER_NAME.test(nameOf(file)) && folders.includes(folderOf(file)),
+  );
   return launchers.sort((a, b) => folders.indexOf(folderOf(a)) - folders.indexOf(folderOf(b))).slice(0, MAX_LAUNCHERS);
 }
 
 /** The app or pages folders of the packages that depend on Next.js. */
 function nextFolders({ tree }: Workspace, files: readonly string[]): string[] {
-  const folders = files.flatMap((file) => /^((?:.*?\/)??app)\/(?:.*\/)?route\.[jt]sx?$|^((?:.*?\/)??pages)\/api\//.exec(file)?.slice(1).filter(Boolean) ?? []);
+  const folders = files.flatMap(
+    (file) =>
+      /^((?:.*?\/)??app)\/(?:.*\/)?route\.[jt]sx?$|^((?:.*?\/)??pages)\/api\//.exec(file)?.slice(1).filter(Boolean) ??
+      [],
+  );
   return unique(folders).filter((folder) => {
-    const manifest = foldersAbove(folder).map((above) => inFolder(above, 'package.json')).find((file) => tree.has(file));
+    const manifest = foldersAbove(folder)
+      .map((above) => inFolder(above, 'package.json'))
+      .find((file) => tree.has(file));
     return manifest !== undefined && /"next"\s*:/.test(readSource(tree, manifest) ?? '');
   });
 }

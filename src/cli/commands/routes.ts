@@ -19,16 +19,23 @@ export async function routesCommand(options: RoutesOptions): Promise<void> {
   if (options.format === 'json') {
     const rows = routes.map((route) => routeJson(route, options.explain !== undefined));
     printJson(true, { entry: table.entry ?? null, routes: rows, unresolved: table.unresolved });
-  } else print(options.explain === undefined ? routeTable(table, style) : routes.flatMap((route) => explainRoute(route, style)));
+  } else
+    print(
+      options.explain === undefined ? routeTable(table, style) : routes.flatMap((route) => explainRoute(route, style)),
+    );
 }
 
 /** By its template, or by a path that it serves. */
 function select(routes: readonly ServedRoute[], text: string): readonly ServedRoute[] {
   const wanted = parseRoute(text);
-  if (!wanted) throw new UsageError(`${text} is not a route`, "write a method and a path, as in --explain 'GET /pets/{id}'");
+  if (!wanted)
+    throw new UsageError(`${text} is not a route`, "write a method and a path, as in --explain 'GET /pets/{id}'");
   const exact = routes.filter((route) => routeKey(route) === routeKey(wanted));
   const found = exact.length > 0 ? exact : new RouteMatcher(routes).match(wanted.method, wanted.path);
   if (found.length > 0) return found;
   const similar = nearest(formatRoute(wanted), routes.map(formatRoute));
-  throw new UsageError(`the server does not serve ${formatRoute(wanted)}`, similar ? `did you mean ${similar}?` : 'run `featuremap routes` to list them');
+  throw new UsageError(
+    `the server does not serve ${formatRoute(wanted)}`,
+    similar ? `did you mean ${similar}?` : 'run `featuremap routes` to list them',
+  );
 }

@@ -6,12 +6,25 @@ import { copyEntries } from './iteration.js';
 import type { Machine } from './machine.js';
 import { attach } from './members.js';
 import type { Scope } from './scope.js';
-import { ABSENT, Class, Deferred, Dictionary, isNullish, isOpaque, Table, Unknown, UNKNOWN, type Invocation, type Value } from './values.js';
+import {
+  ABSENT,
+  Class,
+  Deferred,
+  Dictionary,
+  isNullish,
+  isOpaque,
+  Table,
+  Unknown,
+  UNKNOWN,
+  type Invocation,
+  type Value,
+} from './values.js';
 
 /** A call as it is written: works out the receiver and the arguments, and whether the call can wait. */
 export function evaluateCall(machine: Machine, node: Call, scope: Scope): Value {
   const { callee } = node;
-  if (callee.kind === 'name' && callee.name === 'super' && !machine.python) return callSuper(machine, 'constructor', node, scope);
+  if (callee.kind === 'name' && callee.name === 'super' && !machine.python)
+    return callSuper(machine, 'constructor', node, scope);
   if (callee.kind === 'member' && isSuper(callee.object)) return callSuper(machine, callee.name, node, scope);
 
   const isMethod = (callee.kind === 'member' || (callee.kind === 'index' && !machine.python)) && !node.new;
@@ -24,7 +37,8 @@ export function evaluateCall(machine: Machine, node: Call, scope: Scope): Value 
     if (!isMethod) return invoke(machine, target, call);
     const key = machine.byDefault(name);
     if (typeof key === 'string') return invokeMethod(machine, target, key, call);
-    if (isOpaque(key) && holdsHost(machine, target, 0)) machine.report(call.site, 'a router is called by a method name that is not known');
+    if (isOpaque(key) && holdsHost(machine, target, 0))
+      machine.report(call.site, 'a router is called by a method name that is not known');
     return typeof key === 'number' ? invoke(machine, evaluate(machine, callee, scope), call) : new Unknown();
   };
   if (!(target instanceof Deferred) || argumentsOf(call).some((value) => holdsHost(machine, value))) return run();
@@ -69,5 +83,7 @@ function callSuper(machine: Machine, name: string, node: Call, scope: Scope): Va
     return undefined;
   }
   const method = findInherited(machine, ancestors, name, self instanceof Class);
-  return method === ABSENT ? UNKNOWN : invoke(machine, attach(machine, method, self), machine.python ? call : { ...call, self });
+  return method === ABSENT
+    ? UNKNOWN
+    : invoke(machine, attach(machine, method, self), machine.python ? call : { ...call, self });
 }

@@ -28,7 +28,8 @@ import {
 export function invokeMethod(machine: Machine, receiver: Value, name: string, call: Invocation): Value {
   const forced = machine.force(receiver);
   const promised = machine.environment.dialect.promiseMethods?.get(name);
-  if (promised && !(forced instanceof Table && isFunction(machine.get(forced, name)))) return promised({ ...call, self: forced }, machine);
+  if (promised && !(forced instanceof Table && isFunction(machine.get(forced, name))))
+    return promised({ ...call, self: forced }, machine);
   const hasConcrete = optionsOf(forced).some(isConcrete);
   return machine.across(forced, (self) => {
     if (hasConcrete && isOpaque(self)) return UNKNOWN;
@@ -38,15 +39,22 @@ export function invokeMethod(machine: Machine, receiver: Value, name: string, ca
 
 export function invoke(machine: Machine, callee: Value, call: Invocation, name?: string): Value {
   return machine.across(callee, (target) => {
-    if (target instanceof Closure) return call.isNew ? constructWith(machine, target, call) : runClosure(machine, target, call);
+    if (target instanceof Closure)
+      return call.isNew ? constructWith(machine, target, call) : runClosure(machine, target, call);
     if (target instanceof Native) return target.behaviour(call, machine);
     if (target instanceof Class) return construct(machine, target, call);
     if (target instanceof Bound) {
       const keywords = target.keywords ? new Map([...target.keywords, ...(call.keywords ?? [])]) : call.keywords;
-      return invoke(machine, target.target, { ...call, self: target.self, args: [...target.args, ...call.args], keywords });
+      return invoke(machine, target.target, {
+        ...call,
+        self: target.self,
+        args: [...target.args, ...call.args],
+        keywords,
+      });
     }
     if (isOpaque(target)) return callForeign(machine, target, call, name);
-    if (machine.python && target instanceof Table && target.type) return invokeMethod(machine, target, '__call__', call);
+    if (machine.python && target instanceof Table && target.type)
+      return invokeMethod(machine, target, '__call__', call);
     return isNullish(target) ? setting(undefined) : UNKNOWN;
   });
 }
@@ -63,7 +71,8 @@ function callForeign(machine: Machine, callee: Unknown | External, call: Invocat
     const target = callback instanceof Bound ? callback.target : callback;
     machine.postponed.push({
       callback: target instanceof Closure ? target : undefined,
-      run: () => machine.branches.under(guard, () => invoke(machine, callback, { args: [], open: true, site: call.site })),
+      run: () =>
+        machine.branches.under(guard, () => invoke(machine, callback, { args: [], open: true, site: call.site })),
     });
   }
   if (callee instanceof Unknown) return callee.lost ? callee : UNKNOWN;
@@ -91,7 +100,8 @@ function constructWith(machine: Machine, closure: Closure, call: Invocation): Va
 
 function runClosure(machine: Machine, closure: Closure, call: Invocation): Value {
   if (isTooDeep(machine, closure)) {
-    if (call.args.some((value) => holdsHost(machine, value, 0))) machine.report(call.site, 'a router is handed to calls that nest too deeply to follow');
+    if (call.args.some((value) => holdsHost(machine, value, 0)))
+      machine.report(call.site, 'a router is handed to calls that nest too deeply to follow');
     return UNKNOWN;
   }
   const { node } = closure;
@@ -106,8 +116,14 @@ function runClosure(machine: Machine, closure: Closure, call: Invocation): Value
     const { exit, taken, value } = runBlock(machine, node.body, scope);
     if (activation.yields) return new List(activation.yields);
     if (exit !== 'return') return exit === 'throw' ? UNKNOWN : machine.python ? null : undefined;
-    const result = typeof taken === 'boolean' ? value : taken.side ? merge(taken.fork, value, undefined) : merge(taken.fork, undefined, value);
-    if (result instanceof Closure && result.born > scope.born) result.wraps ??= call.args.findLast((arg) => isFunction(machine.peek(arg)));
+    const result =
+      typeof taken === 'boolean'
+        ? value
+        : taken.side
+          ? merge(taken.fork, value, undefined)
+          : merge(taken.fork, undefined, value);
+    if (result instanceof Closure && result.born > scope.born)
+      result.wraps ??= call.args.findLast((arg) => isFunction(machine.peek(arg)));
     return result;
   } finally {
     machine.stack.pop();
@@ -122,7 +138,12 @@ function isTooDeep({ stack, branches }: Machine, { node }: Closure): boolean {
   return stack.length >= LIMITS.callDepth || earlier.length >= LIMITS.recursion || blind;
 }
 
-function bindByPosition(machine: Machine, parameters: readonly Parameter[], { args, open, self }: Invocation, scope: Scope): void {
+function bindByPosition(
+  machine: Machine,
+  parameters: readonly Parameter[],
+  { args, open, self }: Invocation,
+  scope: Scope,
+): void {
   if (!scope.activation?.closure.node.arrow) scope.entries.set('arguments', new List(args, open));
   for (const [index, parameter] of parameters.entries()) {
     const given = index < args.length || !open ? args[index] : setting(undefined);
@@ -133,7 +154,12 @@ function bindByPosition(machine: Machine, parameters: readonly Parameter[], { ar
   }
 }
 
-function bindByName(machine: Machine, parameters: readonly Parameter[], { args, keywords, open }: Invocation, scope: Scope): void {
+function bindByName(
+  machine: Machine,
+  parameters: readonly Parameter[],
+  { args, keywords, open }: Invocation,
+  scope: Scope,
+): void {
   const unused = new Dictionary(keywords);
   let next = 0;
   for (const parameter of parameters) {

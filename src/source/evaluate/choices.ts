@@ -21,7 +21,9 @@ export function choose(values: readonly Value[], firstIsDefault: boolean): Value
   if (options.length > MAX_OPTIONS) options.splice(MAX_OPTIONS - 1, Infinity, UNKNOWN);
 
   const candidates = firstIsDefault ? values.slice(0, 1) : values;
-  const agreed = candidates.every((value) => (value instanceof Choice ? value.hasDefault && value.options[0] === options[0] : value === options[0]));
+  const agreed = candidates.every((value) =>
+    value instanceof Choice ? value.hasDefault && value.options[0] === options[0] : value === options[0],
+  );
   return new Choice(options, agreed);
 }
 

@@ -5,7 +5,18 @@ import { evaluate } from './expressions.js';
 import type { Machine } from './machine.js';
 import { Scope } from './scope.js';
 import { runBlock } from './statements.js';
-import { ABSENT, Bound, Class, Closure, Deferred, isOpaque, record, Table, type Invocation, type Value } from './values.js';
+import {
+  ABSENT,
+  Bound,
+  Class,
+  Closure,
+  Deferred,
+  isOpaque,
+  record,
+  Table,
+  type Invocation,
+  type Value,
+} from './values.js';
 
 export function defineClass(machine: Machine, node: ClassExpression, outer: Scope): Value {
   const type = new Class(node.name ?? '');
@@ -29,7 +40,10 @@ function runPythonBody(machine: Machine, type: Class, node: ClassExpression, sco
       if (member.value) scope.entries.set(member.name, evaluate(machine, member.value, scope));
     } else if (!member.value.decorators?.some(isAccessorOf(member.name))) {
       // Methods do not see the class body's names; their decorators do.
-      scope.entries.set(member.name, decorate(machine, new Closure(member.value, scope.parent as Scope, type), member.value, scope));
+      scope.entries.set(
+        member.name,
+        decorate(machine, new Closure(member.value, scope.parent as Scope, type), member.value, scope),
+      );
     }
   }
   for (const [name, value] of scope.entries) type.entries.set(name, whenPresent(value));
@@ -43,7 +57,8 @@ function defineMember(machine: Machine, type: Class, member: ClassMember, scope:
   if (member.kind === 'statements') return void runBlock(machine, member.body, selfScope(type, type, scope));
   const holder = member.static ? type : type.members;
   if (member.kind === 'field') {
-    if (member.static) holder.entries.set(member.name, member.value && evaluate(machine, member.value, selfScope(type, type, scope)));
+    if (member.static)
+      holder.entries.set(member.name, member.value && evaluate(machine, member.value, selfScope(type, type, scope)));
     return;
   }
   if (member.value.setter) return;
@@ -67,7 +82,12 @@ function siteOf(decorator: Expression, { line, endLine }: Lines, scope: Scope): 
 }
 
 /** A decorator that we cannot see into leaves its target as it is. */
-export function decorate(machine: Machine, target: Closure | Class, node: FunctionExpression | ClassExpression, scope: Scope): Value {
+export function decorate(
+  machine: Machine,
+  target: Closure | Class,
+  node: FunctionExpression | ClassExpression,
+  scope: Scope,
+): Value {
   let result: Value = target;
   for (const expression of node.decorators?.toReversed() ?? []) {
     machine.isDecorating = true;
@@ -134,7 +154,9 @@ export function initialise(machine: Machine, ancestors: readonly Value[], self: 
   }
   if (type.bases.length === 0) {
     // TypeScript's parameter properties are there before the fields that may read them.
-    for (const [index, { field, target }] of constructor instanceof Closure ? constructor.node.parameters.entries() : []) {
+    for (const [index, { field, target }] of constructor instanceof Closure
+      ? constructor.node.parameters.entries()
+      : []) {
       if (field && target.kind === 'name') self.entries.set(target.name, call.args[index]);
     }
     initialiseFields(machine, type, self);

@@ -17,7 +17,13 @@ export interface Completion {
 export const NORMAL: Completion = { taken: false };
 
 /** Runs the sides of a test, and says how they ended together. */
-export function runEither(machine: Machine, outcome: Outcome, scope: Scope, then: () => Completion, otherwise: () => Completion): Completion {
+export function runEither(
+  machine: Machine,
+  outcome: Outcome,
+  scope: Scope,
+  then: () => Completion,
+  otherwise: () => Completion,
+): Completion {
   if (typeof outcome === 'boolean') {
     const completion = outcome ? then() : otherwise();
     // A real server starts, so a check that certainly throws rests on something that we did not see.
@@ -28,7 +34,9 @@ export function runEither(machine: Machine, outcome: Outcome, scope: Scope, then
   const b = branches.attempt(outcome, false, otherwise);
   const survivor = (cells: Cells): boolean | undefined => {
     const isLocal = cells instanceof Scope && cells.home === scope.home;
-    const [goneA, goneB] = [a, b].map(({ result }) => result.exit === 'throw' || (isLocal && result.exit === 'return' && result.taken === true));
+    const [goneA, goneB] = [a, b].map(
+      ({ result }) => result.exit === 'throw' || (isLocal && result.exit === 'return' && result.taken === true),
+    );
     return goneA === goneB ? undefined : goneB;
   };
   branches.join(outcome, a.writes, b.writes, survivor);
@@ -43,10 +51,19 @@ function combine(fork: Fork, a: Completion, b: Completion): Completion {
   if (exit === undefined) return NORMAL;
   const [then, otherwise] = [a, b].map((side) => (side.exit === exit ? side : NORMAL)) as [Completion, Completion];
   const [byThen, byOtherwise] = [takenByDefault(then), takenByDefault(otherwise)];
-  const byDefault = fork.byDefault === undefined ? (byThen === byOtherwise ? byThen : undefined) : fork.byDefault ? byThen : byOtherwise;
+  const byDefault =
+    fork.byDefault === undefined
+      ? byThen === byOtherwise
+        ? byThen
+        : undefined
+      : fork.byDefault
+        ? byThen
+        : byOtherwise;
 
-  const value = then === NORMAL ? otherwise.value : otherwise === NORMAL ? then.value : merge(fork, then.value, otherwise.value);
-  if (typeof then.taken !== 'boolean' || typeof otherwise.taken !== 'boolean') return { exit, value, taken: { fork: { byDefault }, side: true } };
+  const value =
+    then === NORMAL ? otherwise.value : otherwise === NORMAL ? then.value : merge(fork, then.value, otherwise.value);
+  if (typeof then.taken !== 'boolean' || typeof otherwise.taken !== 'boolean')
+    return { exit, value, taken: { fork: { byDefault }, side: true } };
   return { exit, value, taken: then.taken === otherwise.taken || { fork, side: then.taken } };
 }
 

@@ -23,7 +23,10 @@ export function evaluate(machine: Machine, expression: Expression, scope: Scope)
     case 'call':
       return evaluateNamed(machine, expression, scope);
     case 'template':
-      return concatenate(machine, expression.parts.map((part) => evaluate(machine, part, scope)));
+      return concatenate(
+        machine,
+        expression.parts.map((part) => evaluate(machine, part, scope)),
+      );
     case 'regex':
       return new Regex(expression.source, expression.flags);
     case 'list':
@@ -60,7 +63,11 @@ export function evaluate(machine: Machine, expression: Expression, scope: Scope)
 }
 
 /** An expression that users can name: in the config to give it a value, and in messages when it has none. */
-function evaluateNamed(machine: Machine, expression: (Expression & { kind: 'name' }) | Member | Index | Call, scope: Scope): Value {
+function evaluateNamed(
+  machine: Machine,
+  expression: (Expression & { kind: 'name' }) | Member | Index | Call,
+  scope: Scope,
+): Value {
   const { settings } = machine.environment;
   const supplied = settings.size > 0 ? settings.get(describe(expression) ?? '') : undefined;
   if (supplied !== undefined) return supplied;
@@ -71,7 +78,10 @@ function evaluateNamed(machine: Machine, expression: (Expression & { kind: 'name
   else {
     const object = evaluate(machine, expression.object, scope);
     if (expression.optional && isNullish(object)) return undefined;
-    value = expression.kind === 'member' ? machine.get(object, expression.name) : getIndex(machine, object, evaluate(machine, expression.index, scope));
+    value =
+      expression.kind === 'member'
+        ? machine.get(object, expression.name)
+        : getIndex(machine, object, evaluate(machine, expression.index, scope));
   }
   return value === UNKNOWN ? new Unknown(describe(expression)) : value;
 }
@@ -102,7 +112,11 @@ function defineFunction(machine: Machine, node: FunctionExpression, scope: Scope
 
 const SHORT_CIRCUITS = new Set(['&&', '||', '??']);
 
-function evaluateAssignment(machine: Machine, { target, value, operator }: Expression & { kind: 'assign' }, scope: Scope): Value {
+function evaluateAssignment(
+  machine: Machine,
+  { target, value, operator }: Expression & { kind: 'assign' },
+  scope: Scope,
+): Value {
   let result: Value;
   if (operator === undefined || target.kind === 'listPattern' || target.kind === 'objectPattern') {
     result = evaluate(machine, value, scope);
@@ -120,7 +134,11 @@ function evaluateAssignment(machine: Machine, { target, value, operator }: Expre
   return result;
 }
 
-function evaluateComprehension(machine: Machine, { key, value, clauses }: Expression & { kind: 'comprehension' }, outer: Scope): Value {
+function evaluateComprehension(
+  machine: Machine,
+  { key, value, clauses }: Expression & { kind: 'comprehension' },
+  outer: Scope,
+): Value {
   const result = key ? new Dictionary() : new List();
   const run = (depth: number, scope: Scope): void => {
     const clause = clauses[depth];
@@ -134,7 +152,13 @@ function evaluateComprehension(machine: Machine, { key, value, clauses }: Expres
       const inner = scope.child();
       bind(machine, clause.target, item, inner, 'declare');
       const filter = ([test, ...rest]: Expression[]): Value =>
-        test ? machine.branches.either(machine.test(evaluate(machine, test, inner)), () => filter(rest), () => undefined) : void run(depth + 1, inner);
+        test
+          ? machine.branches.either(
+              machine.test(evaluate(machine, test, inner)),
+              () => filter(rest),
+              () => undefined,
+            )
+          : void run(depth + 1, inner);
       return filter(clause.tests);
     });
   };

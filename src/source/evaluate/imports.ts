@@ -5,19 +5,29 @@ import { usesName } from './syntax-walk.js';
 import { ABSENT, type Value } from './values.js';
 import { declareVariable } from './variables.js';
 
-export function runImport(machine: Machine, { from, bindings, star }: Statement & { kind: 'import' }, scope: Scope): void {
+export function runImport(
+  machine: Machine,
+  { from, bindings, star }: Statement & { kind: 'import' },
+  scope: Scope,
+): void {
   const { loader } = machine;
   const source = loader.open(scope.module, from);
   if (star) scope.module.stars.push(source);
   if (source instanceof Module && bindings.length === 0 && !star) loader.run(source);
   for (const binding of bindings) {
     if (machine.python && source instanceof Module) runForEffects(machine, source, binding, scope.module);
-    const value = binding.topPackage ? loader.open(scope.module, from.split('.')[0] as string) : imported(machine, source, binding.imported);
+    const value = binding.topPackage
+      ? loader.open(scope.module, from.split('.')[0] as string)
+      : imported(machine, source, binding.imported);
     declareVariable(machine, binding.local, value, scope);
   }
 }
 
-export function runExport(machine: Machine, { names, from, star }: Statement & { kind: 'export' }, { module }: Scope): void {
+export function runExport(
+  machine: Machine,
+  { names, from, star }: Statement & { kind: 'export' },
+  { module }: Scope,
+): void {
   const source = from === undefined ? undefined : machine.loader.open(module, from);
   if (star && names.length === 0) module.stars.push(source);
   for (const { local, exported } of names) {
@@ -33,13 +43,22 @@ function imported(machine: Machine, source: Value, name: string): Value {
   if (!(source instanceof Module)) return machine.get(source, name);
   // A package's submodule is opened now, so that one with routes runs in its turn.
   const submodule = machine.python ? machine.loader.submodule(source, name) : ABSENT;
-  return machine.defer(() => machine.loader.exportOf(source, name), source.started || (submodule instanceof Module && submodule.started));
+  return machine.defer(
+    () => machine.loader.exportOf(source, name),
+    source.started || (submodule instanceof Module && submodule.started),
+  );
 }
 
 /** A Python module that is imported whole and never mentioned again is there for what running it does. */
-function runForEffects(machine: Machine, source: Module, { local, imported: name, topPackage }: ImportBinding, importer: Module): void {
+function runForEffects(
+  machine: Machine,
+  source: Module,
+  { local, imported: name, topPackage }: ImportBinding,
+  importer: Module,
+): void {
   const target = name === '*' ? source : machine.loader.submodule(source, name);
   if (!(target instanceof Module) || target.started) return;
   const summary = machine.environment.modules.summary(importer.file);
-  if (summary && (topPackage ? target.file.endsWith('__init__.py') : !usesName(summary, local))) machine.loader.run(target);
+  if (summary && (topPackage ? target.file.endsWith('__init__.py') : !usesName(summary, local)))
+    machine.loader.run(target);
 }

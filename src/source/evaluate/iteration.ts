@@ -2,7 +2,20 @@ import { merge, type Outcome } from './branches.js';
 import { mapOptions, mayBeAbsent, whenPresent } from './choices.js';
 import { LIMITS, type Machine } from './machine.js';
 import { Module } from './scope.js';
-import { ABSENT, Choice, Class, Closure, Dictionary, isNullish, isOpaque, List, Table, Unknown, unknownFrom, type Value } from './values.js';
+import {
+  ABSENT,
+  Choice,
+  Class,
+  Closure,
+  Dictionary,
+  isNullish,
+  isOpaque,
+  List,
+  Table,
+  Unknown,
+  unknownFrom,
+  type Value,
+} from './values.js';
 
 /** What iterating over a value yields. Items that are there only under some setting may be ABSENT. */
 export function itemsOf(machine: Machine, value: Value): List {
@@ -11,7 +24,8 @@ export function itemsOf(machine: Machine, value: Value): List {
   if (forced instanceof Choice) return itemsOfChoice(machine, forced);
   if (forced instanceof Dictionary) return machine.python ? keysOf(machine, forced) : pairsOf(machine, forced);
   // Python iterates over an enum's class.
-  if (forced instanceof Class) return new List([...forced.entries.values()].filter((member) => !(member instanceof Closure)));
+  if (forced instanceof Class)
+    return new List([...forced.entries.values()].filter((member) => !(member instanceof Closure)));
   return new List([], !isNullish(forced));
 }
 
@@ -27,7 +41,7 @@ function itemsOfChoice(machine: Machine, { options, hasDefault }: Choice): List 
       result.items.push(everywhere ? item : merge({ byDefault: hasDefault ? index === 0 : undefined }, item, ABSENT));
     }
   }
-  machine.spend(result.items.length * first.items.length >> 4);
+  machine.spend((result.items.length * first.items.length) >> 4);
   return result;
 }
 
@@ -47,15 +61,31 @@ export function unknownItem(machine: Machine, collection: Value): Unknown {
 export function forEachItem(machine: Machine, collection: Value, visit: (item: Value, index: number) => Value): List {
   const { items, open } = itemsOf(machine, collection);
   machine.spend(items.length);
-  const results = [...items].map((item, index) => machine.branches.either(presence(item), () => visit(whenPresent(item), index), () => ABSENT));
-  if (open) results.push(machine.branches.either({}, () => visit(unknownItem(machine, collection), items.length), () => ABSENT));
+  const results = [...items].map((item, index) =>
+    machine.branches.either(
+      presence(item),
+      () => visit(whenPresent(item), index),
+      () => ABSENT,
+    ),
+  );
+  if (open)
+    results.push(
+      machine.branches.either(
+        {},
+        () => visit(unknownItem(machine, collection), items.length),
+        () => ABSENT,
+      ),
+    );
   return new List(results.filter((result) => result !== ABSENT));
 }
 
 export function append(machine: Machine, list: List, { items, open }: List): void {
   machine.spend(items.length);
   const room = Math.max(0, LIMITS.iterations - list.items.length);
-  list.items = [...list.items, ...items.slice(0, room).map((item) => machine.branches.conditionalItem(item, list.born))];
+  list.items = [
+    ...list.items,
+    ...items.slice(0, room).map((item) => machine.branches.conditionalItem(item, list.born)),
+  ];
   list.open ||= open || items.length > room;
 }
 
@@ -64,8 +94,13 @@ export function pairsOf(machine: Machine, value: Value): List {
   return itemsOf(
     machine,
     machine.across(value, (source) => {
-      if (source instanceof List) return new List(source.items.map((item, index) => new List([index, item])), source.open);
-      if (source instanceof Module) return new List(machine.loader.namesOf(source).map((name) => new List([name, machine.get(source, name)])));
+      if (source instanceof List)
+        return new List(
+          source.items.map((item, index) => new List([index, item])),
+          source.open,
+        );
+      if (source instanceof Module)
+        return new List(machine.loader.namesOf(source).map((name) => new List([name, machine.get(source, name)])));
       if (!(source instanceof Table)) return isOpaque(source) ? source : new List();
       machine.spend(source.entries.size);
       const pairs = [...source.entries].map(([key, item]) => {
@@ -79,7 +114,10 @@ export function pairsOf(machine: Machine, value: Value): List {
 
 function column(machine: Machine, value: Value, index: number): List {
   const { items, open } = pairsOf(machine, value);
-  return new List(items.map((item) => mapOptions(item, (pair) => (pair instanceof List ? pair.items[index] : pair))), open);
+  return new List(
+    items.map((item) => mapOptions(item, (pair) => (pair instanceof List ? pair.items[index] : pair))),
+    open,
+  );
 }
 
 export function keysOf(machine: Machine, value: Value): List {
@@ -96,7 +134,10 @@ export function copyEntries(machine: Machine, target: Table, source: Value): voi
   if (from instanceof Table && from.missing && !from.host) target.missing ??= from.missing;
   const { items, open } = pairsOf(machine, from);
   forEachItem(machine, new List(items), (item) =>
-    machine.across(item, (pair) => void (pair instanceof List && machine.branches.write(target, pair.items[0], pair.items[1]))),
+    machine.across(
+      item,
+      (pair) => void (pair instanceof List && machine.branches.write(target, pair.items[0], pair.items[1])),
+    ),
   );
   target.open ||= open;
 }

@@ -5,7 +5,20 @@ import { absolutePath, repositoryPath } from './file-system.js';
 import type { Machine } from './machine.js';
 import { Module } from './scope.js';
 import { runBlock } from './statements.js';
-import { ABSENT, Deferred, External, isOpaque, Native, record, Table, Unknown, UNKNOWN, unknownFrom, withMethods, type Value } from './values.js';
+import {
+  ABSENT,
+  Deferred,
+  External,
+  isOpaque,
+  Native,
+  record,
+  Table,
+  Unknown,
+  UNKNOWN,
+  unknownFrom,
+  withMethods,
+  type Value,
+} from './values.js';
 import { folderOf } from '../../repo/paths.js';
 import { posix } from 'node:path';
 
@@ -50,11 +63,16 @@ export class Loader {
     if (module.started) return module;
     const { machine } = this;
     const { modules } = machine.environment;
-    if (machine.python && module.file) for (const parent of modules.parentPackages(module.file)) this.run(this.file(parent));
+    if (machine.python && module.file)
+      for (const parent of modules.parentPackages(module.file)) this.run(this.file(parent));
     if (module.started) return module;
     module.started = true;
     const summary = module.file ? modules.summary(module.file) : undefined;
-    if (summary?.error) machine.report({ file: module.file, line: summary.error.line }, `this file does not parse, so routes may be missing: ${summary.error.message}`);
+    if (summary?.error)
+      machine.report(
+        { file: module.file, line: summary.error.line },
+        `this file does not parse, so routes may be missing: ${summary.error.message}`,
+      );
     if (summary) {
       const { stack, place } = machine;
       machine.stack = [];
@@ -69,7 +87,8 @@ export class Loader {
   /** The value that `require` gives. */
   required(module: Value): Value {
     if (!(module instanceof Module)) return module;
-    const read = (): Value => (isEsModule(this.run(module)) ? module : whenPresent(module.commonJs.entries.get('exports')));
+    const read = (): Value =>
+      isEsModule(this.run(module)) ? module : whenPresent(module.commonJs.entries.get('exports'));
     return module.started ? read() : this.machine.defer(read);
   }
 
@@ -90,7 +109,10 @@ export class Loader {
     if (this.searching.has(module)) return [];
     this.searching.add(module);
     const exports = this.machine.python || isEsModule(module) ? undefined : this.required(module);
-    const own = exports instanceof Table ? ['default', ...exports.entries.keys()] : [...(this.machine.python ? module.scope.entries : module.exports).keys()];
+    const own =
+      exports instanceof Table
+        ? ['default', ...exports.entries.keys()]
+        : [...(this.machine.python ? module.scope.entries : module.exports).keys()];
     const inherited = module.stars.flatMap((star) => (star instanceof Module ? this.namesOf(star) : []));
     this.searching.delete(module);
     return [...new Set([...(own as string[]), ...inherited.filter((name) => name !== 'default')])];
@@ -114,7 +136,8 @@ export class Loader {
     const local = this.machine.python ? name : module.exports.get(name);
     const value = local !== undefined && module.scope.entries.has(local) ? module.scope.entries.get(local) : ABSENT;
     // `from . import routes` in a package asks that very package for `routes`.
-    if (value === ABSENT || (value instanceof Deferred && value.state === 'running')) return this.fromStars(module, name);
+    if (value === ABSENT || (value instanceof Deferred && value.state === 'running'))
+      return this.fromStars(module, name);
     return whenPresent(value);
   }
 
@@ -123,23 +146,35 @@ export class Loader {
     if (found !== ABSENT) return found;
     const submodule = this.submodule(module, name);
     if (submodule !== ABSENT) return submodule;
+    if (module.resolution.kind === 'namespace') return this.machine.external(`${module.resolution.name}.${name}`);
     const hook = module.scope.entries.get('__getattr__');
     return hook ? this.machine.call(hook, [name], { site: this.machine.place }) : UNKNOWN;
   }
 
   private moduleOf(resolution: Resolution): Value {
     if (resolution.kind === 'external') return this.machine.external(resolution.name);
-    return getOrCreate(this.modules, JSON.stringify(resolution.kind === 'file' ? resolution.path : resolution), () => new Module(resolution));
+    return getOrCreate(
+      this.modules,
+      JSON.stringify(resolution.kind === 'file' ? resolution.path : resolution),
+      () => new Module(resolution),
+    );
   }
 
   private runIfEager(module: Value): Value {
-    if (module instanceof Module && !module.started && (!module.file || this.machine.environment.runsEagerly(module.file))) this.run(module);
+    if (
+      module instanceof Module &&
+      !module.started &&
+      (!module.file || this.machine.environment.runsEagerly(module.file))
+    )
+      this.run(module);
     return module;
   }
 
   private defineModuleVariables(module: Module): void {
     const [file, folder] = [absolutePath(module.file), absolutePath(folderOf(module.file))];
-    const variables = this.machine.python ? this.pythonVariables(module, file, folder) : this.nodeVariables(module, file, folder);
+    const variables = this.machine.python
+      ? this.pythonVariables(module, file, folder)
+      : this.nodeVariables(module, file, folder);
     for (const [name, value] of Object.entries(variables)) module.scope.entries.set(name, value);
   }
 
@@ -155,12 +190,34 @@ export class Loader {
   }
 
   private nodeVariables(module: Module, file: string, folder: string): Record<string, Value> {
-    const require = new Native(({ args }) => this.machine.across(this.importDynamically(module, args[0]), (found) => this.required(found)));
+    const require = new Native(({ args }) =>
+      this.machine.across(this.importDynamically(module, args[0]), (found) => this.required(found)),
+    );
     require.missing = (name) => new External(`require.${name}`);
-    withMethods({ resolve: ({ args }) => this.machine.across(args[0], (name) => (typeof name === 'string' && name.startsWith('.') ? posix.join(folder, name) : name)) }, require);
-    const meta = record({ url: `file://${file}`, dirname: folder, filename: file, env: this.machine.external('environment') });
+    withMethods(
+      {
+        resolve: ({ args }) =>
+          this.machine.across(args[0], (name) =>
+            typeof name === 'string' && name.startsWith('.') ? posix.join(folder, name) : name,
+          ),
+      },
+      require,
+    );
+    const meta = record({
+      url: `file://${file}`,
+      dirname: folder,
+      filename: file,
+      env: this.machine.external('environment'),
+    });
     meta.open = module.commonJs.open = true;
-    return { require, module: module.commonJs, exports: module.commonJs.entries.get('exports'), __dirname: folder, __filename: file, 'import.meta': meta };
+    return {
+      require,
+      module: module.commonJs,
+      exports: module.commonJs.entries.get('exports'),
+      __dirname: folder,
+      __filename: file,
+      'import.meta': meta,
+    };
   }
 }
 

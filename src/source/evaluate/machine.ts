@@ -93,7 +93,8 @@ export class Machine {
   addModels(models: Models): void {
     for (const [name, model] of Object.entries(models)) {
       const value = typeof model === 'function' ? new Native(model) : model;
-      if (value instanceof Table) value.missing ??= (member) => (member === 'default' ? value : this.external(`${name}.${member}`));
+      if (value instanceof Table)
+        value.missing ??= (member) => (member === 'default' ? value : this.external(`${name}.${member}`));
       this.models.set(name, value);
     }
   }

@@ -37,7 +37,8 @@ function memberOf(machine: Machine, object: Value, name: string): Value {
   if (object instanceof Table && !(object instanceof Dictionary)) {
     const own = object.entries.has(name) && !(object instanceof Class) ? object.entries.get(name) : ABSENT;
     if (own === ABSENT) return inheritedMember(machine, object, name);
-    if (mayBeAbsent(own)) return mapOptions(own, (option) => (option === ABSENT ? inheritedMember(machine, object, name) : option));
+    if (mayBeAbsent(own))
+      return mapOptions(own, (option) => (option === ABSENT ? inheritedMember(machine, object, name) : option));
     return own instanceof Closure && own.binding === 'getter' ? attach(machine, own, object) : own;
   }
   return machine.environment.dialect.builtinMember(machine, object, name) ?? (machine.python ? UNKNOWN : undefined);
@@ -45,7 +46,10 @@ function memberOf(machine: Machine, object: Value, name: string): Value {
 
 function externalMember(machine: Machine, object: External, name: string): Value {
   if (name === 'default' && !object.from) return object;
-  return machine.environment.dialect.builtinMember(machine, object, name) ?? machine.external(`${object.name}.${name}`.slice(-200), object);
+  return (
+    machine.environment.dialect.builtinMember(machine, object, name) ??
+    machine.external(`${object.name}.${name}`.slice(-200), object)
+  );
 }
 
 function inheritedMember(machine: Machine, object: Table, name: string): Value {
@@ -57,7 +61,8 @@ function inheritedMember(machine: Machine, object: Table, name: string): Value {
   const found = findInherited(machine, ancestors, name, object instanceof Class);
   if (found !== ABSENT) {
     const member = attach(machine, found, object);
-    const isSetting = ancestors.some((ancestor) => ancestor instanceof Class && ancestor.holdsSettings) && !(member instanceof Bound);
+    const isSetting =
+      ancestors.some((ancestor) => ancestor instanceof Class && ancestor.holdsSettings) && !(member instanceof Bound);
     return isSetting ? settingField(machine, name, member) : member;
   }
 
@@ -115,7 +120,12 @@ function itemOf(machine: Machine, target: Value, key: Value): Value {
   if (typeof key === 'number' && (typeof target === 'string' || target instanceof List)) {
     const items = typeof target === 'string' ? target : target.items;
     const position = machine.python && key < 0 ? items.length + key : key;
-    if (target instanceof List && (target.open || target.items.some(mayBeAbsent)) && (key < 0 || position >= items.length || target.items.slice(0, position + 1).some(mayBeAbsent))) return UNKNOWN;
+    if (
+      target instanceof List &&
+      (target.open || target.items.some(mayBeAbsent)) &&
+      (key < 0 || position >= items.length || target.items.slice(0, position + 1).some(mayBeAbsent))
+    )
+      return UNKNOWN;
     return items[position];
   }
   if (target instanceof Dictionary) return lookUp(target, key, UNKNOWN);
@@ -133,9 +143,13 @@ function holdsCode(target: Value): boolean {
 
 /** A dictionary's item. */
 export function lookUp(dictionary: Table, key: Value, fallback: Value): Value {
-  if (dictionary.entries.has(key)) return mapOptions(dictionary.entries.get(key), (option) => (option === ABSENT ? fallback : option));
-  if (dictionary.missing && typeof key === 'string') return mapOptions(dictionary.missing(key), (option) => (option === undefined ? fallback : option));
-  return dictionary.open || (dictionary.entries.size > 0 && (isOpaque(key) || key instanceof List)) ? UNKNOWN : fallback;
+  if (dictionary.entries.has(key))
+    return mapOptions(dictionary.entries.get(key), (option) => (option === ABSENT ? fallback : option));
+  if (dictionary.missing && typeof key === 'string')
+    return mapOptions(dictionary.missing(key), (option) => (option === undefined ? fallback : option));
+  return dictionary.open || (dictionary.entries.size > 0 && (isOpaque(key) || key instanceof List))
+    ? UNKNOWN
+    : fallback;
 }
 
 export function setIndex(machine: Machine, object: Value, index: Value, value: Value): void {
@@ -156,9 +170,12 @@ export function slice(machine: Machine, object: Value, start: Value, end: Value)
   return machine.across(object, (target) =>
     machine.across(start, (from) =>
       machine.across(end, (to) => {
-        if ((typeof from !== 'number' && !isNullish(from)) || (typeof to !== 'number' && !isNullish(to))) return UNKNOWN;
+        if ((typeof from !== 'number' && !isNullish(from)) || (typeof to !== 'number' && !isNullish(to)))
+          return UNKNOWN;
         if (typeof target === 'string') return target.slice(from ?? 0, to ?? undefined);
-        return target instanceof List ? new List(target.items.slice(from ?? 0, to ?? undefined), target.open) : unknownFrom(target);
+        return target instanceof List
+          ? new List(target.items.slice(from ?? 0, to ?? undefined), target.open)
+          : unknownFrom(target);
       }),
     ),
   );

@@ -48,13 +48,17 @@ export function evaluateBinary(machine: Machine, operands: Operands, scope: Scop
   // `options.base || '/api'`, where a package read the options: the fallback is the setting's default.
   const isOption = operator !== '&&' && forced instanceof External && operands.left.kind !== 'unary';
   const outcome = isOption ? { byDefault: false } : machine.decide(forced, endsHere);
-  const kept = (): Value => (operator === '&&' && isOpaque(forced) ? false : keepOptions(forced, (option) => endsHere(option) !== false));
+  const kept = (): Value =>
+    operator === '&&' && isOpaque(forced) ? false : keepOptions(forced, (option) => endsHere(option) !== false);
   return machine.branches.either(outcome, kept, right);
 }
 
 export function applyBinary(machine: Machine, operator: string, left: Value, right: Value): Value {
-  const compute = (): Value => machine.across(left, (a) => machine.across(right, (b) => operate(machine, operator, a, b)));
-  return machine.peek(left) instanceof Deferred || machine.peek(right) instanceof Deferred ? machine.defer(compute) : compute();
+  const compute = (): Value =>
+    machine.across(left, (a) => machine.across(right, (b) => operate(machine, operator, a, b)));
+  return machine.peek(left) instanceof Deferred || machine.peek(right) instanceof Deferred
+    ? machine.defer(compute)
+    : compute();
 }
 
 /** Joins values into text, as a template does. */
@@ -83,7 +87,8 @@ function operate(machine: Machine, operator: string, a: Value, b: Value): Value 
   if (operator === 'instanceof') return isInstance(machine, a, b);
   if (isOpaque(a) || isOpaque(b)) return unknownFrom(a, b);
   if (typeof a === 'number' && typeof b === 'number') return ARITHMETIC[operator]?.(a, b) ?? UNKNOWN;
-  if (operator === 'text' || (operator === '+' && (typeof a === 'string' || typeof b === 'string'))) return joinText(a, b);
+  if (operator === 'text' || (operator === '+' && (typeof a === 'string' || typeof b === 'string')))
+    return joinText(a, b);
   return machine.python ? operateInPython(machine, operator, a, b) : UNKNOWN;
 }
 
@@ -99,7 +104,9 @@ function operateInPython(machine: Machine, operator: string, a: Value, b: Value)
   if (operator === '%' && typeof a === 'string') {
     const [first = '', ...pieces] = a.split(/%[sd]/);
     const values = b instanceof List ? b.items : [b];
-    return values.length === pieces.length ? concatenate(machine, [first, ...pieces.flatMap((piece, index) => [values[index], piece])]) : UNKNOWN;
+    return values.length === pieces.length
+      ? concatenate(machine, [first, ...pieces.flatMap((piece, index) => [values[index], piece])])
+      : UNKNOWN;
   }
   if ((operator === '+' || operator === '|') && a instanceof List && b instanceof List) {
     const sum = new List();
@@ -126,7 +133,9 @@ export function equals(machine: Machine, a: Value, b: Value, loosely = false): V
 export function contains(machine: Machine, collection: Value, item: Value): Value {
   if (typeof collection === 'string') return typeof item === 'string' ? collection.includes(item) : UNKNOWN;
   if (collection instanceof List) {
-    const matches = collection.items.map((other) => machine.across(other, (option) => (option === ABSENT ? false : equals(machine, option, item))));
+    const matches = collection.items.map((other) =>
+      machine.across(other, (option) => (option === ABSENT ? false : equals(machine, option, item))),
+    );
     if (matches.includes(true)) return true;
     return matches.find((match) => match !== false) ?? (collection.open ? UNKNOWN : false);
   }
@@ -151,10 +160,18 @@ export function truthValue(outcome: Outcome): Value {
 
 export function negate(machine: Machine, value: Value): Value {
   const outcome = machine.test(value);
-  return truthValue(typeof outcome === 'boolean' ? !outcome : { byDefault: outcome.byDefault === undefined ? undefined : !outcome.byDefault });
+  return truthValue(
+    typeof outcome === 'boolean'
+      ? !outcome
+      : { byDefault: outcome.byDefault === undefined ? undefined : !outcome.byDefault },
+  );
 }
 
-export function evaluateUnary(machine: Machine, { operator, value: operand }: Expression & { kind: 'unary' }, scope: Scope): Value {
+export function evaluateUnary(
+  machine: Machine,
+  { operator, value: operand }: Expression & { kind: 'unary' },
+  scope: Scope,
+): Value {
   if (operator === 'delete' && (operand.kind === 'member' || operand.kind === 'index')) {
     const key = operand.kind === 'member' ? operand.name : evaluate(machine, operand.index, scope);
     setIndex(machine, evaluate(machine, operand.object, scope), key, ABSENT);

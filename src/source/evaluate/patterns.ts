@@ -17,10 +17,22 @@ export function bind(machine: Machine, pattern: Pattern, value: Value, scope: Sc
     case 'member':
       return setMember(machine, evaluate(machine, pattern.object, scope), pattern.name, value);
     case 'index':
-      return setIndex(machine, evaluate(machine, pattern.object, scope), evaluate(machine, pattern.index, scope), value);
+      return setIndex(
+        machine,
+        evaluate(machine, pattern.object, scope),
+        evaluate(machine, pattern.index, scope),
+        value,
+      );
     case 'listPattern':
       for (const [index, element] of pattern.items.entries()) {
-        if (element) bindElement(machine, element, element.rest ? restOfList(machine, value, index) : getIndex(machine, value, index), scope, mode);
+        if (element)
+          bindElement(
+            machine,
+            element,
+            element.rest ? restOfList(machine, value, index) : getIndex(machine, value, index),
+            scope,
+            mode,
+          );
       }
       return;
     case 'objectPattern': {
@@ -34,7 +46,13 @@ export function bind(machine: Machine, pattern: Pattern, value: Value, scope: Sc
 }
 
 export function bindElement(machine: Machine, element: PatternElement, value: Value, scope: Scope, mode: Mode): void {
-  bind(machine, element.target, element.default ? orDefault(machine, value, element.default, scope) : value, scope, mode);
+  bind(
+    machine,
+    element.target,
+    element.default ? orDefault(machine, value, element.default, scope) : value,
+    scope,
+    mode,
+  );
 }
 
 function orDefault(machine: Machine, value: Value, fallback: Expression, scope: Scope): Value {

@@ -14,7 +14,12 @@ type Of<Kind> = Statement & { kind: Kind };
 export function runBlock(machine: Machine, statements: readonly Statement[], scope: Scope): Completion {
   const first = statements.filter((statement) => isHoisted(machine, statement));
   for (const statement of first) runStatement(machine, statement, scope);
-  return runFrom(machine, first.length === 0 ? statements : statements.filter((statement) => !isHoisted(machine, statement)), 0, scope);
+  return runFrom(
+    machine,
+    first.length === 0 ? statements : statements.filter((statement) => !isHoisted(machine, statement)),
+    0,
+    scope,
+  );
 }
 
 function isHoisted(machine: Machine, statement: Statement): boolean {
@@ -25,7 +30,8 @@ function isHoisted(machine: Machine, statement: Statement): boolean {
 function runFrom(machine: Machine, statements: readonly Statement[], start: number, scope: Scope): Completion {
   for (let index = start; index < statements.length; index++) {
     const completion = runStatement(machine, statements[index] as Statement, scope);
-    if (completion.taken) return runAfter(machine, completion, scope, () => runFrom(machine, statements, index + 1, scope));
+    if (completion.taken)
+      return runAfter(machine, completion, scope, () => runFrom(machine, statements, index + 1, scope));
   }
   return NORMAL;
 }
@@ -69,20 +75,31 @@ function runStatement(machine: Machine, statement: Statement, scope: Scope): Com
     case 'block':
       return runNested(machine, statement.body, scope);
     case 'return':
-      return { exit: 'return', taken: true, value: statement.value ? evaluate(machine, statement.value, scope) : machine.python ? null : undefined };
+      return {
+        exit: 'return',
+        taken: true,
+        value: statement.value ? evaluate(machine, statement.value, scope) : machine.python ? null : undefined,
+      };
     case 'throw':
     case 'break':
     case 'continue':
       return { exit: statement.kind, taken: true };
     case 'outer':
       for (const name of statement.names) {
-        (scope.outer ??= new Map()).set(name, (statement.global ? undefined : scope.parent?.find(name)) ?? scope.module.scope);
+        (scope.outer ??= new Map()).set(
+          name,
+          (statement.global ? undefined : scope.parent?.find(name)) ?? scope.module.scope,
+        );
       }
       return NORMAL;
   }
 }
 
-function declare(machine: Machine, { target, value, exported, functionScoped }: Of<'declare'>, scope: Scope): Completion {
+function declare(
+  machine: Machine,
+  { target, value, exported, functionScoped }: Of<'declare'>,
+  scope: Scope,
+): Completion {
   const holder = functionScoped ? scope.home : scope;
   if (!value && (machine.python || (target.kind === 'name' && holder.entries.has(target.name)))) return NORMAL;
   const known = holder.entries.size;
@@ -99,7 +116,12 @@ function declare(machine: Machine, { target, value, exported, functionScoped }: 
 }
 
 /** Runs rounds until `round` has none left. A round that may have left puts the later ones under its guard. */
-function runRounds(machine: Machine, scope: Scope, round: (index: number) => Completion | undefined, start = 0): Completion {
+function runRounds(
+  machine: Machine,
+  scope: Scope,
+  round: (index: number) => Completion | undefined,
+  start = 0,
+): Completion {
   for (let index = start; ; index++) {
     const completion = round(index);
     if (!completion) return NORMAL;
@@ -119,9 +141,22 @@ function runEach(machine: Machine, { target, items, body, keys }: Of<'each'>, sc
     return runBlock(machine, body, inner);
   };
   return runRounds(machine, scope, (index) => {
-    if (index < known.length) return runEither(machine, presence(known[index]), scope, () => visit(whenPresent(known[index])), () => NORMAL);
+    if (index < known.length)
+      return runEither(
+        machine,
+        presence(known[index]),
+        scope,
+        () => visit(whenPresent(known[index])),
+        () => NORMAL,
+      );
     if (index > known.length || !list.open) return undefined;
-    return runEither(machine, {}, scope, () => visit(unknownItem(machine, collection)), () => NORMAL);
+    return runEither(
+      machine,
+      {},
+      scope,
+      () => visit(unknownItem(machine, collection)),
+      () => NORMAL,
+    );
   });
 }
 
@@ -135,7 +170,14 @@ function runLoop(machine: Machine, { test, step, body, line }: Of<'loop'>, scope
     const outcome = test ? machine.test(evaluate(machine, test, scope)) : true;
     const likely = typeof outcome === 'boolean' ? outcome : outcome.byDefault;
     if (likely === false) return undefined;
-    const run = (): Completion => runEither(machine, outcome, scope, () => runNested(machine, body, scope), () => NORMAL);
+    const run = (): Completion =>
+      runEither(
+        machine,
+        outcome,
+        scope,
+        () => runNested(machine, body, scope),
+        () => NORMAL,
+      );
     const endless = !test || test.kind === 'literal';
     ended = endless || likely === undefined || index >= LIMITS.iterations;
     return ended && !endless ? machine.environment.onLastRound({ file: scope.module.file, line }, run) : run();
@@ -146,7 +188,11 @@ function runTry(machine: Machine, statement: Of<'try'>, scope: Scope): Completio
   const completion = runNested(machine, statement.body, scope);
   // Handlers are the unusual case: what they set is another option, and how they end does not count.
   for (const handler of statement.handlers) {
-    machine.branches.either({ byDefault: false }, () => void runNested(machine, handler, scope), () => undefined);
+    machine.branches.either(
+      { byDefault: false },
+      () => void runNested(machine, handler, scope),
+      () => undefined,
+    );
   }
   runNested(machine, statement.finally, scope);
   return completion.exit === 'throw' ? NORMAL : completion;

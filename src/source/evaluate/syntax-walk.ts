@@ -17,5 +17,7 @@ export function findAll<Kind extends Expression['kind']>(node: unknown, kind: Ki
 const namesUsed = new WeakMap<ModuleSummary, Set<string>>();
 
 export function usesName(summary: ModuleSummary, name: string): boolean {
-  return getOrCreate(namesUsed, summary, () => new Set(findAll(summary.body, 'name').map((node) => node.name))).has(name);
+  return getOrCreate(namesUsed, summary, () => new Set(findAll(summary.body, 'name').map((node) => node.name))).has(
+    name,
+  );
 }

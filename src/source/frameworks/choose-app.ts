@@ -18,10 +18,12 @@ export function chooseApp(routers: readonly Router[]): Flattened & { app?: Route
 
   // A factory that runs twice makes the same app twice.
   const listed = new Set(chosen.table.routes.map(({ file, line }) => `${file}:${line}`));
-  const strays = candidates.filter(({ table }) => table.routes.some(({ file, line, builtin }) => !builtin && !listed.has(`${file}:${line}`))).map(({ root, size }): Unresolved => {
-    const { file, line } = root.isApp ? root.site : (root.escapedAt ?? root.site);
-    const what = root.isApp ? 'this app is not mounted in the main one' : 'a router goes into code that is not known';
-    return { file, line, message: `${what}, so its ${count(size, 'route is', 'routes are')} not listed` };
-  });
+  const strays = candidates
+    .filter(({ table }) => table.routes.some(({ file, line, builtin }) => !builtin && !listed.has(`${file}:${line}`)))
+    .map(({ root, size }): Unresolved => {
+      const { file, line } = root.isApp ? root.site : (root.escapedAt ?? root.site);
+      const what = root.isApp ? 'this app is not mounted in the main one' : 'a router goes into code that is not known';
+      return { file, line, message: `${what}, so its ${count(size, 'route is', 'routes are')} not listed` };
+    });
   return { ...chosen.table, app: chosen.root, unresolved: [...chosen.table.unresolved, ...strays] };
 }

@@ -1,27 +1,55 @@
 import { isConcrete, optionsOf } from '../evaluate/choices.js';
 import type { Machine } from '../evaluate/machine.js';
 import { lookUp } from '../evaluate/members.js';
-import { Closure, External, List, record, Regex, Table, Unknown, UNKNOWN, withMethods, type Behaviour, type Invocation, type Value } from '../evaluate/values.js';
+import {
+  Closure,
+  External,
+  List,
+  record,
+  Regex,
+  Table,
+  Unknown,
+  UNKNOWN,
+  withMethods,
+  type Behaviour,
+  type Invocation,
+  type Value,
+} from '../evaluate/values.js';
 import type { Framework } from './framework.js';
 import { SEGMENTS } from './paths.js';
 import type { Router } from './router.js';
 import { chained, perVerb, routerOf, VERBS, type Method, type Routing } from './routing.js';
 
 /** Packages whose middleware answers requests itself. */
-const SERVES_REQUESTS = /^(express\.static|serve-static|express-static-gzip|swagger-ui-express|http-proxy-middleware|koa-static|koa-mount)\b/;
+const SERVES_REQUESTS =
+  /^(express\.static|serve-static|express-static-gzip|swagger-ui-express|http-proxy-middleware|koa-static|koa-mount)\b/;
 
 /** Splits `use(path?, ...handlers)`. An unknown first argument is a path when a router follows it. */
 export function splitPath(machine: Machine, args: readonly Value[]): { path?: Value; handlers: Value[] } {
   const [head, ...rest] = args;
   const isPath = (value: Value): boolean =>
-    typeof value === 'string' || value instanceof Regex || (value instanceof List && isPath(machine.byDefault(value.items[0])));
+    typeof value === 'string' ||
+    value instanceof Regex ||
+    (value instanceof List && isPath(machine.byDefault(value.items[0])));
   const options = optionsOf(machine.force(head)).map((option) => machine.force(option));
-  const isVague = !options.some(isConcrete) && !options.every((option) => option instanceof External && option.call && !/^(config|nconf|convict)\b/.test(option.name));
-  return options.some(isPath) || (isVague && rest.length > 0) ? { path: head, handlers: rest } : { handlers: [...args] };
+  const isVague =
+    !options.some(isConcrete) &&
+    !options.every(
+      (option) => option instanceof External && option.call && !/^(config|nconf|convict)\b/.test(option.name),
+    );
+  return options.some(isPath) || (isVague && rest.length > 0)
+    ? { path: head, handlers: rest }
+    : { handlers: [...args] };
 }
 
 /** `use`, as Express and Koa's router have it. */
-export function use(routing: Routing, machine: Machine, router: Router, call: Invocation, copies?: () => boolean): void {
+export function use(
+  routing: Routing,
+  machine: Machine,
+  router: Router,
+  call: Invocation,
+  copies?: () => boolean,
+): void {
   const { path, handlers } = splitPath(machine, call.args);
   const prefix = path === undefined ? '' : path;
   const known = machine.byDefault(prefix);
@@ -32,7 +60,10 @@ export function use(routing: Routing, machine: Machine, router: Router, call: In
     if (handler instanceof Unknown && handler.lost) routing.notFollowed(call, handler, 'middleware or router');
     if (handler instanceof External && SERVES_REQUESTS.test(handler.name)) routing.opaque(router, call, prefix);
     // An error handler takes four parameters, and follows the routes that it serves.
-    routing.middleware(router, call, { prefix: below, anyOrder: handler instanceof Closure && handler.node.parameters.length === 4 });
+    routing.middleware(router, call, {
+      prefix: below,
+      anyOrder: handler instanceof Closure && handler.node.parameters.length === 4,
+    });
   });
 }
 
@@ -54,7 +85,10 @@ export const express: Framework = {
           const handler = machine.force(call.args.at(-1));
           const passesOn = verb === 'all' && !(handler instanceof Closure && handler.node.parameters.length < 3);
           const prefix = machine.byDefault(path);
-          if (passesOn) routing.middleware(router, call, { prefix: typeof prefix === 'string' ? router.style.parse(prefix)[0] : undefined });
+          if (passesOn)
+            routing.middleware(router, call, {
+              prefix: typeof prefix === 'string' ? router.style.parse(prefix)[0] : undefined,
+            });
           else register(router, call, verb, path);
           return call.self;
         },
@@ -64,11 +98,15 @@ export const express: Framework = {
 
     const settingsOf = (self: Table): Table => (self.entries.get('settings') as Table | undefined) ?? new Table();
     const methods: Record<string, Method> = {
-      ...perVerb((verb) => (router, call) => {
-        if (verb === 'get' && call.args.length === 1 && !call.open) return lookUp(settingsOf(call.self), machine.byDefault(call.args[0]), UNKNOWN);
-        register(router, call, verb, call.args[0]);
-        return call.self;
-      }, verbs),
+      ...perVerb(
+        (verb) => (router, call) => {
+          if (verb === 'get' && call.args.length === 1 && !call.open)
+            return lookUp(settingsOf(call.self), machine.byDefault(call.args[0]), UNKNOWN);
+          register(router, call, verb, call.args[0]);
+          return call.self;
+        },
+        verbs,
+      ),
       ...chained('enable', 'disable', 'engine'),
       route,
       use: (router, call) => (use(routing, machine, router, call), call.self),
@@ -77,7 +115,11 @@ export const express: Framework = {
       listen: (router, call) => ((router.started = true), machine.call(new External('http.listen'), call.args, call)),
     };
     const kind = { framework: 'express', style: SEGMENTS, methods };
-    const app = routing.routerClass({ ...kind, isApp: true, create: (_, { self }) => self.entries.set('settings', new Table()).set('locals', new Table()) });
+    const app = routing.routerClass({
+      ...kind,
+      isApp: true,
+      create: (_, { self }) => self.entries.set('settings', new Table()).set('locals', new Table()),
+    });
     const router = routing.routerClass({ ...kind, isApp: false });
     return {
       exports: {

@@ -2,7 +2,19 @@ import { invoke, invokeMethod } from '../evaluate/calls.js';
 import { argument } from '../evaluate/library/helpers.js';
 import { importObject } from '../evaluate/library/python-modules.js';
 import { applyBinary } from '../evaluate/operators.js';
-import { Class, isFunction, isNullish, List, Native, Table, Unknown, UNKNOWN, type Behaviour, type Invocation, type Value } from '../evaluate/values.js';
+import {
+  Class,
+  isFunction,
+  isNullish,
+  List,
+  Native,
+  Table,
+  Unknown,
+  UNKNOWN,
+  type Behaviour,
+  type Invocation,
+  type Value,
+} from '../evaluate/values.js';
 import { includesAreCopies } from './fastapi-version.js';
 import type { Framework } from './framework.js';
 import { withoutTrailingSlash } from './paths.js';
@@ -16,7 +28,12 @@ const EXACT: PathStyle = {
   join: (prefix, path) => prefix + path,
 };
 
-const DOCS = { openapi_url: '/openapi.json', docs_url: '/docs', redoc_url: '/redoc', swagger_ui_oauth2_redirect_url: '/docs/oauth2-redirect' };
+const DOCS = {
+  openapi_url: '/openapi.json',
+  docs_url: '/docs',
+  redoc_url: '/redoc',
+  swagger_ui_oauth2_redirect_url: '/docs/oauth2-redirect',
+};
 
 export const fastapi: Framework = {
   name: 'fastapi',
@@ -34,32 +51,55 @@ export const fastapi: Framework = {
       const [own, inherited] = [flagsIn(call), defaults.get(router)];
       return { deprecated: own.deprecated || inherited?.deprecated, hidden: own.hidden || inherited?.hidden };
     };
-    const prefixed = ({ self }: Call, path: Value): Value => applyBinary(machine, 'text', self.entries.get('prefix') ?? '', path);
+    const prefixed = ({ self }: Call, path: Value): Value =>
+      applyBinary(machine, 'text', self.entries.get('prefix') ?? '', path);
 
-    const adder = (fixed?: string): Method => (router, call) => {
-      const given = machine.byDefault(argument(call, 2, 'methods'));
-      const handler = argument(call, 1, 'endpoint') ?? keyword(call, 'route');
-      const type = machine.peek(handler);
-      // Starlette's class endpoints answer the verbs that they define.
-      const defined = type instanceof Class ? VERBS.filter((verb) => isFunction(machine.get(type, verb))) : ['get'];
-      const methods = fixed ?? (isNullish(given) ? new List(defined) : given);
-      return void routing.route(router, call, { methods, path: prefixed(call, argument(call, 0, 'path')), handler, ...flagsOf(router, call) });
-    };
+    const adder =
+      (fixed?: string): Method =>
+      (router, call) => {
+        const given = machine.byDefault(argument(call, 2, 'methods'));
+        const handler = argument(call, 1, 'endpoint') ?? keyword(call, 'route');
+        const type = machine.peek(handler);
+        // Starlette's class endpoints answer the verbs that they define.
+        const defined = type instanceof Class ? VERBS.filter((verb) => isFunction(machine.get(type, verb))) : ['get'];
+        const methods = fixed ?? (isNullish(given) ? new List(defined) : given);
+        return void routing.route(router, call, {
+          methods,
+          path: prefixed(call, argument(call, 0, 'path')),
+          handler,
+          ...flagsOf(router, call),
+        });
+      };
     // Through the object's own methods, because subclasses override them.
-    const decorator = (target: string): Method => (_, call) =>
-      new Native(({ args: [endpoint], site }) => {
-        const keywords = new Map(call.keywords);
-        keywords.delete('path');
-        invokeMethod(machine, call.self, target, { args: [argument(call, 0, 'path'), endpoint, ...call.args.slice(1)], keywords, site });
-        return endpoint;
-      });
-    const verb = (name: string): Method => (_, call) =>
-      invokeMethod(machine, call.self, 'api_route', { ...call, self: undefined, keywords: new Map([...(call.keywords ?? []), ['methods', new List([name.toUpperCase()])]]) });
+    const decorator =
+      (target: string): Method =>
+      (_, call) =>
+        new Native(({ args: [endpoint], site }) => {
+          const keywords = new Map(call.keywords);
+          keywords.delete('path');
+          invokeMethod(machine, call.self, target, {
+            args: [argument(call, 0, 'path'), endpoint, ...call.args.slice(1)],
+            keywords,
+            site,
+          });
+          return endpoint;
+        });
+    const verb =
+      (name: string): Method =>
+      (_, call) =>
+        invokeMethod(machine, call.self, 'api_route', {
+          ...call,
+          self: undefined,
+          keywords: new Map([...(call.keywords ?? []), ['methods', new List([name.toUpperCase()])]]),
+        });
     const hook: Method = (router, call) => void routing.middleware(router, call, { anyOrder: true });
-    const hookDecorator: Method = (router, call) => new Native((applied) => (hook(router, { ...call, site: applied.site }), applied.args[0]));
+    const hookDecorator: Method = (router, call) =>
+      new Native((applied) => (hook(router, { ...call, site: applied.site }), applied.args[0]));
 
     const mount: Method = (router, call) => {
-      const prefix = machine.across(argument(call, 0, 'path'), (path) => (typeof path === 'string' ? withoutTrailingSlash(path) : path));
+      const prefix = machine.across(argument(call, 0, 'path'), (path) =>
+        typeof path === 'string' ? withoutTrailingSlash(path) : path,
+      );
       const listed = keyword(call, 'routes');
       routing.each(listed ? invoke(machine, apiRouter, { ...call, args: [] }) : argument(call, 1, 'app'), (value) => {
         const child = routerOf(value) ?? routing.wrappedRouter(value);
@@ -72,13 +112,27 @@ export const fastapi: Framework = {
 
     const methods: Record<string, Method> = {
       ...perVerb(verb, [...VERBS, 'trace']),
-      ...{ api_route: decorator('add_api_route'), route: decorator('add_route'), add_api_route: adder(), add_route: adder() },
+      ...{
+        api_route: decorator('add_api_route'),
+        route: decorator('add_route'),
+        add_api_route: adder(),
+        add_route: adder(),
+      },
       ...{ websocket: decorator('add_api_websocket_route'), websocket_route: decorator('add_websocket_route') },
       ...{ add_api_websocket_route: adder('ws'), add_websocket_route: adder('ws'), mount },
-      ...{ add_middleware: hook, add_exception_handler: hook, middleware: hookDecorator, exception_handler: hookDecorator },
+      ...{
+        add_middleware: hook,
+        add_exception_handler: hook,
+        middleware: hookDecorator,
+        exception_handler: hookDecorator,
+      },
       include_router: (router, call) => {
         const prefix = prefixed(call, keyword(call, 'prefix') ?? (call.open ? UNKNOWN : ''));
-        const options = { ...flagsOf(router, call), guarded: call.keywords?.has('dependencies'), copies: () => includesAreCopies(machine) };
+        const options = {
+          ...flagsOf(router, call),
+          guarded: call.keywords?.has('dependencies'),
+          copies: () => includesAreCopies(machine),
+        };
         routing.each(argument(call, 0, 'router'), (value) => {
           const child = routerOf(value);
           if (child) routing.mount(router, call, prefix, child, options);
@@ -89,35 +143,67 @@ export const fastapi: Framework = {
     };
 
     /** `Route(...)` and its kin in a `routes=[...]` list: each is the call that adds it. */
-    const listed = (method: string): Behaviour => (call) => new Native(({ args: [self] }) => invokeMethod(machine, self, method, call));
+    const listed =
+      (method: string): Behaviour =>
+      (call) =>
+        new Native(({ args: [self] }) => invokeMethod(machine, self, method, call));
     const create = (router: Router, call: Call): void => {
       defaults.set(router, flagsIn(call));
-      call.self.entries.set('prefix', keyword(call, 'prefix') ?? (call.open && !router.isApp ? UNKNOWN : '')).set('routes', UNKNOWN);
-      if (router.isApp) call.self.entries.set('router', call.self).set('state', Object.assign(new Table(), { open: true }));
-      if (['dependencies', 'route_class', 'middleware', 'exception_handlers'].some((name) => call.keywords?.has(name))) hook(router, call);
-      routing.each(keyword(call, 'routes'), (add) => (add instanceof Native ? machine.call(add, [call.self], call) : routing.notFollowed(call, add, 'route')));
+      call.self.entries
+        .set('prefix', keyword(call, 'prefix') ?? (call.open && !router.isApp ? UNKNOWN : ''))
+        .set('routes', UNKNOWN);
+      if (router.isApp)
+        call.self.entries.set('router', call.self).set('state', Object.assign(new Table(), { open: true }));
+      if (['dependencies', 'route_class', 'middleware', 'exception_handlers'].some((name) => call.keywords?.has(name)))
+        hook(router, call);
+      routing.each(keyword(call, 'routes'), (add) =>
+        add instanceof Native ? machine.call(add, [call.self], call) : routing.notFollowed(call, add, 'route'),
+      );
       routing.later(keyword(call, 'lifespan'), [call.self], call);
     };
     const addDocs = (router: Router, call: Call): void => {
       const url = (name: keyof typeof DOCS): Value => (call.keywords?.has(name) ? keyword(call, name) : DOCS[name]);
       const add = (name: keyof typeof DOCS, ...then: (keyof typeof DOCS)[]): Value =>
-        machine.branches.either(machine.test(url(name)), () => {
-          routing.eachKnownText(url(name), (text) => routing.route(router, call, { methods: 'get', path: text, builtin: true, hidden: true }));
-          return void then.forEach((next) => (next === 'docs_url' ? add(next, 'swagger_ui_oauth2_redirect_url') : add(next)));
-        }, () => undefined);
+        machine.branches.either(
+          machine.test(url(name)),
+          () => {
+            routing.eachKnownText(url(name), (text) =>
+              routing.route(router, call, { methods: 'get', path: text, builtin: true, hidden: true }),
+            );
+            return void then.forEach((next) =>
+              next === 'docs_url' ? add(next, 'swagger_ui_oauth2_redirect_url') : add(next),
+            );
+          },
+          () => undefined,
+        );
       add('openapi_url', 'docs_url', 'redoc_url');
     };
 
     const kind = { framework: 'fastapi', style: EXACT, methods };
     const apiRouter = routing.routerClass({ ...kind, isApp: false, create });
     const starlette = routing.routerClass({ ...kind, isApp: true, create });
-    const app = routing.routerClass({ ...kind, isApp: true, create: (router, call) => (create(router, call), addDocs(router, call)) });
+    const app = routing.routerClass({
+      ...kind,
+      isApp: true,
+      create: (router, call) => (create(router, call), addDocs(router, call)),
+    });
     return {
       exports: {
-        ...{ 'fastapi.FastAPI': app, 'fastapi.applications.FastAPI': app, 'fastapi.APIRouter': apiRouter, 'fastapi.routing.APIRouter': apiRouter },
+        ...{
+          'fastapi.FastAPI': app,
+          'fastapi.applications.FastAPI': app,
+          'fastapi.APIRouter': apiRouter,
+          'fastapi.routing.APIRouter': apiRouter,
+        },
         ...{ 'starlette.applications.Starlette': starlette, 'starlette.routing.Router': apiRouter },
-        ...{ 'fastapi_utils.inferring_router.InferringRouter': apiRouter, 'fastapi_restful.inferring_router.InferringRouter': apiRouter },
-        ...{ 'starlette.routing.Route': listed('add_route'), 'starlette.routing.WebSocketRoute': listed('add_websocket_route') },
+        ...{
+          'fastapi_utils.inferring_router.InferringRouter': apiRouter,
+          'fastapi_restful.inferring_router.InferringRouter': apiRouter,
+        },
+        ...{
+          'starlette.routing.Route': listed('add_route'),
+          'starlette.routing.WebSocketRoute': listed('add_websocket_route'),
+        },
         ...{ 'starlette.routing.Mount': listed('mount'), 'fastapi.routing.APIRoute': listed('add_api_route') },
         'uvicorn.run': (call) => {
           const given = machine.byDefault(argument(call, 0, 'app'));

@@ -3,7 +3,17 @@ import { isFolder, namesIn, treePath } from '../evaluate/file-system.js';
 import { copyEntries } from '../evaluate/iteration.js';
 import { safeRegExp } from '../evaluate/library/helpers.js';
 import type { Machine } from '../evaluate/machine.js';
-import { isFunction, isOpaque, List, Native, record, Regex, Table, type Invocation, type Value } from '../evaluate/values.js';
+import {
+  isFunction,
+  isOpaque,
+  List,
+  Native,
+  record,
+  Regex,
+  Table,
+  type Invocation,
+  type Value,
+} from '../evaluate/values.js';
 import type { Routing } from './routing.js';
 
 type Register = (instance: Table, plugin: Value, options: Value) => void;
@@ -30,22 +40,33 @@ export function autoload(routing: Routing, machine: Machine, call: Invocation, r
     if (filter instanceof Regex) return safeRegExp(machine, filter, text)?.test(text) ?? false;
     return isFunction(filter) && routing.flag(machine.call(filter, [text], call));
   };
-  const named = (pattern: string, byDefault: RegExp, name: string): boolean => (option(pattern) ? matches(option(pattern), name) : byDefault.test(name));
+  const named = (pattern: string, byDefault: RegExp, name: string): boolean =>
+    option(pattern) ? matches(option(pattern), name) : byDefault.test(name);
   const load = (path: string): Value => machine.loader.importDynamically(machine.loader.file(call.site.file), path);
 
   const registerFile = (scope: Table, folder: Folder, name: string): void => {
     const relative = `${folder.relative}/${name}`;
-    if ((option('matchFilter') && !matches(option('matchFilter'), relative)) || matches(option('ignoreFilter'), relative)) return;
+    if (
+      (option('matchFilter') && !matches(option('matchFilter'), relative)) ||
+      matches(option('ignoreFilter'), relative)
+    )
+      return;
     const module = load(posix.join(folder.path, name));
     const content = machine.byDefault(machine.get(module, 'default'));
-    const exported = (key: string): Value => machine.byDefault(machine.get(module, key)) ?? (content instanceof Table ? machine.byDefault(content.entries.get(key)) : undefined);
+    const exported = (key: string): Value =>
+      machine.byDefault(machine.get(module, key)) ??
+      (content instanceof Table ? machine.byDefault(content.entries.get(key)) : undefined);
     const plugin = isFunction(content) || isOpaque(content) ? content : routeObjects(content);
     if (exported('autoload') === false || plugin === undefined) return;
 
     const options = new Table();
     for (const source of [exported('autoConfig'), option('options')]) copyEntries(machine, options, source);
-    const parts = [machine.byDefault(options.entries.get('prefix')), exported('autoPrefix') ?? folder.prefix].filter((part) => part !== undefined);
-    const joined = parts.every((part) => typeof part === 'string') ? parts.join('/').replace(/\/+/g, '/') : parts.find((part) => typeof part !== 'string');
+    const parts = [machine.byDefault(options.entries.get('prefix')), exported('autoPrefix') ?? folder.prefix].filter(
+      (part) => part !== undefined,
+    );
+    const joined = parts.every((part) => typeof part === 'string')
+      ? parts.join('/').replace(/\/+/g, '/')
+      : parts.find((part) => typeof part !== 'string');
     const prefix = exported('prefixOverride') ?? joined;
     const withParameters = option('routeParams') === true && typeof prefix === 'string';
     options.entries.set('prefix', withParameters ? prefix.replaceAll('__', ':').replaceAll('/_', '/:') : prefix);
@@ -62,7 +83,10 @@ export function autoload(routing: Routing, machine: Machine, call: Invocation, r
     const folders = names.filter((name) => isFolder(machine, posix.join(folder.path, name)));
     const scripts = names.filter((name) => !folders.includes(name) && named('scriptPattern', SCRIPT, name));
     const own = option('autoHooks') === true ? scripts.filter((name) => named('autoHooksPattern', HOOKS, name)) : [];
-    const hooks = [...(own.length > 0 && option('overwriteHooks') === true ? [] : folder.hooks), ...own.map((name) => posix.join(folder.path, name))];
+    const hooks = [
+      ...(own.length > 0 && option('overwriteHooks') === true ? [] : folder.hooks),
+      ...own.map((name) => posix.join(folder.path, name)),
+    ];
     const index = scripts.find((name) => named('indexPattern', INDEX, name));
     const plugins = index ? [index] : scripts.filter((name) => !named('autoHooksPattern', HOOKS, name));
 
@@ -80,15 +104,24 @@ export function autoload(routing: Routing, machine: Machine, call: Invocation, r
     if (typeof limit === 'number' && folder.depth >= limit) return;
     for (const name of folders) {
       const naming = option('dirNameRoutePrefix');
-      const segment = isFunction(naming) ? machine.byDefault(machine.call(naming, [folder.path, name], call)) : naming !== false && name;
+      const segment = isFunction(naming)
+        ? machine.byDefault(machine.call(naming, [folder.path, name], call))
+        : naming !== false && name;
       if (isOpaque(segment)) return routing.notFollowed(call, segment, 'prefix of an autoloaded folder');
       const prefix = typeof segment === 'string' && segment !== '' ? `${folder.prefix}/${segment}` : folder.prefix;
       const inherited = option('cascadeHooks') === true ? hooks : [];
-      visit({ path: posix.join(folder.path, name), relative: `${folder.relative}/${name}`, prefix, hooks: inherited, depth: folder.depth + 1 });
+      visit({
+        path: posix.join(folder.path, name),
+        relative: `${folder.relative}/${name}`,
+        prefix,
+        hooks: inherited,
+        depth: folder.depth + 1,
+      });
     }
   };
 
   const path = option('dir');
-  if (typeof path === 'string' && treePath(machine, path) !== undefined) visit({ path, relative: '', prefix: '', hooks: [], depth: 0 });
+  if (typeof path === 'string' && treePath(machine, path) !== undefined)
+    visit({ path, relative: '', prefix: '', hooks: [], depth: 0 });
   else machine.report(call.site, 'the autoloaded folder is not known');
 }

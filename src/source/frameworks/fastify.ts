@@ -1,7 +1,16 @@
 import { construct } from '../evaluate/classes.js';
 import { setMember } from '../evaluate/members.js';
 import { Module } from '../evaluate/scope.js';
-import { Closure, External, isFunction, Native, Table, type Class, type Invocation, type Value } from '../evaluate/values.js';
+import {
+  Closure,
+  External,
+  isFunction,
+  Native,
+  Table,
+  type Class,
+  type Invocation,
+  type Value,
+} from '../evaluate/values.js';
 import { autoload } from './fastify-autoload.js';
 import type { Framework } from './framework.js';
 import { locate, unwrap } from './handlers.js';
@@ -25,24 +34,46 @@ export const fastify: Framework = {
   mention: /['"](fastify|fastify-plugin|@fastify\/autoload)['"]/,
   creation: /\bfastify\s*(<[^(]*>)?\(|\(['"]fastify['"]\)\(|['"](@fastify\/|fastify-)autoload['"]/i,
   model(routing, machine) {
-    const add = (router: Router, call: Invocation, methods: Value, path: Value, options: Value, handler: Value): Value => {
+    const add = (
+      router: Router,
+      call: Invocation,
+      methods: Value,
+      path: Value,
+      options: Value,
+      handler: Value,
+    ): Value => {
       const schema = routing.option(options, 'schema');
-      const flags = { deprecated: routing.flag(routing.option(schema, 'deprecated')), hidden: routing.flag(routing.option(schema, 'hide')) };
+      const flags = {
+        deprecated: routing.flag(routing.option(schema, 'deprecated')),
+        hidden: routing.flag(routing.option(schema, 'hide')),
+      };
       const socketHandler = machine.byDefault(routing.option(options, 'wsHandler'));
       const isSocket = routing.flag(routing.option(options, 'websocket'));
-      routing.route(router, call, { methods: isSocket ? 'ws' : methods, path, handler: handler ?? routing.option(options, 'handler'), ...flags });
-      if (isFunction(socketHandler)) routing.route(router, call, { methods: 'ws', path, handler: socketHandler, ...flags });
+      routing.route(router, call, {
+        methods: isSocket ? 'ws' : methods,
+        path,
+        handler: handler ?? routing.option(options, 'handler'),
+        ...flags,
+      });
+      if (isFunction(socketHandler))
+        routing.route(router, call, { methods: 'ws', path, handler: socketHandler, ...flags });
       return call.self;
     };
-    const shorthand = (verb: string): Method => (router, call) => {
-      const [path, second, third] = call.args;
-      const hasOptions = third !== undefined || (machine.byDefault(second) instanceof Table && !isFunction(machine.byDefault(second)));
-      return add(router, call, verb, path, hasOptions ? second : undefined, hasOptions ? third : second);
-    };
+    const shorthand =
+      (verb: string): Method =>
+      (router, call) => {
+        const [path, second, third] = call.args;
+        const hasOptions =
+          third !== undefined || (machine.byDefault(second) instanceof Table && !isFunction(machine.byDefault(second)));
+        return add(router, call, verb, path, hasOptions ? second : undefined, hasOptions ? third : second);
+      };
 
     const register = (self: Table, call: Invocation, value: Value, given: Value): void => {
       const router = routerOf(self) as Router;
-      const plugin = value instanceof Module || (value instanceof Table && !isFunction(value)) ? machine.byDefault(machine.get(value, 'default')) : value;
+      const plugin =
+        value instanceof Module || (value instanceof Table && !isFunction(value))
+          ? machine.byDefault(machine.get(value, 'default'))
+          : value;
       if (plugin instanceof External) {
         const [option, byDefault] = SERVING_PLUGINS.get(plugin.name.replace(/\.\w+$/, '')) ?? [];
         if (option) routing.opaque(router, call, machine.byDefault(routing.option(given, option)) ?? byDefault);
@@ -55,8 +86,12 @@ export const fastify: Framework = {
 
       const child = Object.assign(new Table(), { type: self.type, prototype: self });
       const source = locate(unwrap(machine, plugin));
-      child.host = Object.assign(routing.create('fastify', CONCATENATED, source ?? call.site, false), { name: source?.name });
-      const prefix = machine.across(routing.optional(routing.option(options, 'prefix')), (text) => (typeof text === 'string' && /^[^/]/.test(text) ? `/${text}` : text));
+      child.host = Object.assign(routing.create('fastify', CONCATENATED, source ?? call.site, false), {
+        name: source?.name,
+      });
+      const prefix = machine.across(routing.optional(routing.option(options, 'prefix')), (text) =>
+        typeof text === 'string' && /^[^/]/.test(text) ? `/${text}` : text,
+      );
       routing.mount(router, call, prefix, child.host as Router);
       machine.force(machine.call(plugin, [child, options, done], call));
     };
@@ -70,34 +105,74 @@ export const fastify: Framework = {
       methods: {
         ...perVerb(shorthand, [...VERBS, 'all', 'trace']),
         ...chained('withTypeProvider', 'addSchema', 'addConstraintStrategy', 'setGenReqId', 'setChildLoggerFactory'),
-        ...perVerb(() => hook, ['setErrorHandler', 'setNotFoundHandler', 'addContentTypeParser', 'decorateRequest', 'decorateReply', 'use']),
-        ...perVerb(() => hook, ['setValidatorCompiler', 'setSerializerCompiler', 'setSchemaErrorFormatter', 'setReplySerializer']),
+        ...perVerb(
+          () => hook,
+          ['setErrorHandler', 'setNotFoundHandler', 'addContentTypeParser', 'decorateRequest', 'decorateReply', 'use'],
+        ),
+        ...perVerb(
+          () => hook,
+          ['setValidatorCompiler', 'setSerializerCompiler', 'setSchemaErrorFormatter', 'setReplySerializer'],
+        ),
         // The hooks of start-up and shutdown are not in front of any route.
-        addHook: (router, call) => (['onReady', 'onListen', 'onClose', 'preClose'].includes(call.args[0] as string) ? call.self : hook(router, call)),
+        addHook: (router, call) =>
+          ['onReady', 'onListen', 'onClose', 'preClose'].includes(call.args[0] as string)
+            ? call.self
+            : hook(router, call),
         after: later,
-        decorate: (_, { self, args: [name, value] }) => (typeof name === 'string' && setMember(machine, self, name, value), self),
+        decorate: (_, { self, args: [name, value] }) => (
+          typeof name === 'string' && setMember(machine, self, name, value),
+          self
+        ),
         route: (router, call) => {
-          routing.each(call.args[0], (options) => add(router, call, machine.get(options, 'method'), routing.option(options, 'url') ?? routing.option(options, 'path'), options, undefined));
+          routing.each(call.args[0], (options) =>
+            add(
+              router,
+              call,
+              machine.get(options, 'method'),
+              routing.option(options, 'url') ?? routing.option(options, 'path'),
+              options,
+              undefined,
+            ),
+          );
           return call.self;
         },
-        register: (_, call) => (routing.each(call.args[0], (plugin) => register(call.self, call, plugin, call.args[1])), call.self),
+        register: (_, call) => (
+          routing.each(call.args[0], (plugin) => register(call.self, call, plugin, call.args[1])),
+          call.self
+        ),
         listen: (router, call) => ((router.started = true), machine.call(new External('http.listen'), call.args, call)),
       },
     });
 
-    const unscoped = (plugin: Value): Value => (plugin instanceof Table && plugin.entries.set(SKIPS_SCOPE, true), plugin);
+    const unscoped = (plugin: Value): Value => (
+      plugin instanceof Table && plugin.entries.set(SKIPS_SCOPE, true),
+      plugin
+    );
     const fastifyPlugin = ({ args }: Invocation): Value =>
-      routing.flag(routing.option(args[1] instanceof Table ? args[1] : undefined, 'encapsulate')) ? args[0] : machine.across(args[0], unscoped);
-    const loader = unscoped(new Native((call) => void autoload(routing, machine, call, (self, plugin, options) => register(self, call, plugin, options)))) as Native;
+      routing.flag(routing.option(args[1] instanceof Table ? args[1] : undefined, 'encapsulate'))
+        ? args[0]
+        : machine.across(args[0], unscoped);
+    const loader = unscoped(
+      new Native(
+        (call) =>
+          void autoload(routing, machine, call, (self, plugin, options) => register(self, call, plugin, options)),
+      ),
+    ) as Native;
     return {
       exports: {
-        ...{ fastify: app, 'fastify.fastify': app, 'fastify-plugin': fastifyPlugin, 'fastify-plugin.fastifyPlugin': fastifyPlugin },
+        ...{
+          fastify: app,
+          'fastify.fastify': app,
+          'fastify-plugin': fastifyPlugin,
+          'fastify-plugin.fastifyPlugin': fastifyPlugin,
+        },
         ...{ '@fastify/autoload': loader, '@fastify/autoload.fastifyAutoload': loader, 'fastify-autoload': loader },
       },
       // fastify-cli makes the app, and registers the entry's default export.
       adopt(entry) {
         const plugin = machine.byDefault(machine.get(entry, 'default'));
-        if (!(plugin instanceof Closure) || plugin.node.parameters.length === 0 || !routing.dependsOn('fastify')) return;
+        if (!(plugin instanceof Closure) || plugin.node.parameters.length === 0 || !routing.dependsOn('fastify'))
+          return;
         const call = { args: [], site: { file: entry.file, line: plugin.node.line, endLine: plugin.node.line } };
         register(construct(machine, app, call), call, plugin, undefined);
       },

@@ -13,9 +13,15 @@ const AS_TYPED = { parse: RULES.parse, join: (prefix: string, rule: string) => p
 
 /** The resource layers that many Flask servers use: Flask-RESTful, Flask-RESTX and flask-smorest. */
 export function flaskApis(routing: Routing, machine: Machine, view: Class): Models {
-  const addResource: Method = (router, call) => void addView(routing, machine, router, call, new List(call.args.slice(1)), argument(call, 0, 'resource'));
+  const addResource: Method = (router, call) =>
+    void addView(routing, machine, router, call, new List(call.args.slice(1)), argument(call, 0, 'resource'));
   const route: Method = (router, call) =>
-    new Native(({ args: [resource], site }) => (addResource(router, { ...call, site, args: [resource, ...call.args] }), resource));
+    new Native(
+      ({ args: [resource], site }) => (
+        addResource(router, { ...call, site, args: [resource, ...call.args] }),
+        resource
+      ),
+    );
 
   const attach = (api: Router, call: Invocation, target: Value): undefined => {
     routing.each(target, (value) => {
@@ -27,7 +33,9 @@ export function flaskApis(routing: Routing, machine: Machine, view: Class): Mode
     routing.each(argument(call, 0, 'ns'), (value) => {
       const child = routerOf(value);
       if (!child) return routing.notFollowed(call, value, 'namespace');
-      const own = machine.across(machine.get(value, 'path'), (path) => (typeof path === 'string' ? path.replace(/\/$/, '') : path));
+      const own = machine.across(machine.get(value, 'path'), (path) =>
+        typeof path === 'string' ? path.replace(/\/$/, '') : path,
+      );
       routing.mount(api, call, machine.force(argument(call, 1, 'path')) ?? own, child);
     });
     return undefined;
@@ -37,7 +45,11 @@ export function flaskApis(routing: Routing, machine: Machine, view: Class): Mode
   const namespace = routing.routerClass({
     ...kind,
     methods: { route, add_resource: addResource },
-    create: (_, call) => call.self.entries.set('path', machine.force(argument(call, 2, 'path')) ?? concatenate(machine, ['/', argument(call, 0, 'name')])),
+    create: (_, call) =>
+      call.self.entries.set(
+        'path',
+        machine.force(argument(call, 2, 'path')) ?? concatenate(machine, ['/', argument(call, 0, 'name')]),
+      ),
   });
   const api = routing.routerClass({
     ...kind,
@@ -56,5 +68,9 @@ export function flaskApis(routing: Routing, machine: Machine, view: Class): Mode
       },
     },
   });
-  return within(['flask_restful', 'flask_restx', 'flask_restplus', 'flask_smorest'], { Api: api, Namespace: namespace, Resource: view });
+  return within(['flask_restful', 'flask_restx', 'flask_restplus', 'flask_smorest'], {
+    Api: api,
+    Namespace: namespace,
+    Resource: view,
+  });
 }

@@ -5,7 +5,17 @@ import { argument } from '../evaluate/library/helpers.js';
 import { importObject } from '../evaluate/library/python-modules.js';
 import type { Machine } from '../evaluate/machine.js';
 import { Module } from '../evaluate/scope.js';
-import { Class, Dictionary, List, Native, Table, UNKNOWN, withMethods, type Invocation, type Value } from '../evaluate/values.js';
+import {
+  Class,
+  Dictionary,
+  List,
+  Native,
+  Table,
+  UNKNOWN,
+  withMethods,
+  type Invocation,
+  type Value,
+} from '../evaluate/values.js';
 import { flaskApis } from './flask-apis.js';
 import { addView, RULES } from './flask-views.js';
 import type { Framework } from './framework.js';
@@ -20,10 +30,17 @@ function configuration(machine: Machine): Dictionary {
     const source = machine.byDefault(typeof given === 'string' ? importObject(machine, given, call) : given);
     const type = source instanceof Class ? source : source instanceof Table ? source.type : undefined;
     const holders = [source, ...(type ? lineage(machine, type) : [])];
-    const names = source instanceof Module ? machine.loader.namesOf(source) : holders.flatMap((holder) => (holder instanceof Table ? [...holder.entries.keys()] : []));
+    const names =
+      source instanceof Module
+        ? machine.loader.namesOf(source)
+        : holders.flatMap((holder) => (holder instanceof Table ? [...holder.entries.keys()] : []));
     for (const name of names) {
       if (typeof name !== 'string' || name !== name.toUpperCase()) continue;
-      machine.branches.write(config, name, machine.environment.settings.get(name) ?? setting(machine.get(source, name), name));
+      machine.branches.write(
+        config,
+        name,
+        machine.environment.settings.get(name) ?? setting(machine.get(source, name), name),
+      );
     }
     return undefined;
   };
@@ -37,27 +54,34 @@ export const flask: Framework = {
   mention: /\b(Flask|Quart|Blueprint|Namespace|Api)\(|\.(register_blueprint|add_url_rule|add_resource|add_namespace)\(/,
   creation: /\b(Flask|Quart)\(|\((Flask|Quart)\):/,
   model(routing, machine) {
-    const decorator = (verb?: string): Method => (_, call) =>
-      new Native(({ args: [view], site }) => {
-        const keywords = new Map([...(call.keywords ?? []), ['view_func', view]]);
-        keywords.delete('rule');
-        if (verb) keywords.set(verb === 'websocket' ? verb : 'methods', verb === 'websocket' || new List([verb]));
-        invokeMethod(machine, call.self, 'add_url_rule', { args: [argument(call, 0, 'rule')], keywords, site });
-        return view;
-      });
+    const decorator =
+      (verb?: string): Method =>
+      (_, call) =>
+        new Native(({ args: [view], site }) => {
+          const keywords = new Map([...(call.keywords ?? []), ['view_func', view]]);
+          keywords.delete('rule');
+          if (verb) keywords.set(verb === 'websocket' ? verb : 'methods', verb === 'websocket' || new List([verb]));
+          invokeMethod(machine, call.self, 'add_url_rule', { args: [argument(call, 0, 'rule')], keywords, site });
+          return view;
+        });
     const hook: Method = (router, call) => (routing.middleware(router, call, { anyOrder: true }), call.args[0]);
     const methods: Record<string, Method> = {
       ...perVerb(decorator, ['get', 'post', 'put', 'patch', 'delete', 'websocket']),
-      ...perVerb(() => hook, ['before_request', 'after_request', 'teardown_request', 'url_value_preprocessor', 'register_error_handler']),
+      ...perVerb(
+        () => hook,
+        ['before_request', 'after_request', 'teardown_request', 'url_value_preprocessor', 'register_error_handler'],
+      ),
       route: decorator(),
       errorhandler: (router, call) => new Native((applied) => hook(router, { ...applied, self: call.self })),
-      add_url_rule: (router, call) => void addView(routing, machine, router, call, argument(call, 0, 'rule'), argument(call, 2, 'view_func')),
+      add_url_rule: (router, call) =>
+        void addView(routing, machine, router, call, argument(call, 0, 'rule'), argument(call, 2, 'view_func')),
       register_blueprint: (router, call) => {
         routing.each(argument(call, 0, 'blueprint'), (value) => {
           const child = routerOf(value);
           if (!child) return routing.notFollowed(call, value, 'blueprint');
           // A prefix given here replaces the blueprint's own.
-          const given = machine.force(call.keywords?.get('url_prefix')) ?? (call.open ? UNKNOWN : machine.get(value, 'url_prefix'));
+          const given =
+            machine.force(call.keywords?.get('url_prefix')) ?? (call.open ? UNKNOWN : machine.get(value, 'url_prefix'));
           routing.mount(router, call, routing.optional(given), child);
         });
         return undefined;
@@ -65,7 +89,11 @@ export const flask: Framework = {
       run: (router) => void (router.started = true),
     };
     const kind = { framework: 'flask', style: RULES, methods };
-    const blueprint = routing.routerClass({ ...kind, isApp: false, create: (_, call) => call.self.entries.set('url_prefix', argument(call, 5, 'url_prefix') ?? null) });
+    const blueprint = routing.routerClass({
+      ...kind,
+      isApp: false,
+      create: (_, call) => call.self.entries.set('url_prefix', argument(call, 5, 'url_prefix') ?? null),
+    });
     const app = routing.routerClass({
       ...kind,
       isApp: true,

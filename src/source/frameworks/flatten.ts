@@ -40,17 +40,34 @@ export function flatten(app: Router): Flattened {
   let budget = MAX_STEPS;
 
   const walk = (router: Router, outer: Trail): void => {
-    const own = descend(router, { ...outer, routers: [...outer.routers, router] }, router.prefix, router.site, router.prefix !== '');
+    const own = descend(
+      router,
+      { ...outer, routers: [...outer.routers, router] },
+      router.prefix,
+      router.site,
+      router.prefix !== '',
+    );
     const middleware = router.steps.filter((step) => step.kind === 'middleware');
     for (const step of router.steps) {
-      if (--budget === 0) unresolved.push({ file: step.site.file, line: step.site.line, message: `the server has more than ${MAX_STEPS} routes and mounts; the rest are not listed` });
+      if (--budget === 0)
+        unresolved.push({
+          file: step.site.file,
+          line: step.site.line,
+          message: `the server has more than ${MAX_STEPS} routes and mounts; the rest are not listed`,
+        });
       if (budget <= 0) return;
       if (step.kind === 'middleware' || own.copying.some((mount) => mount.at < step.at && mount.copies?.())) continue;
-      const trail = { ...own, guards: [...own.guards, ...step.guards], scope: [...own.scope, ...inFront(router, own, middleware, step.at)] };
+      const trail = {
+        ...own,
+        guards: [...own.guards, ...step.guards],
+        scope: [...own.scope, ...inFront(router, own, middleware, step.at)],
+      };
       if (step.kind === 'opaque') {
-        if (!trail.unknown && typeof step.prefix === 'string') opaqueMounts.push(withoutTrailingSlash(router.style.join(trail.prefix, step.prefix)) || '/');
+        if (!trail.unknown && typeof step.prefix === 'string')
+          opaqueMounts.push(withoutTrailingSlash(router.style.join(trail.prefix, step.prefix)) || '/');
       } else if (step.kind === 'mount') {
-        if (!trail.routers.includes(step.child) && !isDisplaced(step, router)) walk(step.child, through(router, trail, step));
+        if (!trail.routers.includes(step.child) && !isDisplaced(step, router))
+          walk(step.child, through(router, trail, step));
       } else if (trail.unknown) unresolved.push(explain('prefix', trail.unknown.site, trail.unknown.cause));
       else if (typeof step.path !== 'string') unresolved.push(explain('path or method', step.site, step.path));
       else found.push({ route: toRoute(router, trail, step, step.path), guards: trail.guards });
@@ -65,7 +82,11 @@ export function flatten(app: Router): Flattened {
 function descend(router: Router, trail: Trail, prefix: Path, site: CodeRange, isShown = true): Trail {
   if (typeof prefix !== 'string') return { ...trail, unknown: trail.unknown ?? { site, cause: prefix } };
   if (!isShown) return trail;
-  return { ...trail, prefix: router.style.join(trail.prefix, prefix), mounts: [...trail.mounts, { file: site.file, line: site.line, prefix }] };
+  return {
+    ...trail,
+    prefix: router.style.join(trail.prefix, prefix),
+    mounts: [...trail.mounts, { file: site.file, line: site.line, prefix }],
+  };
 }
 
 function through(router: Router, trail: Trail, mount: MountStep): Trail {
@@ -80,9 +101,16 @@ function through(router: Router, trail: Trail, mount: MountStep): Trail {
 
 /** Two branches that mount one router in different places are one setting: the default's place stands. */
 function isDisplaced(mount: MountStep, { steps }: Router): boolean {
-  return mount.guards.filter(isNonDefault).some(({ fork, side }) =>
-    steps.some((other) => other.kind === 'mount' && other.child === mount.child && other.guards.some((guard) => guard.fork === fork && guard.side !== side)),
-  );
+  return mount.guards
+    .filter(isNonDefault)
+    .some(({ fork, side }) =>
+      steps.some(
+        (other) =>
+          other.kind === 'mount' &&
+          other.child === mount.child &&
+          other.guards.some((guard) => guard.fork === fork && guard.side !== side),
+      ),
+    );
 }
 
 function inFront(router: Router, trail: Trail, middleware: readonly MiddlewareStep[], at: number): Trail['scope'] {
@@ -96,7 +124,8 @@ function reaches(below: string, path: string): boolean {
   const segments = path.split('/');
   for (const [index, expected] of withoutTrailingSlash(below).split('/').entries()) {
     const actual = segments[index] ?? '';
-    if (expected.includes(':path}')) return actual.startsWith(expected.slice(0, expected.indexOf('{'))) || actual.includes('{');
+    if (expected.includes(':path}'))
+      return actual.startsWith(expected.slice(0, expected.indexOf('{'))) || actual.includes('{');
     if (actual.includes(':path}')) return true;
     if (expected !== actual && !expected.includes('{') && !actual.includes('{')) return false;
   }
@@ -118,7 +147,11 @@ function toRoute(router: Router, trail: Trail, step: RouteStep, own: string): Se
     ...(step.handler && { handler: step.handler }),
     registrations: step.registrations,
     scope: [...trail.scope.filter(({ below }) => reaches(below, path)).map(({ site }) => site), ...(step.scope ?? [])],
-    router: step.group ?? { file: router.site.file, line: router.site.line, ...(router.name !== undefined && { name: router.name }) },
+    router: step.group ?? {
+      file: router.site.file,
+      line: router.site.line,
+      ...(router.name !== undefined && { name: router.name }),
+    },
     mounts: trail.mounts,
   };
 }
@@ -126,18 +159,30 @@ function toRoute(router: Router, trail: Trail, step: RouteStep, own: string): Se
 function mergeOccurrences(occurrences: Occurrence[]): ServedRoute {
   const { route } = occurrences.find(({ guards }) => !guards.some(isNonDefault)) ?? (occurrences[0] as Occurrence);
   const ranges = (key: 'registrations' | 'scope'): CodeRange[] =>
-    uniqueBy(occurrences.flatMap((occurrence) => occurrence.route[key]), ({ file, line, endLine }) => `${file}:${line}-${endLine}`);
-  return { ...route, conditional: !coverAllCases(occurrences.slice(0, 16).map(({ guards }) => guards)), registrations: ranges('registrations'), scope: ranges('scope') };
+    uniqueBy(
+      occurrences.flatMap((occurrence) => occurrence.route[key]),
+      ({ file, line, endLine }) => `${file}:${line}-${endLine}`,
+    );
+  return {
+    ...route,
+    conditional: !coverAllCases(occurrences.slice(0, 16).map(({ guards }) => guards)),
+    registrations: ranges('registrations'),
+    scope: ranges('scope'),
+  };
 }
 
 /** Whether one of the conditions holds however the forks go. */
 function coverAllCases(conditions: Guard[][]): boolean {
   if (conditions.some((guards) => guards.length === 0)) return true;
-  const fork = conditions[0]?.find((guard) => conditions.some((other) => other.some(({ fork: same, side }) => same === guard.fork && side !== guard.side)))?.fork;
+  const fork = conditions[0]?.find((guard) =>
+    conditions.some((other) => other.some(({ fork: same, side }) => same === guard.fork && side !== guard.side)),
+  )?.fork;
   if (!fork) return conditions.length > 1 && coverAllCases(conditions.slice(1));
   return [true, false].every((side) =>
     coverAllCases(
-      conditions.filter((guards) => !guards.some((guard) => guard.fork === fork && guard.side !== side)).map((guards) => guards.filter((guard) => guard.fork !== fork)),
+      conditions
+        .filter((guards) => !guards.some((guard) => guard.fork === fork && guard.side !== side))
+        .map((guards) => guards.filter((guard) => guard.fork !== fork)),
     ),
   );
 }

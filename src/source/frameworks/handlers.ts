@@ -29,7 +29,12 @@ export function locate(layers: readonly Value[]): ServedRoute['handler'] {
   const source = found instanceof Closure ? found : found?.source;
   if (!source) return undefined;
   const { line, endLine, name } = source.node;
-  return { file: source.scope.module.file, line, endLine, ...(name === undefined || name === 'default' ? {} : { name }) };
+  return {
+    file: source.scope.module.file,
+    line,
+    endLine,
+    ...(name === undefined || name === 'default' ? {} : { name }),
+  };
 }
 
 /**

@@ -31,8 +31,12 @@ export const hono: Framework = {
       lastPath.set(self, path ?? otherwise);
       return path ?? otherwise;
     };
-    const documented = (route: Value): Flags => ({ deprecated: routing.flag(machine.get(route, 'deprecated')), hidden: routing.flag(machine.get(route, 'hide')) });
-    const document: Method = (router, call) => add(router, call, { methods: 'get', path: call.args[0], builtin: true, hidden: true });
+    const documented = (route: Value): Flags => ({
+      deprecated: routing.flag(machine.get(route, 'deprecated')),
+      hidden: routing.flag(machine.get(route, 'hide')),
+    });
+    const document: Method = (router, call) =>
+      add(router, call, { methods: 'get', path: call.args[0], builtin: true, hidden: true });
     const everywhere: Method = (router, call) => (routing.middleware(router, call, { anyOrder: true }), call.self);
 
     const app: Class = routing.routerClass({
@@ -40,20 +44,41 @@ export const hono: Framework = {
       style: SEGMENTS,
       isApp: true,
       methods: {
-        ...perVerb((verb) => (router, call) => add(router, call, { methods: verb, path: pathIn(call, lastPath.get(call.self) ?? '/'), handler: call.args.at(-1) }), [...VERBS, 'all']),
+        ...perVerb(
+          (verb) => (router, call) =>
+            add(router, call, {
+              methods: verb,
+              path: pathIn(call, lastPath.get(call.self) ?? '/'),
+              handler: call.args.at(-1),
+            }),
+          [...VERBS, 'all'],
+        ),
         ...chained('fire'),
         ...{ onError: everywhere, notFound: everywhere, doc: document, doc31: document },
-        on: (router, call) => (lastPath.set(call.self, call.args[1]), add(router, call, { methods: call.args[0], path: call.args[1], handler: call.args.at(-1) })),
+        on: (router, call) => (
+          lastPath.set(call.self, call.args[1]),
+          add(router, call, { methods: call.args[0], path: call.args[1], handler: call.args.at(-1) })
+        ),
         openapi: (router, call) => {
           const [route, handler] = call.args;
-          return add(router, call, { methods: machine.get(route, 'method'), path: machine.get(route, 'path'), handler, ...documented(route) });
+          return add(router, call, {
+            methods: machine.get(route, 'method'),
+            path: machine.get(route, 'path'),
+            handler,
+            ...documented(route),
+          });
         },
         use: (router, call) => {
           const path = machine.byDefault(pathIn(call, '*'));
-          if (call.args.some((arg) => arg instanceof External && /serveStatic\(\)$/.test(arg.name)) && typeof path === 'string') {
+          if (
+            call.args.some((arg) => arg instanceof External && /serveStatic\(\)$/.test(arg.name)) &&
+            typeof path === 'string'
+          ) {
             routing.opaque(target(router, call), call, path.replace(/\*$/, ''));
           }
-          routing.middleware(target(router, call), call, { prefix: typeof path === 'string' ? SEGMENTS.parse(path)[0] : undefined });
+          routing.middleware(target(router, call), call, {
+            prefix: typeof path === 'string' ? SEGMENTS.parse(path)[0] : undefined,
+          });
           return call.self;
         },
         route: (router, call) => {
@@ -75,13 +100,21 @@ export const hono: Framework = {
       },
     });
     const factory = (): Table => {
-      const methods = { createApp: (call: Invocation) => construct(machine, app, call), createMiddleware: first, createHandlers: ({ args }: Invocation) => new List(args) };
+      const methods = {
+        createApp: (call: Invocation) => construct(machine, app, call),
+        createMiddleware: first,
+        createHandlers: ({ args }: Invocation) => new List(args),
+      };
       return withMethods(methods);
     };
     return {
       exports: {
         ...{ 'hono.Hono': app, 'hono/tiny.Hono': app, 'hono/quick.Hono': app, '@hono/zod-openapi.OpenAPIHono': app },
-        ...{ '@hono/zod-openapi.createRoute': first, 'hono/factory.createFactory': factory, 'hono/factory.createMiddleware': first },
+        ...{
+          '@hono/zod-openapi.createRoute': first,
+          'hono/factory.createFactory': factory,
+          'hono/factory.createMiddleware': first,
+        },
       },
     };
   },

@@ -15,11 +15,17 @@ export const koa: Framework = {
     const addPrefix = (router: Router, prefix: Value): void =>
       routing.eachText(routing.optional(prefix), (text) => {
         const { prefix: old } = router;
-        router.prefix = typeof text !== 'string' ? text : typeof old === 'string' ? withoutTrailingSlash(router.style.parse(text)[0] ?? '') + old : old;
+        router.prefix =
+          typeof text !== 'string'
+            ? text
+            : typeof old === 'string'
+              ? withoutTrailingSlash(router.style.parse(text)[0] ?? '') + old
+              : old;
       });
 
     /** `get(name?, path, ...handlers)` */
-    const pathOf = ({ args }: Invocation): Value => (args.length > 2 && typeof machine.byDefault(args[1]) === 'string' ? args[1] : args[0]);
+    const pathOf = ({ args }: Invocation): Value =>
+      args.length > 2 && typeof machine.byDefault(args[1]) === 'string' ? args[1] : args[0];
     const routes: Method = (_, { self }) => self;
     const router = routing.routerClass({
       framework: 'koa',
@@ -27,12 +33,20 @@ export const koa: Framework = {
       isApp: false,
       create: (created, { args }) => addPrefix(created, routing.option(args[0], 'prefix')),
       methods: {
-        ...perVerb((verb) => (target, call) => {
-          routing.route(target, call, { methods: verb === 'del' ? 'delete' : verb, path: pathOf(call), handler: call.args.at(-1) });
-          return call.self;
-        }, [...VERBS, 'all', 'del']),
+        ...perVerb(
+          (verb) => (target, call) => {
+            routing.route(target, call, {
+              methods: verb === 'del' ? 'delete' : verb,
+              path: pathOf(call),
+              handler: call.args.at(-1),
+            });
+            return call.self;
+          },
+          [...VERBS, 'all', 'del'],
+        ),
         ...{ routes, middleware: routes },
-        register: (target, call) => void routing.route(target, call, { path: call.args[0], methods: call.args[1], handler: call.args[2] }),
+        register: (target, call) =>
+          void routing.route(target, call, { path: call.args[0], methods: call.args[1], handler: call.args[2] }),
         redirect: (target, call) => (routing.route(target, call, { methods: 'all', path: call.args[0] }), call.self),
         prefix: (target, call) => (addPrefix(target, call.args[0]), call.self),
         use: (target, call) => (use(routing, machine, target, call, () => true), call.self),

@@ -14,15 +14,30 @@ export interface Notes {
   hidden?: boolean;
 }
 
-const VERBS = { Get: 'GET', Post: 'POST', Put: 'PUT', Patch: 'PATCH', Delete: 'DELETE', Head: 'HEAD', Options: 'OPTIONS', All: 'ALL', Sse: 'GET' };
+const VERBS = {
+  Get: 'GET',
+  Post: 'POST',
+  Put: 'PUT',
+  Patch: 'PATCH',
+  Delete: 'DELETE',
+  Head: 'HEAD',
+  Options: 'OPTIONS',
+  All: 'ALL',
+  Sse: 'GET',
+};
 
 export function nestDecorators(routing: Routing, machine: Machine, notes: Map<Value, Notes>): Models {
-  const decorator = (note: (args: Value[], line: number) => Notes): Behaviour => ({ args }) =>
-    new Native(({ args: [target, , descriptor], site }) => {
-      const subject = descriptor === undefined ? target : machine.get(descriptor, 'value');
-      Object.assign(getOrCreate(notes, subject, () => ({})), note(args, site.line));
-      return undefined;
-    });
+  const decorator =
+    (note: (args: Value[], line: number) => Notes): Behaviour =>
+    ({ args }) =>
+      new Native(({ args: [target, , descriptor], site }) => {
+        const subject = descriptor === undefined ? target : machine.get(descriptor, 'value');
+        Object.assign(
+          getOrCreate(notes, subject, () => ({})),
+          note(args, site.line),
+        );
+        return undefined;
+      });
   const routes = Object.entries(VERBS).map(([name, method]): [string, Behaviour] => [
     `@nestjs/common.${name}`,
     decorator(([path], line) => ({ route: { method, path: routing.optional(path), line } })),
@@ -39,8 +54,12 @@ export function nestDecorators(routing: Routing, machine: Machine, notes: Map<Va
     ),
     '@nestjs/common.applyDecorators': ({ args: decorators }) =>
       new Native((call) => void decorators.forEach((inner) => machine.call(inner, call.args, call))),
-    '@nestjs/websockets.WebSocketGateway': decorator((args) => ({ gateway: { path: routing.optional(routing.option(args.find(isOptions), 'path')) } })),
-    '@nestjs/swagger.ApiOperation': decorator(([options]) => ({ deprecated: routing.flag(routing.option(options, 'deprecated')) })),
+    '@nestjs/websockets.WebSocketGateway': decorator((args) => ({
+      gateway: { path: routing.optional(routing.option(args.find(isOptions), 'path')) },
+    })),
+    '@nestjs/swagger.ApiOperation': decorator(([options]) => ({
+      deprecated: routing.flag(routing.option(options, 'deprecated')),
+    })),
     '@nestjs/swagger.ApiExcludeEndpoint': decorator(([on = true]) => ({ hidden: routing.flag(on) })),
     '@nestjs/swagger.ApiExcludeController': decorator(([on = true]) => ({ hidden: routing.flag(on) })),
   };

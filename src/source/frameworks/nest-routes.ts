@@ -22,19 +22,32 @@ export interface NestApp {
 export const NEUTRAL_VERSION = new Table();
 
 /** Visits each module that `root` reaches, with the metadata that it was imported with. */
-export function eachModule(routing: Routing, machine: Machine, notes: Map<Value, Notes>, app: NestApp, visit: (type: Value, metadata: Value) => void): void {
+export function eachModule(
+  routing: Routing,
+  machine: Machine,
+  notes: Map<Value, Notes>,
+  app: NestApp,
+  visit: (type: Value, metadata: Value) => void,
+): void {
   const seen = new Set<Value>();
   const enter = (value: Value, site: CodeRange): void =>
     routing.each(value, (module) => {
       if (seen.has(module)) return;
       seen.add(module);
       // A package's module may wrap one of ours, or be the base that ours inherits `register()` from.
-      if (module instanceof External) return [module.call?.self, ...(module.call?.args ?? [])].forEach((part) => notes.has(machine.peek(part)) && enter(part, site));
+      if (module instanceof External)
+        return [module.call?.self, ...(module.call?.args ?? [])].forEach(
+          (part) => notes.has(machine.peek(part)) && enter(part, site),
+        );
       if (!(module instanceof Table)) return routing.notFollowed({ site }, module, 'module');
       const isClass = module instanceof Class;
       const here = isClass ? (rangeOf(module) ?? site) : site;
       const type = isClass ? module : machine.byDefault(machine.get(module, 'module'));
-      const metadata = isClass ? lineage(machine, module).map((ancestor) => notes.get(ancestor)?.module).find(Boolean) : module;
+      const metadata = isClass
+        ? lineage(machine, module)
+            .map((ancestor) => notes.get(ancestor)?.module)
+            .find(Boolean)
+        : module;
       if (!isClass) enter(type, site);
       if (metadata === undefined) return;
       visit(type, metadata);
@@ -48,7 +61,13 @@ function rangeOf({ source }: Class): CodeRange | undefined {
 }
 
 /** A route is: global prefix, version, the module's path, the controller's, the method's. */
-export function addNestRoutes(routing: Routing, machine: Machine, notes: Map<Value, Notes>, app: NestApp, modulePaths: Map<Value, Value>): void {
+export function addNestRoutes(
+  routing: Routing,
+  machine: Machine,
+  notes: Map<Value, Notes>,
+  app: NestApp,
+  modulePaths: Map<Value, Value>,
+): void {
   const { router, prefix } = app;
   const prefixed = prefix ? routing.create('nestjs', SEGMENTS, prefix.site, false) : router;
   if (prefix) routing.mount(router, prefix, prefix.path, prefixed);
@@ -59,7 +78,9 @@ export function addNestRoutes(routing: Routing, machine: Machine, notes: Map<Val
     const type = option('type');
     if (app.versioning === undefined || (type !== undefined && type !== 'URI')) return visit('');
     const letter = option('prefix') === false ? '' : (option('prefix') ?? 'v');
-    routing.each(own ?? option('defaultVersion'), (version) => visit(version === undefined || version === NEUTRAL_VERSION ? '' : concatenate(machine, [letter, version])));
+    routing.each(own ?? option('defaultVersion'), (version) =>
+      visit(version === undefined || version === NEUTRAL_VERSION ? '' : concatenate(machine, [letter, version])),
+    );
   };
 
   const addController = (type: Class, modulePath: Value): void => {
@@ -72,12 +93,26 @@ export function addNestRoutes(routing: Routing, machine: Machine, notes: Map<Val
     for (const handler of methods.values()) {
       const { route, version, deprecated, hidden } = notes.get(handler) ?? {};
       if (!route || !(handler instanceof Closure)) continue;
-      const site = { file: handler.scope.module.file, line: Math.min(handler.node.line, route.line), endLine: handler.node.endLine };
-      const details = { methods: route.method, handler, deprecated, hidden: hidden ?? own.hidden, scope: [header], group: { file: range.file, line: range.line, name: type.name } };
+      const site = {
+        file: handler.scope.module.file,
+        line: Math.min(handler.node.line, route.line),
+        endLine: handler.node.endLine,
+      };
+      const details = {
+        methods: route.method,
+        handler,
+        deprecated,
+        hidden: hidden ?? own.hidden,
+        scope: [header],
+        group: { file: range.file, line: range.line, name: type.name },
+      };
       eachJoined(routing, [modulePath, own.controller.path, route.path], (path) => {
-        const isExcluded = typeof path === 'string' && excluded.match(route.method, parseColonPath(path)[0] || '/').length > 0;
+        const isExcluded =
+          typeof path === 'string' && excluded.match(route.method, parseColonPath(path)[0] || '/').length > 0;
         eachVersion(machine.force(version) ?? machine.force(own.version), (segment) =>
-          eachJoined(routing, [segment, path], (whole) => routing.route(isExcluded ? router : prefixed, { site }, { ...details, path: whole })),
+          eachJoined(routing, [segment, path], (whole) =>
+            routing.route(isExcluded ? router : prefixed, { site }, { ...details, path: whole }),
+          ),
         );
       });
     }
@@ -86,10 +121,17 @@ export function addNestRoutes(routing: Routing, machine: Machine, notes: Map<Val
   eachModule(routing, machine, notes, app, (module, metadata) => {
     const range = (module instanceof Class && rangeOf(module)) || router.site;
     routing.each(machine.get(metadata, 'controllers'), (type) =>
-      type instanceof Class ? addController(type, modulePaths.get(module) ?? '') : routing.notFollowed({ site: range }, type, 'controller'),
+      type instanceof Class
+        ? addController(type, modulePaths.get(module) ?? '')
+        : routing.notFollowed({ site: range }, type, 'controller'),
     );
     const configure = module instanceof Class ? module.members.entries.get('configure') : undefined;
-    if (configure instanceof Closure) routing.middleware(router, { site: { ...range, line: configure.node.line, endLine: configure.node.endLine } }, { anyOrder: true });
+    if (configure instanceof Closure)
+      routing.middleware(
+        router,
+        { site: { ...range, line: configure.node.line, endLine: configure.node.endLine } },
+        { anyOrder: true },
+      );
     // Socket.IO gateways share that package's one endpoint; only plain WebSocket ones are routes.
     if (!app.plainSockets) return;
     routing.each(machine.get(metadata, 'providers'), (type) => {
@@ -99,7 +141,12 @@ export function addNestRoutes(routing: Routing, machine: Machine, notes: Map<Val
   });
 }
 
-function eachJoined(routing: Routing, [head, ...rest]: readonly Value[], visit: (path: Path) => void, start = ''): void {
+function eachJoined(
+  routing: Routing,
+  [head, ...rest]: readonly Value[],
+  visit: (path: Path) => void,
+  start = '',
+): void {
   routing.eachText(head, (text) => {
     if (typeof text !== 'string') return visit(text);
     const path = withoutTrailingSlash(SEGMENTS.join(start, text));
@@ -110,9 +157,14 @@ function eachJoined(routing: Routing, [head, ...rest]: readonly Value[], visit: 
 function exclusions(routing: Routing, machine: Machine, exclude: Value): Route[] {
   const routes: Route[] = [];
   routing.each(exclude, (entry) => {
-    const [path, method] = entry instanceof Table ? ['path', 'method'].map((key) => machine.byDefault(machine.get(entry, key))) : [entry];
+    const [path, method] =
+      entry instanceof Table ? ['path', 'method'].map((key) => machine.byDefault(machine.get(entry, key))) : [entry];
     if (typeof path !== 'string') return;
-    for (const template of parseColonPath(path)) routes.push({ method: typeof method === 'string' ? method : 'ALL', path: SEGMENTS.join('', withoutTrailingSlash(template)) || '/' });
+    for (const template of parseColonPath(path))
+      routes.push({
+        method: typeof method === 'string' ? method : 'ALL',
+        path: SEGMENTS.join('', withoutTrailingSlash(template)) || '/',
+      });
   });
   return routes;
 }

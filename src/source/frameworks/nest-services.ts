@@ -4,7 +4,19 @@ import { evaluate } from '../evaluate/expressions.js';
 import { environmentVariable } from '../evaluate/library/helpers.js';
 import { readPath } from '../evaluate/library/settings-packages.js';
 import type { Machine, Models } from '../evaluate/machine.js';
-import { Class, Closure, External, isOpaque, Native, Table, UNKNOWN, withMethods, type Behaviour, type Invocation, type Value } from '../evaluate/values.js';
+import {
+  Class,
+  Closure,
+  External,
+  isOpaque,
+  Native,
+  Table,
+  UNKNOWN,
+  withMethods,
+  type Behaviour,
+  type Invocation,
+  type Value,
+} from '../evaluate/values.js';
 import type { Routing } from './routing.js';
 
 export interface Services {
@@ -18,7 +30,12 @@ export function nestServices(routing: Routing, machine: Machine): Services {
   const factories: Value[] = [];
 
   const load: Behaviour = (call) => {
-    routing.each(call.args[0] instanceof Table && call.args[0].entries.has('load') ? machine.get(call.args[0], 'load') : call.args[0], (factory) => factories.push(factory));
+    routing.each(
+      call.args[0] instanceof Table && call.args[0].entries.has('load')
+        ? machine.get(call.args[0], 'load')
+        : call.args[0],
+      (factory) => factories.push(factory),
+    );
     return new External('@nestjs/config.ConfigModule');
   };
 
@@ -31,7 +48,8 @@ export function nestServices(routing: Routing, machine: Machine): Services {
     let found: Value = environmentVariable(machine, key);
     for (const factory of factories) {
       const space = factory instanceof Table ? factory.entries.get('namespace') : undefined;
-      if (!(factory instanceof Native || factory instanceof Closure) || (space !== undefined && space !== head)) continue;
+      if (!(factory instanceof Native || factory instanceof Closure) || (space !== undefined && space !== head))
+        continue;
       const values = machine.call(factory, [], call);
       const section = space === undefined ? machine.get(values, head) : values;
       if (section !== undefined) found = rest.length > 0 ? readPath(machine, section, rest.join('.')) : section;
@@ -49,8 +67,11 @@ export function nestServices(routing: Routing, machine: Machine): Services {
       const constructor = type.members.entries.get('#constructor');
       const parameters = constructor instanceof Closure ? constructor.node.parameters : [];
       const args = parameters.map(({ type: declared, decorators }) => {
-        const injected = decorators?.flatMap((decorator) => (decorator.kind === 'call' ? decorator.args : []))[0] ?? declared;
-        return injected && injected.kind !== 'spread' ? machine.defer(() => provide(evaluate(machine, injected, (constructor as Closure).scope), call)) : UNKNOWN;
+        const injected =
+          decorators?.flatMap((decorator) => (decorator.kind === 'call' ? decorator.args : []))[0] ?? declared;
+        return injected && injected.kind !== 'spread'
+          ? machine.defer(() => provide(evaluate(machine, injected, (constructor as Closure).scope), call))
+          : UNKNOWN;
       });
       return construct(machine, type, { args, site: call.site });
     });

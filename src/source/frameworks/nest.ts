@@ -24,10 +24,12 @@ export const nestjs: Framework = {
     const modulePaths = new Map<Value, Value>();
     const services = nestServices(routing, machine);
 
-    const configure = (change: (args: Value[], site: Router['site']) => Partial<NestApp>): Method => (router, call) => {
-      Object.assign(apps.get(router) ?? {}, change(call.args, call.site));
-      return call.self;
-    };
+    const configure =
+      (change: (args: Value[], site: Router['site']) => Partial<NestApp>): Method =>
+      (router, call) => {
+        Object.assign(apps.get(router) ?? {}, change(call.args, call.site));
+        return call.self;
+      };
     const everywhere: Method = (router, call) => (routing.middleware(router, call, { anyOrder: true }), call.self);
     const application = routing.routerClass({
       framework: 'nestjs',
@@ -35,13 +37,30 @@ export const nestjs: Framework = {
       isApp: true,
       methods: {
         ...chained('select', 'init', 'enableShutdownHooks', 'useLogger', 'set', 'disable', 'enable'),
-        ...perVerb(() => everywhere, ['useGlobalPipes', 'useGlobalGuards', 'useGlobalInterceptors', 'useGlobalFilters', 'enableCors', 'useBodyParser']),
+        ...perVerb(
+          () => everywhere,
+          [
+            'useGlobalPipes',
+            'useGlobalGuards',
+            'useGlobalInterceptors',
+            'useGlobalFilters',
+            'enableCors',
+            'useBodyParser',
+          ],
+        ),
         ...perVerb(() => (_, call) => services.provide(call.args[0], call), ['get', 'resolve']),
         use: (router, call) => (use(routing, machine, router, call), call.self),
-        useStaticAssets: (router, call) => (routing.opaque(router, call, routing.optional(routing.option(call.args[1], 'prefix'))), call.self),
-        setGlobalPrefix: configure(([path, options], site) => ({ prefix: { path, exclude: routing.option(options, 'exclude'), site } })),
+        useStaticAssets: (router, call) => (
+          routing.opaque(router, call, routing.optional(routing.option(call.args[1], 'prefix'))),
+          call.self
+        ),
+        setGlobalPrefix: configure(([path, options], site) => ({
+          prefix: { path, exclude: routing.option(options, 'exclude'), site },
+        })),
         enableVersioning: configure(([options]) => ({ versioning: options ?? new Table() })),
-        useWebSocketAdapter: configure(([adapter]) => ({ plainSockets: adapter instanceof External && adapter.name.startsWith('@nestjs/platform-ws.') })),
+        useWebSocketAdapter: configure(([adapter]) => ({
+          plainSockets: adapter instanceof External && adapter.name.startsWith('@nestjs/platform-ws.'),
+        })),
         listen: (router) => void (router.started = true),
       },
     });
@@ -50,7 +69,13 @@ export const nestjs: Framework = {
       routing.each(routes, (route) => {
         if (route instanceof Class) return void modulePaths.set(route, base);
         if (!(route instanceof Table)) return;
-        const path = concatenate(machine, [base, '/', machine.across(machine.get(route, 'path'), (text) => (typeof text === 'string' ? text.replace(/^\/|\/$/g, '') : text))]);
+        const path = concatenate(machine, [
+          base,
+          '/',
+          machine.across(machine.get(route, 'path'), (text) =>
+            typeof text === 'string' ? text.replace(/^\/|\/$/g, '') : text,
+          ),
+        ]);
         const tidy = machine.across(path, (text) => (typeof text === 'string' ? text.replace(/\/$/, '') : text));
         for (const key of ['module', 'children']) registerPaths(machine.get(route, key), tidy);
       });

@@ -13,7 +13,13 @@ const FOLDERS: PathStyle = {
   join: SEGMENTS.join,
   parse(path) {
     const segments = path.split('/').filter((segment) => !/^(\(.*\)|@.*|)$/.test(segment));
-    const spelt = segments.map((segment) => `/${segment.replace(/^\[+\.\.\.(.*?)\]+$/, '{$1:path}').replace(/\[([^\]]*)\]/g, '{$1}').replace(/^%5F/i, '_')}`);
+    const spelt = segments.map(
+      (segment) =>
+        `/${segment
+          .replace(/^\[+\.\.\.(.*?)\]+$/, '{$1:path}')
+          .replace(/\[([^\]]*)\]/g, '{$1}')
+          .replace(/^%5F/i, '_')}`,
+    );
     return segments.at(-1)?.startsWith('[[') ? [spelt.slice(0, -1).join(''), spelt.join('')] : [spelt.join('')];
   },
 };
@@ -24,7 +30,9 @@ export const nextjs: Framework = {
   model(routing, machine) {
     const { tree } = machine.environment;
     const findScript = (folders: string[], name: string): string | undefined =>
-      folders.flatMap((folder) => ['ts', 'mjs', 'js'].map((type) => inFolder(folder, `${name}.${type}`))).find((file) => tree.has(file));
+      folders
+        .flatMap((folder) => ['ts', 'mjs', 'js'].map((type) => inFolder(folder, `${name}.${type}`)))
+        .find((file) => tree.has(file));
 
     /** Plugins wrap the config, as in `withIntl(config)`, and keep its `basePath`. */
     const basePathIn = (value: Value, depth = 0): Value =>
@@ -39,33 +47,63 @@ export const nextjs: Framework = {
       exports: {},
       serveFolder(entry) {
         const folder = nameOf(entry) === 'api' ? folderOf(entry) : entry;
-        const [base, app, pages] = [folderOf(folder), nameOf(folder) === 'pages' ? inFolder(folderOf(folder), 'app') : folder, inFolder(folderOf(folder), 'pages')];
+        const [base, app, pages] = [
+          folderOf(folder),
+          nameOf(folder) === 'pages' ? inFolder(folderOf(folder), 'app') : folder,
+          inFolder(folderOf(folder), 'pages'),
+        ];
         const config = findScript([base, folderOf(base)], 'next.config');
         const site = { file: config ?? entry, line: 1, endLine: 1 };
         const [root, router] = [true, false].map((isApp) => routing.create('nextjs', FOLDERS, site, isApp));
         if (!root || !router) return;
         const load = (file: string): Value => (machine.loader.loadedByName.add(file), machine.loader.file(file));
-        routing.mount(root, { site }, machine.byDefault(config && basePathIn(machine.get(load(config), 'default'))) ?? '', router);
+        routing.mount(
+          root,
+          { site },
+          machine.byDefault(config && basePathIn(machine.get(load(config), 'default'))) ?? '',
+          router,
+        );
 
         const middleware = findScript([base], 'middleware') ?? findScript([base], 'proxy');
         if (middleware) load(middleware);
-        if (middleware) routing.middleware(router, { site: { file: middleware, line: 1, endLine: machine.environment.modules.summary(middleware)?.body.at(-1)?.endLine ?? 1 } });
+        if (middleware)
+          routing.middleware(router, {
+            site: {
+              file: middleware,
+              line: 1,
+              endLine: machine.environment.modules.summary(middleware)?.body.at(-1)?.endLine ?? 1,
+            },
+          });
 
         const add = (file: string, name: string, methods: string, path: string): void => {
           const handler = machine.get(load(file), name);
           const own = locate(unwrap(machine, handler));
-          const { line, endLine } = machine.loader.file(file).exportedAt.get(name) ?? (own?.file === file ? own : { line: 1, endLine: 1 });
-          routing.route(router, { site: { file, line, endLine } }, { methods, path, handler, group: { file, line: 1 } });
+          const { line, endLine } =
+            machine.loader.file(file).exportedAt.get(name) ?? (own?.file === file ? own : { line: 1, endLine: 1 });
+          routing.route(
+            router,
+            { site: { file, line, endLine } },
+            { methods, path, handler, group: { file, line: 1 } },
+          );
         };
         for (const file of tree.list(app)) {
           const path = folderOf(file).slice(app.length);
           if (nameOf(file).replace(SCRIPT, '.') !== 'route.' || path.includes('/_')) continue;
           const names = machine.loader.namesOf(machine.loader.file(file));
-          for (const method of VERBS.map((verb) => verb.toUpperCase())) if (names.includes(method)) add(file, method, method, path);
+          for (const method of VERBS.map((verb) => verb.toUpperCase()))
+            if (names.includes(method)) add(file, method, method, path);
         }
         for (const file of tree.list(inFolder(pages, 'api'))) {
           if (!SCRIPT.test(file) || !machine.loader.namesOf(machine.loader.file(file)).includes('default')) continue;
-          add(file, 'default', 'all', file.slice(pages.length).replace(SCRIPT, '').replace(/\/index$/, ''));
+          add(
+            file,
+            'default',
+            'all',
+            file
+              .slice(pages.length)
+              .replace(SCRIPT, '')
+              .replace(/\/index$/, ''),
+          );
         }
       },
     };

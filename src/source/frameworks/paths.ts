@@ -28,7 +28,8 @@ function readToken(text: string): [spellings: string[], length: number] {
     return [modifier === '?' ? ['', spelling] : [spelling], end + modifier.length];
   }
   const wildcard = /^(?:\(\.\*\)|\{\*(\w+)\}|\*+(\w*))\??/.exec(text);
-  if (wildcard) return [[wildcard[1] || wildcard[2] ? `{${wildcard[1] || wildcard[2]}:path}` : CATCH_ALL], wildcard[0].length];
+  if (wildcard)
+    return [[wildcard[1] || wildcard[2] ? `{${wildcard[1] || wildcard[2]}:path}` : CATCH_ALL], wildcard[0].length];
   const braced = /^\{\w+\}/.exec(text);
   if (braced) return [[braced[0]], braced[0].length];
   if (text.startsWith('{')) {
@@ -42,7 +43,7 @@ function readToken(text: string): [spellings: string[], length: number] {
 /** `/pets/:id`, with the optional parts, patterns and wildcards of the JavaScript routers. */
 export function parseColonPath(path: string): string[] {
   let variants = [''];
-  for (let index = 0; index < path.length; ) {
+  for (let index = 0; index < path.length;) {
     const [spellings, length] = readToken(path.slice(index));
     variants = variants.flatMap((start) => spellings.map((spelling) => start + spelling)).slice(0, MAX_VARIANTS);
     index += length;
@@ -59,7 +60,8 @@ export function withoutTrailingSlash(path: string): string {
 /** Always one slash between the parts. A child `/` adds nothing. */
 export const SEGMENTS: PathStyle = {
   parse: parseColonPath,
-  join: (prefix, path) => withoutTrailingSlash(prefix) + (path === '' || path === '/' ? '' : path.startsWith('/') ? path : `/${path}`),
+  join: (prefix, path) =>
+    withoutTrailingSlash(prefix) + (path === '' || path === '/' ? '' : path.startsWith('/') ? path : `/${path}`),
 };
 
 /** The parts as typed, but for a doubled slash. A child `/` adds nothing. */

@@ -5,9 +5,34 @@ import { argumentsOf } from '../evaluate/call-sites.js';
 import { optionsOf } from '../evaluate/choices.js';
 import { forEachItem } from '../evaluate/iteration.js';
 import type { Machine } from '../evaluate/machine.js';
-import { ABSENT, Choice, Class, Closure, External, isOpaque, List, Regex, Table, tick, Unknown, unknownFrom, withMethods, type Behaviour, type Invocation, type Value } from '../evaluate/values.js';
+import {
+  ABSENT,
+  Choice,
+  Class,
+  Closure,
+  External,
+  isOpaque,
+  List,
+  Regex,
+  Table,
+  tick,
+  Unknown,
+  unknownFrom,
+  withMethods,
+  type Behaviour,
+  type Invocation,
+  type Value,
+} from '../evaluate/values.js';
 import { locate, registeringCalls, unwrap } from './handlers.js';
-import { Router, type Flags, type MiddlewareOptions, type MountOptions, type Path, type PathStyle, type RouteStep } from './router.js';
+import {
+  Router,
+  type Flags,
+  type MiddlewareOptions,
+  type MountOptions,
+  type Path,
+  type PathStyle,
+  type RouteStep,
+} from './router.js';
 
 export const VERBS = ['get', 'post', 'put', 'patch', 'delete', 'head', 'options'];
 
@@ -82,7 +107,9 @@ export class Routing {
 
   mount(router: Router, { site }: Site, prefix: Value, child: Router, options: MountOptions = {}): void {
     child.mounted = true;
-    this.eachPath(router, prefix, (template) => router.steps.push({ kind: 'mount', prefix: template, child, site, ...options, ...this.now(router) }));
+    this.eachPath(router, prefix, (template) =>
+      router.steps.push({ kind: 'mount', prefix: template, child, site, ...options, ...this.now(router) }),
+    );
   }
 
   middleware(router: Router, { site }: Site, options: MiddlewareOptions = {}): void {
@@ -90,19 +117,23 @@ export class Routing {
   }
 
   opaque(router: Router, { site }: Site, prefix: Value): void {
-    this.eachPath(router, prefix, (template) => router.steps.push({ kind: 'opaque', prefix: template, site, ...this.now(router) }));
+    this.eachPath(router, prefix, (template) =>
+      router.steps.push({ kind: 'opaque', prefix: template, site, ...this.now(router) }),
+    );
   }
 
   /** Reports something that should have been a router or a plugin. Those from installed packages have their own routes. */
   notFollowed({ site }: Site, value: Value, what: string): void {
-    if (value instanceof Unknown) this.machine.report(site, `the ${what} is not known${value.cause ? `: it comes from ${value.cause}` : ''}`);
+    if (value instanceof Unknown)
+      this.machine.report(site, `the ${what} is not known${value.cause ? `: it comes from ${value.cause}` : ''}`);
   }
 
   /** Visits all that a value may be, and all that its lists hold, each under its own condition. */
   each(value: Value, visit: (option: Value) => void, depth = 0): void {
     const { machine } = this;
     const forced = machine.force(value);
-    if (forced instanceof List && depth < 8) return void forEachItem(machine, forced, (item) => void this.each(item, visit, depth + 1));
+    if (forced instanceof List && depth < 8)
+      return void forEachItem(machine, forced, (item) => void this.each(item, visit, depth + 1));
     if (!(forced instanceof Choice)) return visit(forced);
     // A vague option stands for a cache or a caller that we did not see, and adds nothing to the known ones.
     const options = forced.options.filter((option) => !(option instanceof Unknown) || option.lost || option === ABSENT);
@@ -110,25 +141,40 @@ export class Routing {
       if (option === ABSENT) continue;
       const run = (): void => this.each(option, visit, depth + 1);
       if (options.length === 1) run();
-      else machine.branches.inside({ byDefault: forced.hasDefault ? option === forced.options[0] : undefined }, true, run);
+      else
+        machine.branches.inside({ byDefault: forced.hasDefault ? option === forced.options[0] : undefined }, true, run);
     }
   }
 
   /** Visits the text that a value has by default, or each text that it may be where there is no default. */
   eachText(value: Value, visit: (text: Path) => void): void {
     const forced = this.machine.force(value);
-    if (forced instanceof List) return void forEachItem(this.machine, forced, (item) => void this.eachText(item instanceof List ? new Unknown() : item, visit));
+    if (forced instanceof List)
+      return void forEachItem(
+        this.machine,
+        forced,
+        (item) => void this.eachText(item instanceof List ? new Unknown() : item, visit),
+      );
     const options = optionsOf(forced).map((option) => this.machine.force(option));
     const vague = options.find(isOpaque);
-    if (forced instanceof Choice && !forced.hasDefault && !vague) return this.each(forced, (option) => this.eachText(option, visit));
+    if (forced instanceof Choice && !forced.hasDefault && !vague)
+      return this.each(forced, (option) => this.eachText(option, visit));
     const text = this.machine.byDefault(forced);
     if (text instanceof List) return this.eachText(text, visit);
-    visit(typeof text === 'string' ? text : text instanceof Regex ? new Unknown('a regular expression') : unknownFrom(text, vague));
+    visit(
+      typeof text === 'string'
+        ? text
+        : text instanceof Regex
+          ? new Unknown('a regular expression')
+          : unknownFrom(text, vague),
+    );
   }
 
   /** The texts that a value may be, default first, for routes that are no loss when their path is unknown. */
   eachKnownText(value: Value, visit: (text: string) => void): void {
-    const text = [this.machine.byDefault(value), ...optionsOf(this.machine.force(value))].find((option) => typeof option === 'string');
+    const text = [this.machine.byDefault(value), ...optionsOf(this.machine.force(value))].find(
+      (option) => typeof option === 'string',
+    );
     if (text !== undefined) visit(text);
   }
 
@@ -141,7 +187,8 @@ export class Routing {
   /** Notes a function that the framework calls at start-up. It is run if it turns out to touch a router. */
   later(callback: Value, args: Value[], call: Site): void {
     const target = this.machine.peek(callback);
-    if (target instanceof Closure) this.machine.postponed.push({ callback: target, args, run: () => this.machine.call(target, args, call) });
+    if (target instanceof Closure)
+      this.machine.postponed.push({ callback: target, args, run: () => this.machine.call(target, args, call) });
   }
 
   /** Whether the entry's package lists this one. */
@@ -156,7 +203,9 @@ export class Routing {
 
   /** A key of an options object that may not have been given. */
   option(options: Value, name: string): Value {
-    return this.machine.across(options, (object) => (object === undefined || object === null ? undefined : this.machine.get(object, name)));
+    return this.machine.across(options, (object) =>
+      object === undefined || object === null ? undefined : this.machine.get(object, name),
+    );
   }
 
   /** Whether an option is set, by default. */

@@ -16,7 +16,8 @@ export function startServer(machine: Machine, routing: Routing, models: readonly
   machine.loader.entry = module;
   machine.loader.run(module);
 
-  const hasApp = (): boolean => routing.routers.some(({ isApp, routesFollow, steps }) => isApp && (routesFollow || steps.some(isOwnStep)));
+  const hasApp = (): boolean =>
+    routing.routers.some(({ isApp, routesFollow, steps }) => isApp && (routesFollow || steps.some(isOwnStep)));
   const runPostponed = (): void => {
     // Running one can add more, which this loop then meets.
     for (const task of machine.postponed) {
@@ -47,24 +48,33 @@ function touchesRouter(machine: Machine, { node, scope }: Closure, args: readonl
       return object instanceof Table ? machine.peek(object.entries.get(expression.name)) : undefined;
     }
     if (expression.kind !== 'name') return undefined;
-    const position = node.parameters.findIndex(({ target }) => target.kind === 'name' && target.name === expression.name);
+    const position = node.parameters.findIndex(
+      ({ target }) => target.kind === 'name' && target.name === expression.name,
+    );
     if (position >= 0) return args[position];
-    return machine.peek(expression.name === 'this' ? scope.method?.self : scope.find(expression.name)?.entries.get(expression.name));
+    return machine.peek(
+      expression.name === 'this' ? scope.method?.self : scope.find(expression.name)?.entries.get(expression.name),
+    );
   };
   return findAll(node.body, 'call').some(({ callee, args: given }) => {
     if (given.some((argument) => holdsHost(machine, valueOf(argument), 0))) return true;
-    if (callee.kind !== 'member' || callee.name === 'get' && given.length === 1 && !machine.python) return false;
-    return optionsOf(valueOf(callee.object)).some((value) => routerOf(value) && (value as Table).type?.members.entries.has(callee.name));
+    if (callee.kind !== 'member' || (callee.name === 'get' && given.length === 1 && !machine.python)) return false;
+    return optionsOf(valueOf(callee.object)).some(
+      (value) => routerOf(value) && (value as Table).type?.members.entries.has(callee.name),
+    );
   });
 }
 
 /** The entry's functions and classes, likeliest first: those that nothing else in the file calls, and the later ones. */
 function factoriesIn(machine: Machine, module: Module): (Closure | Class)[] {
   const called = new Set(
-    findAll(machine.environment.modules.summary(module.file)?.body, 'call').flatMap(({ callee }) => (callee.kind === 'name' ? callee.name : [])),
+    findAll(machine.environment.modules.summary(module.file)?.body, 'call').flatMap(({ callee }) =>
+      callee.kind === 'name' ? callee.name : [],
+    ),
   );
   const names = machine.loader.namesOf(module).toReversed();
-  const isDefinedHere = (name: string): boolean => !machine.python || module.scope.entries.get(name) instanceof Table || module.file.endsWith('__init__.py');
+  const isDefinedHere = (name: string): boolean =>
+    !machine.python || module.scope.entries.get(name) instanceof Table || module.file.endsWith('__init__.py');
   return [...names.filter((name) => !called.has(name)), ...names.filter((name) => called.has(name))]
     .filter(isDefinedHere)
     .flatMap((name) => optionsOf(machine.force(machine.get(module, name))))
@@ -78,6 +88,7 @@ function callFactory(machine: Machine, { file }: Module, factory: Closure | Clas
   const result = machine.force(invoke(machine, factory, call));
   if (!(factory instanceof Class)) return;
   for (const member of factory.source?.node.members ?? []) {
-    if (member.kind === 'method' && !hasApp() && !member.name.startsWith('_')) machine.force(invokeMethod(machine, member.static ? factory : result, member.name, call));
+    if (member.kind === 'method' && !hasApp() && !member.name.startsWith('_'))
+      machine.force(invokeMethod(machine, member.static ? factory : result, member.name, call));
   }
 }

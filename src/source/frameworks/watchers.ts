@@ -7,20 +7,27 @@ import { routerOf, VERBS, type Routing } from './routing.js';
 const REGISTERING = new Set([...VERBS, 'all', 'route', 'api_route', 'websocket']);
 
 /** Turns the points where the evaluator loses sight of something into reports, when routes may be behind them. */
-export function watchers(current: () => { machine: Machine; routing: Routing }): Pick<Environment, `on${string}` & keyof Environment> {
+export function watchers(
+  current: () => { machine: Machine; routing: Routing },
+): Pick<Environment, `on${string}` & keyof Environment> {
   const looksLikeRoute = (machine: Machine, name: string | undefined, { args }: Invocation): boolean => {
     const path = machine.peek(args[0]);
     const hasHandler = machine.python ? machine.isDecorating : args.length > 1 && isFunction(machine.peek(args.at(-1)));
-    return name !== undefined && REGISTERING.has(name) && typeof path === 'string' && path.startsWith('/') && hasHandler;
+    return (
+      name !== undefined && REGISTERING.has(name) && typeof path === 'string' && path.startsWith('/') && hasHandler
+    );
   };
   return {
     onForeignCall(callee, name, call) {
       const { machine } = current();
-      const routers = argumentsOf(call).flatMap((value) => optionsOf(machine.peek(value))).flatMap((value) => routerOf(value) ?? []);
+      const routers = argumentsOf(call)
+        .flatMap((value) => optionsOf(machine.peek(value)))
+        .flatMap((value) => routerOf(value) ?? []);
       for (const router of routers) router.escapedAt ??= call.site;
       if (!(callee instanceof Unknown)) return;
       const origin = callee.cause ? `: it comes from ${callee.cause}` : '';
-      if (callee.lost && routers.length > 0) machine.report(call.site, `a router is handed to code that is not known${origin}`);
+      if (callee.lost && routers.length > 0)
+        machine.report(call.site, `a router is handed to code that is not known${origin}`);
       else if (looksLikeRoute(machine, name, call)) machine.report(call.site, `the router is not known${origin}`);
     },
     onNamed(value, name) {
@@ -31,7 +38,8 @@ export function watchers(current: () => { machine: Machine; routing: Routing }):
       const { machine, routing } = current();
       const before = routing.stepCount;
       const result = run();
-      if (routing.stepCount > before) machine.report(place, 'this loop registers routes, and how often it runs is not known');
+      if (routing.stepCount > before)
+        machine.report(place, 'this loop registers routes, and how often it runs is not known');
       return result;
     },
   };

@@ -26,7 +26,9 @@ export function argument(call: Invocation, index: number, name: string): Value {
 
 /** The same models under a module's name, or several. */
 export function within(modules: string | string[], members: Models): Models {
-  return Object.fromEntries([modules].flat().flatMap((module) => Object.entries(members).map(([name, model]) => [`${module}.${name}`, model])));
+  return Object.fromEntries(
+    [modules].flat().flatMap((module) => Object.entries(members).map(([name, model]) => [`${module}.${name}`, model])),
+  );
 }
 
 /** Finds methods by name, and binds them to their receiver. */
@@ -36,7 +38,12 @@ export function methods(behaviours: Record<string, Behaviour>): (receiver: Value
 }
 
 /** Applies `use` to each combination of what the values may be. */
-export function acrossAll(machine: Machine, values: readonly Value[], use: (options: Value[]) => Value, known: Value[] = []): Value {
+export function acrossAll(
+  machine: Machine,
+  values: readonly Value[],
+  use: (options: Value[]) => Value,
+  known: Value[] = [],
+): Value {
   machine.spend();
   if (known.length === values.length) return known.some(isOpaque) ? unknownFrom(...known) : use(known);
   return machine.across(values[known.length], (option) => acrossAll(machine, values, use, [...known, option]));
@@ -45,7 +52,11 @@ export function acrossAll(machine: Machine, values: readonly Value[], use: (opti
 /** A function of text, computed for real when all of its arguments are text. */
 export function onText(compute: (...texts: string[]) => Value | string[]): Behaviour {
   return ({ args, open }, machine) =>
-    open ? UNKNOWN : acrossAll(machine, args, (texts) => (texts.every((text) => typeof text === 'string') ? fromHost(compute(...texts)) : UNKNOWN));
+    open
+      ? UNKNOWN
+      : acrossAll(machine, args, (texts) =>
+          texts.every((text) => typeof text === 'string') ? fromHost(compute(...texts)) : UNKNOWN,
+        );
 }
 
 export function fromHost(result: Value | string[]): Value {
@@ -88,7 +99,13 @@ export function addTo(machine: Machine, list: Value, items: List): undefined {
 }
 
 export function filterItems(machine: Machine, collection: Value, test: (item: Value, index: number) => Value): List {
-  return forEachItem(machine, collection, (item, index) => machine.branches.either(machine.test(test(item, index)), () => item, () => ABSENT));
+  return forEachItem(machine, collection, (item, index) =>
+    machine.branches.either(
+      machine.test(test(item, index)),
+      () => item,
+      () => ABSENT,
+    ),
+  );
 }
 
 /** The first of the items that is there. */
@@ -100,6 +117,9 @@ export function firstPresent([head, ...rest]: readonly Value[]): Value {
 export function joinItems(machine: Machine, collection: Value, separator: Value): Value {
   const { items, open } = itemsOf(machine, collection);
   const texts = items.map((item) => machine.byDefault(item)).filter((item) => item !== ABSENT);
-  const known = !open && typeof separator === 'string' && texts.every((text) => typeof text === 'string' || typeof text === 'number');
+  const known =
+    !open &&
+    typeof separator === 'string' &&
+    texts.every((text) => typeof text === 'string' || typeof text === 'number');
   return known ? fromHost(texts.join(separator)) : unknownFrom(...texts);
 }

@@ -20,11 +20,34 @@ import {
   type Invocation,
   type Value,
 } from '../values.js';
-import { acrossAll, addTo, copyOf, filterItems, firstPresent, fromHost, itself, joinItems, methods, safeRegExp } from './helpers.js';
+import {
+  acrossAll,
+  addTo,
+  copyOf,
+  filterItems,
+  firstPresent,
+  fromHost,
+  itself,
+  joinItems,
+  methods,
+  safeRegExp,
+} from './helpers.js';
 import { declaredDefault } from './settings-packages.js';
 
 const TEXT_METHODS = [
-  ...['at', 'charAt', 'concat', 'endsWith', 'includes', 'indexOf', 'lastIndexOf', 'replace', 'replaceAll', 'slice', 'split'],
+  ...[
+    'at',
+    'charAt',
+    'concat',
+    'endsWith',
+    'includes',
+    'indexOf',
+    'lastIndexOf',
+    'replace',
+    'replaceAll',
+    'slice',
+    'split',
+  ],
   ...['startsWith', 'substr', 'substring', 'toLowerCase', 'toUpperCase', 'toString', 'trim', 'trimEnd', 'trimStart'],
   ...['toLocaleLowerCase', 'toLocaleUpperCase'],
 ];
@@ -33,7 +56,9 @@ function textMethod(name: string): Behaviour {
   const method = Reflect.get(String.prototype, name.replace('Locale', '')) as (...args: unknown[]) => Value | string[];
   return ({ self, args }, machine) =>
     acrossAll(machine, args, (known) => {
-      const real = known.map((value) => (value instanceof Regex ? (safeRegExp(machine, value, self as string) ?? UNKNOWN) : value));
+      const real = known.map((value) =>
+        value instanceof Regex ? (safeRegExp(machine, value, self as string) ?? UNKNOWN) : value,
+      );
       if (!real.every((value) => value instanceof RegExp || isPrimitive(value))) return UNKNOWN;
       try {
         return fromHost(method.apply(self, real));
@@ -43,7 +68,12 @@ function textMethod(name: string): Behaviour {
     });
 }
 
-function matchText(machine: Machine, pattern: Value, subject: Value, use: (found: RegExpMatchArray | null) => Value): Value {
+function matchText(
+  machine: Machine,
+  pattern: Value,
+  subject: Value,
+  use: (found: RegExpMatchArray | null) => Value,
+): Value {
   return acrossAll(machine, [pattern, subject], ([regex, text]) => {
     const real = regex instanceof Regex && typeof text === 'string' ? safeRegExp(machine, regex, text) : undefined;
     return real ? use((text as string).match(real)) : UNKNOWN;
@@ -65,7 +95,9 @@ const visitor = (call: Invocation, machine: Machine) => (item: Value, index: num
 
 function flatten(machine: Machine, collection: Value): List {
   const flat = new List();
-  forEachItem(machine, collection, (item) => machine.across(item, (part) => void append(machine, flat, part instanceof List ? part : new List([part]))));
+  forEachItem(machine, collection, (item) =>
+    machine.across(item, (part) => void append(machine, flat, part instanceof List ? part : new List([part]))),
+  );
   return flat;
 }
 
@@ -91,11 +123,15 @@ function take(method: 'pop' | 'shift'): Behaviour {
 const listMember = methods({
   push,
   add: push,
-  unshift: ({ self, args }, machine) => void (self as List).items.unshift(...args.map((item) => machine.branches.conditionalItem(item, (self as List).born))),
+  unshift: ({ self, args }, machine) =>
+    void (self as List).items.unshift(
+      ...args.map((item) => machine.branches.conditionalItem(item, (self as List).born)),
+    ),
   splice: ({ self, args }, machine) => addTo(machine, self, new List(args.slice(2))) ?? UNKNOWN,
   pop: take('pop'),
   shift: take('shift'),
-  at: ({ self, args: [index] }, machine) => getIndex(machine, self, typeof index === 'number' && index < 0 ? (self as List).items.length + index : index),
+  at: ({ self, args: [index] }, machine) =>
+    getIndex(machine, self, typeof index === 'number' && index < 0 ? (self as List).items.length + index : index),
   forEach: runForEffects,
   map: (call, machine) => forEachItem(machine, call.self, visitor(call, machine)),
   flatMap: (call, machine) => flatten(machine, forEachItem(machine, call.self, visitor(call, machine))),
@@ -105,12 +141,25 @@ const listMember = methods({
   find: (call, machine) => firstPresent(filterItems(machine, call.self, visitor(call, machine)).items),
   some: (call, machine) => isNotEmpty(machine, filterItems(machine, call.self, visitor(call, machine))),
   every: (call, machine) =>
-    negate(machine, isNotEmpty(machine, filterItems(machine, call.self, (item, index) => negate(machine, visitor(call, machine)(item, index))))),
+    negate(
+      machine,
+      isNotEmpty(
+        machine,
+        filterItems(machine, call.self, (item, index) => negate(machine, visitor(call, machine)(item, index))),
+      ),
+    ),
   reduce: (call, machine) => {
     const { items, open } = copyOf(machine, call.self);
     const state = new Table([['total', call.args.length > 1 ? call.args[1] : items.shift()]]);
-    forEachItem(machine, new List(items, open), (item, index) =>
-      void machine.branches.write(state, 'total', machine.call(call.args[0], [state.entries.get('total'), item, index], call)),
+    forEachItem(
+      machine,
+      new List(items, open),
+      (item, index) =>
+        void machine.branches.write(
+          state,
+          'total',
+          machine.call(call.args[0], [state.entries.get('total'), item, index], call),
+        ),
     );
     return state.entries.get('total');
   },
@@ -137,12 +186,15 @@ const mapMember = methods({
   values: ({ self }, machine) => valuesOf(machine, self),
   entries: ({ self }, machine) => pairsOf(machine, self),
   forEach: (call, machine) =>
-    void forEachItem(machine, call.self, (pair) => machine.call(call.args[0], [getIndex(machine, pair, 1), getIndex(machine, pair, 0)], call)),
+    void forEachItem(machine, call.self, (pair) =>
+      machine.call(call.args[0], [getIndex(machine, pair, 1), getIndex(machine, pair, 0)], call),
+    ),
 });
 
 const functionMember = methods({
   bind: ({ self, args: [receiver, ...args] }) => new Bound(self, receiver, args),
-  call: ({ self, args: [receiver, ...args], site, open }, machine) => invoke(machine, self, { self: receiver, args, site, open }),
+  call: ({ self, args: [receiver, ...args], site, open }, machine) =>
+    invoke(machine, self, { self: receiver, args, site, open }),
   apply: ({ self, args: [receiver, list], site }, machine) => {
     const { items, open } = itemsOf(machine, list);
     return invoke(machine, self, { self: receiver, args: items, site, open });
@@ -154,11 +206,16 @@ const objectMember = methods({ hasOwnProperty: hasKey });
 
 export function javascriptMember(machine: Machine, receiver: Value, name: string): Value {
   if (receiver instanceof External) return declaredDefault(machine, receiver, name);
-  if (typeof receiver === 'string') return name === 'length' ? receiver.length : (textMember(receiver, name) ?? textOnly(name));
-  if (receiver instanceof List) return name === 'length' || name === 'size' ? lengthOf(receiver) : (listMember(receiver, name) ?? (name in [] ? UNKNOWN : undefined));
+  if (typeof receiver === 'string')
+    return name === 'length' ? receiver.length : (textMember(receiver, name) ?? textOnly(name));
+  if (receiver instanceof List)
+    return name === 'length' || name === 'size'
+      ? lengthOf(receiver)
+      : (listMember(receiver, name) ?? (name in [] ? UNKNOWN : undefined));
   if (receiver instanceof Dictionary) return mapMember(receiver, name) ?? UNKNOWN;
   if (receiver instanceof Regex) return regexMember(receiver, name) ?? UNKNOWN;
-  if (name === 'name' && (receiver instanceof Class || receiver instanceof Closure)) return receiver instanceof Class ? receiver.name : (receiver.node.name ?? UNKNOWN);
+  if (name === 'name' && (receiver instanceof Class || receiver instanceof Closure))
+    return receiver instanceof Class ? receiver.name : (receiver.node.name ?? UNKNOWN);
   if (name === 'prototype' && receiver instanceof Closure) return receiver.entries.set(name, new Table()).get(name);
   if (isFunction(receiver) || receiver instanceof Class) return functionMember(receiver, name);
   return isPrimitive(receiver) ? UNKNOWN : objectMember(receiver, name);

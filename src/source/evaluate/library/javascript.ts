@@ -22,7 +22,11 @@ import { nodeModules } from './node-modules.js';
 import { settingsPackages } from './settings-packages.js';
 
 function fromPairs(machine: Machine, target: Table, pairs: Value): Table {
-  forEachItem(machine, pairs, (pair) => void setIndex(machine, target, getIndex(machine, pair, 0), getIndex(machine, pair, 1)));
+  forEachItem(
+    machine,
+    pairs,
+    (pair) => void setIndex(machine, target, getIndex(machine, pair, 0), getIndex(machine, pair, 1)),
+  );
   return target;
 }
 
@@ -34,7 +38,10 @@ const assign: Behaviour = ({ args: [target, ...sources] }, machine) =>
 
 const defineProperty: Behaviour = ({ args: [target, key, descriptor] }, machine) => {
   const getter = machine.get(descriptor, 'get');
-  const value = getter === undefined ? machine.get(descriptor, 'value') : machine.defer(() => machine.call(getter, [], { site: machine.place }, target));
+  const value =
+    getter === undefined
+      ? machine.get(descriptor, 'value')
+      : machine.defer(() => machine.call(getter, [], { site: machine.place }, target));
   setIndex(machine, target, key, value);
   return target;
 };
@@ -49,13 +56,17 @@ const OBJECT: Models = {
   values: ({ args }, machine) => valuesOf(machine, args[0]),
   entries: ({ args }, machine) => pairsOf(machine, args[0]),
   fromEntries: ({ args }, machine) => fromPairs(machine, new Table(), args[0]),
-  hasOwn: ({ args }, machine) => machine.across(args[0], (object) => contains(machine, object, machine.byDefault(args[1]))),
+  hasOwn: ({ args }, machine) =>
+    machine.across(args[0], (object) => contains(machine, object, machine.byDefault(args[1]))),
   create: ({ args }, machine) => {
     const [object, prototype] = [new Table(), machine.byDefault(args[0])];
     if (prototype instanceof Table) object.prototype = prototype;
     return object;
   },
-  getPrototypeOf: ({ args }, machine) => machine.across(args[0], (object) => (object instanceof Table ? (object.type?.members ?? object.prototype ?? UNKNOWN) : UNKNOWN)),
+  getPrototypeOf: ({ args }, machine) =>
+    machine.across(args[0], (object) =>
+      object instanceof Table ? (object.type?.members ?? object.prototype ?? UNKNOWN) : UNKNOWN,
+    ),
 };
 
 /** A promise is the value that it settles with. Its executor runs at once. */
@@ -82,19 +93,30 @@ function metadata(): Models {
   const read: Behaviour = ({ args: [key, target, property] }, machine) =>
     machine.across(target, (object) => {
       if (!(object instanceof Table)) return UNKNOWN;
-      const ancestors = object instanceof Class ? lineage(machine, object) : object.type ? lineage(machine, object.type).map((type) => (type instanceof Class ? type.members : type)) : [];
+      const ancestors =
+        object instanceof Class
+          ? lineage(machine, object)
+          : object.type
+            ? lineage(machine, object.type).map((type) => (type instanceof Class ? type.members : type))
+            : [];
       const name = slot(machine, key, property);
-      return [object, ...ancestors].map((holder) => notes.get(holder)?.entries.get(name)).find((note) => note !== undefined);
+      return [object, ...ancestors]
+        .map((holder) => notes.get(holder)?.entries.get(name))
+        .find((note) => note !== undefined);
     });
   return {
     defineMetadata: ({ args: [key, value, target, property] }, machine) => {
       const holder = machine.byDefault(target);
-      notes.set(holder, notes.get(holder) ?? new Table()).get(holder)?.entries.set(slot(machine, key, property), value);
+      notes
+        .set(holder, notes.get(holder) ?? new Table())
+        .get(holder)
+        ?.entries.set(slot(machine, key, property), value);
       return undefined;
     },
     getMetadata: read,
     getOwnMetadata: read,
-    hasMetadata: (call, machine) => mapOptions(read(call, machine), (note) => (isOpaque(note) ? note : note !== undefined)),
+    hasMetadata: (call, machine) =>
+      mapOptions(read(call, machine), (note) => (isOpaque(note) ? note : note !== undefined)),
   };
 }
 
@@ -110,11 +132,17 @@ function globals(machine: Machine, environment: Table): Models {
     ...within('Reflect', metadata()),
     ...within('Promise', { resolve: first, all: first }),
     Set: ({ args }) => copyOf(machine, args[0]),
-    'Array.from': (call) => (call.args[1] ? forEachItem(machine, call.args[0], (item, index) => machine.call(call.args[1], [item, index], call)) : copyOf(machine, call.args[0])),
+    'Array.from': (call) =>
+      call.args[1]
+        ? forEachItem(machine, call.args[0], (item, index) => machine.call(call.args[1], [item, index], call))
+        : copyOf(machine, call.args[0]),
     'Array.isArray': ({ args }) => truthValue(machine.decide(args[0], (value) => value instanceof List)),
     Boolean: ({ args }) => truthValue(machine.test(args[0])),
     String: ({ args }) => concatenate(machine, args),
-    Number: ({ args }) => machine.across(args[0], (value) => (typeof value === 'string' || typeof value === 'number' ? Number(value) : UNKNOWN)),
+    Number: ({ args }) =>
+      machine.across(args[0], (value) =>
+        typeof value === 'string' || typeof value === 'number' ? Number(value) : UNKNOWN,
+      ),
     parseInt: onText((text) => parseInt(text)),
     RegExp: onText((source, flags = '') => new Regex(source, flags)),
     structuredClone: first,

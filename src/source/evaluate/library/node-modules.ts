@@ -16,11 +16,17 @@ const PATH: Models = {
   parse: onText((path) => record({ ...posix.parse(path) })),
   resolve: (call, machine) => onText((...parts) => fromWorkingDirectory(machine, ...parts))(call, machine),
   relative: (call, machine) =>
-    onText((from, to = '') => posix.relative(fromWorkingDirectory(machine, from), fromWorkingDirectory(machine, to)))(call, machine),
+    onText((from, to = '') => posix.relative(fromWorkingDirectory(machine, from), fromWorkingDirectory(machine, to)))(
+      call,
+      machine,
+    ),
 };
 
 function fileInformation(machine: Machine, path: string, fields: Record<string, Value> = {}): Table {
-  return withMethods({ isDirectory: () => isFolder(machine, path), isFile: () => isFile(machine, path) }, record(fields));
+  return withMethods(
+    { isDirectory: () => isFolder(machine, path), isFile: () => isFile(machine, path) },
+    record(fields),
+  );
 }
 
 const readFolder: Behaviour = ({ args: [path, options] }, machine) =>
@@ -30,27 +36,48 @@ const readFolder: Behaviour = ({ args: [path, options] }, machine) =>
     if (!names) return new Unknown('the listing of a folder that is not in the repository');
     const describe = (name: string): Value => {
       const whole = posix.join(folder as string, name);
-      return fileInformation(machine, whole, { name: posix.basename(name), parentPath: posix.dirname(whole), path: posix.dirname(whole) });
+      return fileInformation(machine, whole, {
+        name: posix.basename(name),
+        parentPath: posix.dirname(whole),
+        path: posix.dirname(whole),
+      });
     };
     return new List(flag('withFileTypes') ? names.map(describe) : names);
   });
 
-const stat: Behaviour = ({ args }, machine) => machine.across(args[0], (path) => (typeof path === 'string' ? fileInformation(machine, path) : UNKNOWN));
+const stat: Behaviour = ({ args }, machine) =>
+  machine.across(args[0], (path) => (typeof path === 'string' ? fileInformation(machine, path) : UNKNOWN));
 
 /** What the repository lacks may still be built or mounted. */
 export const exists: Behaviour = ({ args }, machine) =>
-  machine.across(args[0], (path) => (typeof path === 'string' && (isFile(machine, path) || isFolder(machine, path))) || UNKNOWN);
+  machine.across(
+    args[0],
+    (path) => (typeof path === 'string' && (isFile(machine, path) || isFolder(machine, path))) || UNKNOWN,
+  );
 
-const FILES: Models = { readdirSync: readFolder, readdir: readFolder, statSync: stat, lstatSync: stat, stat, lstat: stat, existsSync: exists };
+const FILES: Models = {
+  readdirSync: readFolder,
+  readdir: readFolder,
+  statSync: stat,
+  lstatSync: stat,
+  stat,
+  lstat: stat,
+  existsSync: exists,
+};
 
 const findFiles: Behaviour = ({ args: [patterns, options] }, machine) => {
-  const option = (name: string): Value => (options instanceof Table ? machine.byDefault(machine.get(options, name)) : undefined);
+  const option = (name: string): Value =>
+    options instanceof Table ? machine.byDefault(machine.get(options, name)) : undefined;
   const [given, cwd] = [machine.byDefault(patterns), option('cwd') ?? '.'];
   const found = (given instanceof List ? itemsOf(machine, given).items : [given]).map((pattern) =>
     typeof pattern === 'string' && typeof cwd === 'string' ? glob(machine, pattern, cwd) : undefined,
   );
   if (found.includes(undefined)) return new Unknown('a search for files');
-  return new List((found.flat() as string[]).map((file) => (option('absolute') === true ? fromWorkingDirectory(machine, cwd as string, file) : file)));
+  return new List(
+    (found.flat() as string[]).map((file) =>
+      option('absolute') === true ? fromWorkingDirectory(machine, cwd as string, file) : file,
+    ),
+  );
 };
 
 /** Only the file URLs that programs build to find their own folders. */
@@ -65,12 +92,20 @@ export function nodeModules(environment: Table): Models {
   return {
     ...within(['path', 'path.posix', 'path/posix', 'upath'], PATH),
     ...within(['fs', 'fs.promises', 'fs/promises', 'fs-extra'], FILES),
-    ...within(['glob', 'glob.glob', 'fast-glob', 'globby', 'fs'], { sync: findFiles, glob: findFiles, globSync: findFiles }),
+    ...within(['glob', 'glob.glob', 'fast-glob', 'globby', 'fs'], {
+      sync: findFiles,
+      glob: findFiles,
+      globSync: findFiles,
+    }),
     ...{ 'fast-glob': findFiles, 'globals.URL': url, 'url.URL': url, 'process.env': environment },
     ...within(['process', 'globals.process'], { cwd: workingDirectory }),
     'url.fileURLToPath': ({ args }, machine) =>
-      machine.across(args[0], (value) => (typeof value === 'string' ? value.replace('file://', '') : machine.get(value, 'pathname'))),
-    'url.pathToFileURL': onText((path) => withMethods({ toString: () => path }, record({ href: path, pathname: path }))),
+      machine.across(args[0], (value) =>
+        typeof value === 'string' ? value.replace('file://', '') : machine.get(value, 'pathname'),
+      ),
+    'url.pathToFileURL': onText((path) =>
+      withMethods({ toString: () => path }, record({ href: path, pathname: path })),
+    ),
     'util.promisify': first,
     'module.createRequire': (_, machine) => machine.loader.file(machine.place.file).scope.entries.get('require'),
   };

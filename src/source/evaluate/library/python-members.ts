@@ -4,7 +4,18 @@ import { copyEntries, itemsOf, keysOf, pairsOf, valuesOf } from '../iteration.js
 import type { Machine } from '../machine.js';
 import { lookUp, setIndex } from '../members.js';
 import { concatenate } from '../operators.js';
-import { ABSENT, Class, Closure, Dictionary, List, Table, UNKNOWN, type Behaviour, type Invocation, type Value } from '../values.js';
+import {
+  ABSENT,
+  Class,
+  Closure,
+  Dictionary,
+  List,
+  Table,
+  UNKNOWN,
+  type Behaviour,
+  type Invocation,
+  type Value,
+} from '../values.js';
 import { acrossAll, addTo, argument, copyOf, fromHost, itself, joinItems, methods } from './helpers.js';
 
 type Argument = string | number | undefined;
@@ -34,11 +45,15 @@ function split(self: string, separator: Argument, limit: Argument, fromRight: bo
   return fromRight ? [joined, ...parts] : [...parts, joined];
 }
 
-const affix = (test: 'startsWith' | 'endsWith'): Behaviour => ({ self, args }, machine) =>
-  machine.across(args[0], (given) => {
-    const options = given instanceof List ? given.items : [given];
-    return options.every((option) => typeof option === 'string') ? options.some((option) => (self as string)[test](option)) : UNKNOWN;
-  });
+const affix =
+  (test: 'startsWith' | 'endsWith'): Behaviour =>
+  ({ self, args }, machine) =>
+    machine.across(args[0], (given) => {
+      const options = given instanceof List ? given.items : [given];
+      return options.every((option) => typeof option === 'string')
+        ? options.some((option) => (self as string)[test](option))
+        : UNKNOWN;
+    });
 
 const format: Behaviour = (call, machine) => {
   let next = 0;
@@ -51,7 +66,8 @@ const format: Behaviour = (call, machine) => {
   return concatenate(machine, parts);
 };
 
-const below = (folder: string, names: string[] | undefined): Value | string[] => names?.map((name) => posix.join(folder, name)) ?? UNKNOWN;
+const below = (folder: string, names: string[] | undefined): Value | string[] =>
+  names?.map((name) => posix.join(folder, name)) ?? UNKNOWN;
 
 /** A `pathlib.Path` is its text here, and so is an enum's member. */
 const textMember = methods({
@@ -62,7 +78,9 @@ const textMember = methods({
   upper: text((self) => self.toUpperCase()),
   replace: text((self, old, replacement) => self.split(String(old)).join(String(replacement))),
   removeprefix: text((self, prefix) => (self.startsWith(String(prefix)) ? self.slice(String(prefix).length) : self)),
-  removesuffix: text((self, suffix) => (suffix && self.endsWith(String(suffix)) ? self.slice(0, -String(suffix).length) : self)),
+  removesuffix: text((self, suffix) =>
+    suffix && self.endsWith(String(suffix)) ? self.slice(0, -String(suffix).length) : self,
+  ),
   split: text((self, separator, limit) => split(self, separator, limit, false)),
   rsplit: text((self, separator, limit) => split(self, separator, limit, true)),
   startswith: affix('startsWith'),
@@ -71,7 +89,9 @@ const textMember = methods({
   join: ({ self, args }, machine) => joinItems(machine, args[0], self),
   ...{ resolve: itself, absolute: itself, as_posix: itself },
   joinpath: text((self, part) => posix.join(self, String(part))),
-  relative_to: text((self, base, _, machine) => posix.relative(fromWorkingDirectory(machine, String(base)), fromWorkingDirectory(machine, self))),
+  relative_to: text((self, base, _, machine) =>
+    posix.relative(fromWorkingDirectory(machine, String(base)), fromWorkingDirectory(machine, self)),
+  ),
   with_suffix: text((self, suffix) => self.slice(0, self.length - posix.extname(self).length) + String(suffix)),
   iterdir: text((self, _a, _b, machine) => below(self, namesIn(machine, self))),
   glob: text((self, pattern, _, machine) => below(self, glob(machine, String(pattern), self))),
@@ -84,7 +104,14 @@ const textMember = methods({
 const TEXT_ATTRIBUTES = new Map<string, (self: string) => Value | string[]>([
   ['value', (self) => self],
   ['parent', (self) => posix.dirname(self)],
-  ['parents', (self) => self.split('/').slice(1).map((_, up) => posix.join(self, '../'.repeat(up + 1), '.'))],
+  [
+    'parents',
+    (self) =>
+      self
+        .split('/')
+        .slice(1)
+        .map((_, up) => posix.join(self, '../'.repeat(up + 1), '.')),
+  ],
   ['parts', (self) => self.split('/')],
   // Only a path that the program found has a name; an enum's member has another.
   ['name', (self) => (self.startsWith('/@') ? posix.basename(self) : UNKNOWN)],
@@ -135,9 +162,11 @@ const dictionaryMember = methods({
 
 export function pythonMember(_: Machine, receiver: Value, name: string): Value {
   if (receiver instanceof List && receiver.fields?.includes(name)) return receiver.items[receiver.fields.indexOf(name)];
-  if (typeof receiver === 'string') return textMember(receiver, name) ?? fromHost(TEXT_ATTRIBUTES.get(name)?.(receiver));
+  if (typeof receiver === 'string')
+    return textMember(receiver, name) ?? fromHost(TEXT_ATTRIBUTES.get(name)?.(receiver));
   if (receiver instanceof List) return listMember(receiver, name);
   if (receiver instanceof Dictionary) return receiver.attributes?.entries.get(name) ?? dictionaryMember(receiver, name);
-  if (name === '__name__') return receiver instanceof Closure ? receiver.node.name : receiver instanceof Class ? receiver.name : undefined;
+  if (name === '__name__')
+    return receiver instanceof Closure ? receiver.node.name : receiver instanceof Class ? receiver.name : undefined;
   return name === '__class__' && receiver instanceof Table ? receiver.type : undefined;
 }

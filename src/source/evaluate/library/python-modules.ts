@@ -4,13 +4,28 @@ import { absolutePath, filesBelow, fromWorkingDirectory, glob, isFile, isFolder,
 import { forEachItem, itemsOf, pairsOf } from '../iteration.js';
 import type { Machine, Models } from '../machine.js';
 import { Module } from '../scope.js';
-import { Bound, Class, type Dictionary, List, Native, Table, Unknown, UNKNOWN, withMethods, type Behaviour, type Invocation, type Value } from '../values.js';
+import {
+  Bound,
+  Class,
+  type Dictionary,
+  List,
+  Native,
+  Table,
+  Unknown,
+  UNKNOWN,
+  withMethods,
+  type Behaviour,
+  type Invocation,
+  type Value,
+} from '../values.js';
 import { argument, filterItems, first, onText, within } from './helpers.js';
 import { exists } from './node-modules.js';
 import { getItem } from './python-members.js';
 
-const withMachine = (compute: (machine: Machine, ...texts: string[]) => Value | string[]): Behaviour => (call, machine) =>
-  onText((...texts) => compute(machine, ...texts))(call, machine);
+const withMachine =
+  (compute: (machine: Machine, ...texts: string[]) => Value | string[]): Behaviour =>
+  (call, machine) =>
+    onText((...texts) => compute(machine, ...texts))(call, machine);
 
 const OS_PATH: Models = {
   join: onText((...parts) => parts.reduce((path, part) => (part.startsWith('/') ? part : posix.join(path, part)))),
@@ -26,8 +41,12 @@ const OS_PATH: Models = {
 
 const importModule: Behaviour = (call, machine) => {
   const [name, base] = [machine.byDefault(argument(call, 0, 'name')), machine.byDefault(argument(call, 1, 'package'))];
-  const dots = typeof name === 'string' && typeof base === 'string' ? (/^\.*/.exec(name) as RegExpExecArray)[0].length : 0;
-  const absolute = dots === 0 ? name : [...(base as string).split('.').slice(0, 1 - dots || undefined), (name as string).slice(dots)].join('.');
+  const dots =
+    typeof name === 'string' && typeof base === 'string' ? (/^\.*/.exec(name) as RegExpExecArray)[0].length : 0;
+  const absolute =
+    dots === 0
+      ? name
+      : [...(base as string).split('.').slice(0, 1 - dots || undefined), (name as string).slice(dots)].join('.');
   const module = machine.loader.importDynamically(machine.loader.file(call.site.file), absolute);
   return module instanceof Module ? machine.loader.run(module) : module;
 };
@@ -42,14 +61,21 @@ export function importObject(machine: Machine, text: string, call: Pick<Invocati
 /** `pkgutil`'s records are named tuples: unpacked, or read by field. */
 function listModules(deep: boolean): Behaviour {
   return (call, machine) => {
-    const [given, prefix] = [machine.byDefault(argument(call, 0, 'path')), machine.byDefault(argument(call, 1, 'prefix')) ?? ''];
+    const [given, prefix] = [
+      machine.byDefault(argument(call, 0, 'path')),
+      machine.byDefault(argument(call, 1, 'prefix')) ?? '',
+    ];
     const folder = given instanceof List ? machine.byDefault(given.items[0]) : given;
     const files = typeof folder === 'string' && typeof prefix === 'string' ? filesBelow(machine, folder) : undefined;
     if (!files) return new Unknown('the modules of a folder that is not in the repository');
     const modules = files.flatMap((file) => {
       const [, name, init] = /^(.+?)(\/__init__)?\.py$/.exec(file) ?? [];
       if (name === undefined || name === '__init__' || (!deep && name.includes('/'))) return [];
-      const fields = { module_finder: UNKNOWN, name: `${prefix as string}${name.replaceAll('/', '.')}`, ispkg: init !== undefined };
+      const fields = {
+        module_finder: UNKNOWN,
+        name: `${prefix as string}${name.replaceAll('/', '.')}`,
+        ispkg: init !== undefined,
+      };
       return Object.assign(new List(Object.values(fields)), { fields: Object.keys(fields) });
     });
     return new List(modules);
@@ -68,8 +94,12 @@ function settingsClass(name: string): Class {
   const type = new Class(name);
   type.holdsSettings = true;
   type.initialise = (self, call, machine) => fillFields(machine, self, call);
-  const load: Behaviour = ({ self, site }, machine) => construct(machine, self instanceof Class ? self : ((self as Table).type as Class), { args: [], site });
-  withMethods({ model_validate: load, model_validate_json: load, parse_obj: load, model_copy: ({ self }) => self }, type.members);
+  const load: Behaviour = ({ self, site }, machine) =>
+    construct(machine, self instanceof Class ? self : ((self as Table).type as Class), { args: [], site });
+  withMethods(
+    { model_validate: load, model_validate_json: load, parse_obj: load, model_copy: ({ self }) => self },
+    type.members,
+  );
   return type;
 }
 
@@ -78,28 +108,58 @@ export function pythonModules(environment: Dictionary): Models {
   const [model, settings] = [settingsClass('BaseModel'), settingsClass('BaseSettings')];
   const reader = (): Table => withMethods({ str: getenv, bool: getenv, int: getenv }, new Native(getenv));
   return {
-    ...within('os', { environ: environment, getenv, sep: '/', getcwd: (_, machine) => absolutePath(machine.environment.workingDirectory) }),
+    ...within('os', {
+      environ: environment,
+      getenv,
+      sep: '/',
+      getcwd: (_, machine) => absolutePath(machine.environment.workingDirectory),
+    }),
     'os.listdir': withMachine((machine, path) => namesIn(machine, path) ?? UNKNOWN),
     ...within(['os.path', 'posixpath'], OS_PATH),
     'glob.glob': withMachine((machine, pattern) => glob(machine, pattern) ?? UNKNOWN),
     'pathlib.Path': OS_PATH.join as Behaviour,
     ...{ 'importlib.import_module': importModule, 'globals.__import__': importModule },
-    ...within(['werkzeug.utils', 'werkzeug'], { import_string: (call, machine) => onText((text) => importObject(machine, text, call))(call, machine) }),
+    ...within(['werkzeug.utils', 'werkzeug'], {
+      import_string: (call, machine) => onText((text) => importObject(machine, text, call))(call, machine),
+    }),
     ...within('pkgutil', { iter_modules: listModules(false), walk_packages: listModules(true) }),
     'inspect.getmembers': (call, machine) =>
       machine.across(call.args[0], (module) => {
         if (!(module instanceof Module)) return UNKNOWN;
         const test = call.args[1];
-        return filterItems(machine, pairsOf(machine, module), (pair) => !test || machine.call(test, itemsOf(machine, pair).items.slice(1), call));
+        return filterItems(
+          machine,
+          pairsOf(machine, module),
+          (pair) => !test || machine.call(test, itemsOf(machine, pair).items.slice(1), call),
+        );
       }),
     'inspect.isclass': ({ args }, machine) => machine.across(args[0], (value) => value instanceof Class),
-    'itertools.chain': ({ args }, machine) => new List(forEachItem(machine, new List(args), (part) => itemsOf(machine, part)).items.flatMap((part) => (part as List).items)),
+    'itertools.chain': ({ args }, machine) =>
+      new List(
+        forEachItem(machine, new List(args), (part) => itemsOf(machine, part)).items.flatMap(
+          (part) => (part as List).items,
+        ),
+      ),
     'functools.partial': ({ args: [target, ...args], keywords }) => new Bound(target, undefined, args, keywords),
     'types.SimpleNamespace': ({ keywords }) => new Table(keywords),
-    ...within(['typing', 'typing_extensions'], { TYPE_CHECKING: false, cast: ({ args }) => args[1], Generic: new Class('Generic'), Protocol: new Class('Protocol') }),
+    ...within(['typing', 'typing_extensions'], {
+      TYPE_CHECKING: false,
+      cast: ({ args }) => args[1],
+      Generic: new Class('Generic'),
+      Protocol: new Class('Protocol'),
+    }),
     ...within('copy', { copy: first, deepcopy: first }),
-    ...within(['pydantic', 'pydantic.v1', 'pydantic_settings'], { Field: field, BaseModel: model, BaseSettings: settings }),
+    ...within(['pydantic', 'pydantic.v1', 'pydantic_settings'], {
+      Field: field,
+      BaseModel: model,
+      BaseSettings: settings,
+    }),
     ...{ 'dataclasses.field': field, 'abc.ABC': new Class('ABC') },
-    ...{ 'decouple.config': getenv, 'starlette.config.Config': reader, 'environs.Env': reader, 'environs.env': reader() },
+    ...{
+      'decouple.config': getenv,
+      'starlette.config.Config': reader,
+      'environs.Env': reader,
+      'environs.env': reader(),
+    },
   };
 }

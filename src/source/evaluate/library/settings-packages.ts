@@ -11,7 +11,8 @@ function mergeInto(machine: Machine, target: Table, source: Value, depth = 0): v
   target.open ||= pairsOf(machine, source).open;
   forEachItem(machine, new List(pairsOf(machine, source).items), (pair) => {
     const [key, value] = [getIndex(machine, pair, 0), machine.peek(getIndex(machine, pair, 1))];
-    const isPlain = (object: Value): object is Table => object instanceof Table && object.constructor === Table && !object.type;
+    const isPlain = (object: Value): object is Table =>
+      object instanceof Table && object.constructor === Table && !object.type;
     const old = target.entries.get(key);
     if (!isPlain(value) || !isPlain(old) || depth > 8) return void machine.branches.write(target, key, value);
     const merged = new Table(old.entries);
@@ -35,13 +36,17 @@ const defaults: Behaviour = ({ args }, machine) => mergeAll(machine, new List(ar
 /** The `config` package: its defaults are in the file `config/default`. */
 function configFile(machine: Machine): Value {
   const { workingDirectory, tree } = machine.environment;
-  const file = ['json', 'js', 'ts', 'cjs'].map((type) => `${workingDirectory}/config/default.${type}`.replace(/^\//, '')).find((path) => tree.has(path));
+  const file = ['json', 'js', 'ts', 'cjs']
+    .map((type) => `${workingDirectory}/config/default.${type}`.replace(/^\//, ''))
+    .find((path) => tree.has(path));
   return file === undefined ? UNKNOWN : machine.get(machine.loader.file(file), 'default');
 }
 
 /** Follows `a.b.c` into an object. */
 export function readPath(machine: Machine, object: Value, path: Value): Value {
-  return machine.across(path, (text) => (typeof text === 'string' ? text.split('.').reduce((value, key) => machine.get(value, key), object) : UNKNOWN));
+  return machine.across(path, (text) =>
+    typeof text === 'string' ? text.split('.').reduce((value, key) => machine.get(value, key), object) : UNKNOWN,
+  );
 }
 
 export function settingsPackages(): Models {
@@ -49,8 +54,18 @@ export function settingsPackages(): Models {
   return {
     ...{ deepmerge: mergeCopy, 'lodash/merge': merge, 'lodash.merge': merge, 'defu.defu': defaults, config },
     'deepmerge.all': ({ args }, machine) => mergeAll(machine, itemsOf(machine, args[0])),
-    ...within(['lodash', 'lodash-es', 'underscore'], { merge, assign: merge, extend: merge, defaults, defaultsDeep: defaults, cloneDeep: first }),
-    'config.get': ({ args }, machine) => machine.across(readPath(machine, configFile(machine), args[0]), (value) => (value instanceof Table ? value : setting(value))),
+    ...within(['lodash', 'lodash-es', 'underscore'], {
+      merge,
+      assign: merge,
+      extend: merge,
+      defaults,
+      defaultsDeep: defaults,
+      cloneDeep: first,
+    }),
+    'config.get': ({ args }, machine) =>
+      machine.across(readPath(machine, configFile(machine), args[0]), (value) =>
+        value instanceof Table ? value : setting(value),
+      ),
   };
 }
 
@@ -60,27 +75,38 @@ export function settingsPackages(): Models {
  */
 export function declaredDefault(machine: Machine, result: External, name: string): Value {
   if (result.from?.name === 'convict' && name === 'get') {
-    return new Native(({ args }) => defaultOf(machine, readPath(machine, result.call?.args[0], args[0]), name) ?? UNKNOWN);
+    return new Native(
+      ({ args }) => defaultOf(machine, readPath(machine, result.call?.args[0], args[0]), name) ?? UNKNOWN,
+    );
   }
   if (!VALIDATORS.test(result.name)) return undefined;
   for (let step: External | undefined = result; step; step = step.from) {
     for (const schema of step.call?.args ?? []) {
-      const found = schema instanceof Table && !schema.missing ? defaultOf(machine, schema.entries.get(name), name) : undefined;
+      const found =
+        schema instanceof Table && !schema.missing ? defaultOf(machine, schema.entries.get(name), name) : undefined;
       if (found !== undefined) return found;
     }
   }
   return undefined;
 }
 
-const VALIDATORS = /^(zod|joi|@hapi\/joi|yup|envalid|@t3-oss\/env-\w+)\b.*\.(parse|safeParse\(\)\.data|validate\(\)\.value|validateSync|cleanEnv|createEnv)(\(\))?$/;
+const VALIDATORS =
+  /^(zod|joi|@hapi\/joi|yup|envalid|@t3-oss\/env-\w+)\b.*\.(parse|safeParse\(\)\.data|validate\(\)\.value|validateSync|cleanEnv|createEnv)(\(\))?$/;
 
 function defaultOf(machine: Machine, declaration: Value, name: string): Value {
   let value: Value;
   for (let step = declaration; step instanceof External && value === undefined; step = step.from) {
     const [given] = step.call?.args ?? [];
-    value = step.name.endsWith('.default()') ? given : given instanceof Table ? given.entries.get('default') : undefined;
+    value = step.name.endsWith('.default()')
+      ? given
+      : given instanceof Table
+        ? given.entries.get('default')
+        : undefined;
   }
   if (declaration instanceof Table) value = declaration.entries.get('default');
   if (declaration === undefined) return undefined;
-  return machine.environment.settings.get(name) ?? (value === undefined || value instanceof Closure || isOpaque(value) ? undefined : setting(value, name));
+  return (
+    machine.environment.settings.get(name) ??
+    (value === undefined || value instanceof Closure || isOpaque(value) ? undefined : setting(value, name))
+  );
 }

@@ -64,7 +64,12 @@ function compound(node: Node, type: string, parts: Node[]): Expression {
     case 'binary_operator':
     case 'boolean_operator': {
       const operator = field(node, 'operator')?.type ?? '';
-      return { kind: 'binary', operator: OPERATORS[operator] ?? operator, left: expression(first), right: expression(second) };
+      return {
+        kind: 'binary',
+        operator: OPERATORS[operator] ?? operator,
+        left: expression(first),
+        right: expression(second),
+      };
     }
     case 'comparison_operator':
       return comparison(node, parts.map(expression));
@@ -84,7 +89,12 @@ function compound(node: Node, type: string, parts: Node[]): Expression {
     case 'named_expression':
       return { kind: 'assign', target: target(first), value: expression(parts.at(-1)) };
     case 'augmented_assignment':
-      return { kind: 'assign', target: target(first), value: expression(second), operator: field(node, 'operator')?.type.slice(0, -1) };
+      return {
+        kind: 'assign',
+        target: target(first),
+        value: expression(second),
+        operator: field(node, 'operator')?.type.slice(0, -1),
+      };
     case 'lambda':
       return lambda(node);
     case 'list_comprehension':
@@ -102,7 +112,9 @@ function annotation(node: Node | undefined): Expression {
   const value = expression(node);
   if (value.kind !== 'literal' || typeof value.value !== 'string') return value;
   const names = value.value.match(/[\p{L}_][\p{L}\d_.]*/gu) ?? [];
-  return names[0] === value.value ? dottedName(value.value) : { kind: 'opaque', text: value.value, parts: names.map(dottedName) };
+  return names[0] === value.value
+    ? dottedName(value.value)
+    : { kind: 'opaque', text: value.value, parts: names.map(dottedName) };
 }
 
 function item(node: Node): Expression | Spread {
@@ -117,7 +129,8 @@ function entry(node: Node): Property | Spread {
 
 function subscript(object: Expression, indexes: Node[]): Expression {
   const [only] = indexes;
-  if (indexes.length !== 1 || !only) return { kind: 'index', object, index: { kind: 'list', items: indexes.map(item) } };
+  if (indexes.length !== 1 || !only)
+    return { kind: 'index', object, index: { kind: 'list', items: indexes.map(item) } };
   if (only.type !== 'slice') return { kind: 'index', object, index: expression(only) };
   const bounds: (Expression | undefined)[] = [undefined];
   for (const child of only.children) {
@@ -131,7 +144,13 @@ function subscript(object: Expression, indexes: Node[]): Expression {
 
 function call(node: Node, target: Node | undefined, list: Node | undefined): Call {
   const given = list?.type === 'argument_list' ? argumentsOf(list) : { args: [expression(list)] };
-  return { kind: 'call', callee: expression(target), ...given, line: (list ?? node).startPosition.row + 1, endLine: node.endPosition.row + 1 };
+  return {
+    kind: 'call',
+    callee: expression(target),
+    ...given,
+    line: (list ?? node).startPosition.row + 1,
+    endLine: node.endPosition.row + 1,
+  };
 }
 
 export function argumentsOf(list: Node): Pick<Call, 'args' | 'keywords'> {
@@ -150,10 +169,17 @@ export function argumentsOf(list: Node): Pick<Call, 'args' | 'keywords'> {
 
 /** `a < b < c` is `a < b and b < c`. */
 function comparison(node: Node, operands: Expression[]): Expression {
-  const tests = node.childrenForFieldName('operators').map(
-    ({ type: operator }, index): Expression => ({ kind: 'binary', operator, left: operands[index] ?? expression(undefined), right: operands[index + 1] ?? expression(undefined) }),
-  );
-  return tests.slice(1).reduce((left, right) => ({ kind: 'binary', operator: '&&', left, right }), tests[0] ?? expression(undefined));
+  const tests = node
+    .childrenForFieldName('operators')
+    .map(({ type: operator }, index): Expression => ({
+      kind: 'binary',
+      operator,
+      left: operands[index] ?? expression(undefined),
+      right: operands[index + 1] ?? expression(undefined),
+    }));
+  return tests
+    .slice(1)
+    .reduce((left, right) => ({ kind: 'binary', operator: '&&', left, right }), tests[0] ?? expression(undefined));
 }
 
 function comprehension([body, ...rest]: Node[]): Expression {
@@ -180,6 +206,9 @@ export function target(node: Node | undefined): Pattern {
   }
   if (node?.type === 'as_pattern_target' && node.namedChildCount > 0) return target(partsOf(node)[0]);
   const value = expression(node);
-  if (value.kind === 'slice') return { kind: 'index', object: value.object, index: { kind: 'opaque', text: 'slice', parts: [value] } };
-  return value.kind === 'name' || value.kind === 'member' || value.kind === 'index' ? value : { kind: 'listPattern', items: [] };
+  if (value.kind === 'slice')
+    return { kind: 'index', object: value.object, index: { kind: 'opaque', text: 'slice', parts: [value] } };
+  return value.kind === 'name' || value.kind === 'member' || value.kind === 'index'
+    ? value
+    : { kind: 'listPattern', items: [] };
 }

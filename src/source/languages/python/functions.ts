@@ -1,4 +1,12 @@
-import type { ClassExpression, ClassMember, Expression, FunctionExpression, Lines, Parameter, Statement } from '../../summary.js';
+import type {
+  ClassExpression,
+  ClassMember,
+  Expression,
+  FunctionExpression,
+  Lines,
+  Parameter,
+  Statement,
+} from '../../summary.js';
 import { flags, unlessEmpty } from '../flags.js';
 import { argumentsOf, expression, target } from './expressions.js';
 import { field, linesOf, partsOf, type Node } from './nodes.js';
@@ -7,7 +15,12 @@ import { block } from './statements.js';
 /** A `def` or a `class`, with its decorators. */
 export function definition(outer: Node, lines: Lines): Statement {
   const node = field(outer, 'definition') ?? outer;
-  const decorators = node === outer ? undefined : partsOf(outer).slice(0, -1).map((decorator) => expression(partsOf(decorator)[0]));
+  const decorators =
+    node === outer
+      ? undefined
+      : partsOf(outer)
+          .slice(0, -1)
+          .map((decorator) => expression(partsOf(decorator)[0]));
   const name = field(node, 'name')?.text ?? '';
   const value = node.type === 'class_definition' ? classOf(node) : functionOf(node);
   return { kind: 'declare', target: { kind: 'name', name }, value: { ...value, name, decorators, ...lines }, ...lines };
@@ -72,7 +85,14 @@ function classOf(node: Node): Omit<ClassExpression, keyof Lines> {
 
 function member(statement: Statement): ClassMember {
   const lines = { line: statement.line, endLine: statement.endLine };
-  if (statement.kind !== 'declare' || statement.target.kind !== 'name') return { kind: 'statements', body: [statement], ...lines };
-  const { target: { name }, value, type } = statement;
-  return value?.kind === 'function' && value.name ? { kind: 'method', name, value, ...lines } : { kind: 'field', name, value, type, static: true, ...lines };
+  if (statement.kind !== 'declare' || statement.target.kind !== 'name')
+    return { kind: 'statements', body: [statement], ...lines };
+  const {
+    target: { name },
+    value,
+    type,
+  } = statement;
+  return value?.kind === 'function' && value.name
+    ? { kind: 'method', name, value, ...lines }
+    : { kind: 'field', name, value, type, static: true, ...lines };
 }

@@ -19,5 +19,8 @@ export function linesOf(node: Node): Lines {
 /** `fields.name` for dotted text. */
 export function dottedName(text: string): Expression {
   const [first = '', ...members] = text.split('.');
-  return members.reduce<Expression>((object, name) => ({ kind: 'member', object, name }), { kind: 'name', name: first });
+  return members.reduce<Expression>((object, name) => ({ kind: 'member', object, name }), {
+    kind: 'name',
+    name: first,
+  });
 }

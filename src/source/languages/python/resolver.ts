@@ -22,11 +22,15 @@ export class PythonResolver {
     }
     const [top = '', ...rest] = names;
     const start = this.find(this.rootsFor(folderOf(importer)), top) ?? this.besideScript(importer, top);
-    if (!start || (start.kind === 'file' && start.path === importer && rest.length === 0)) return { kind: 'external', name: specifier };
+    if (!start || (start.kind === 'file' && start.path === importer && rest.length === 0))
+      return { kind: 'external', name: specifier };
     const found = this.descend(start, rest);
     if (found?.kind === 'namespace') return { ...found, name: specifier };
     // An installed package wins over a folder that is no package, and a single module has no submodules.
-    return found ?? (start.kind === 'file' && isPackage(start.path) ? { kind: 'missing' } : { kind: 'external', name: specifier });
+    return (
+      found ??
+      (start.kind === 'file' && isPackage(start.path) ? { kind: 'missing' } : { kind: 'external', name: specifier })
+    );
   }
 
   submodule(parent: Resolution, name: string): Resolution | undefined {
@@ -38,13 +42,19 @@ export class PythonResolver {
   parentPackages(path: string): string[] {
     const files = foldersAbove(path).map((folder) => inFolder(folder, '__init__.py'));
     const end = files.findIndex((file) => !this.tree.has(file));
-    return files.slice(0, end < 0 ? undefined : end).filter((file) => file !== path).reverse();
+    return files
+      .slice(0, end < 0 ? undefined : end)
+      .filter((file) => file !== path)
+      .reverse();
   }
 
   moduleName(path: string): string {
     const roots = this.rootsFor(folderOf(path)).filter((folder) => isBelow(path, folder));
     const root = roots.find((folder) => nameOf(folder) === 'src') ?? roots[0] ?? '';
-    return path.slice(root === '' ? 0 : root.length + 1).replace(/(\/__init__)?\.py$/, '').replaceAll('/', '.');
+    return path
+      .slice(root === '' ? 0 : root.length + 1)
+      .replace(/(\/__init__)?\.py$/, '')
+      .replaceAll('/', '.');
   }
 
   private descend(start: Resolution, names: readonly string[]): Resolution | undefined {
@@ -58,7 +68,9 @@ export class PythonResolver {
 
   private find(parents: readonly string[], name: string): Resolution | undefined {
     const candidates = parents.map((parent) => inFolder(parent, name));
-    const path = candidates.flatMap((stem) => [`${stem}/__init__.py`, `${stem}.py`]).find((file) => this.tree.has(file));
+    const path = candidates
+      .flatMap((stem) => [`${stem}/__init__.py`, `${stem}.py`])
+      .find((file) => this.tree.has(file));
     if (path !== undefined) return { kind: 'file', path };
     const folders = candidates.filter((folder) => this.tree.hasFolder(folder));
     return folders.length > 0 ? { kind: 'namespace', folders } : undefined;
@@ -68,21 +80,38 @@ export class PythonResolver {
   private rootsFor(from: string): string[] {
     return getOrCreate(this.rootsByFolder, from, () => {
       const above = [from, ...foldersAbove(from)];
-      this.projectFolders ??= unique(this.tree.list().filter((path) => MANIFESTS.includes(nameOf(path))).map(folderOf));
-      const withSource = (folder: string): string[] => [folder, inFolder(folder, 'src')].filter((root) => this.tree.hasFolder(root));
+      this.projectFolders ??= unique(
+        this.tree
+          .list()
+          .filter((path) => MANIFESTS.includes(nameOf(path)))
+          .map(folderOf),
+      );
+      const withSource = (folder: string): string[] =>
+        [folder, inFolder(folder, 'src')].filter((root) => this.tree.hasFolder(root));
       const own = above.filter((folder) => this.projectFolders?.includes(folder));
-      const outermostPackage = above.findLastIndex((folder) => folder !== '' && !own.includes(folder) && this.tree.has(`${folder}/__init__.py`));
-      return unique([...own.flatMap(withSource), ...above.slice(outermostPackage + 1), ...this.projectFolders.flatMap(withSource)]);
+      const outermostPackage = above.findLastIndex(
+        (folder) => folder !== '' && !own.includes(folder) && this.tree.has(`${folder}/__init__.py`),
+      );
+      return unique([
+        ...own.flatMap(withSource),
+        ...above.slice(outermostPackage + 1),
+        ...this.projectFolders.flatMap(withSource),
+      ]);
     });
   }
 
   /** A script's folder is on the path even when it is a package. A dependency of that name is still the dependency. */
   private besideScript(importer: string, name: string): Resolution | undefined {
     const above = foldersAbove(importer);
-    const found = this.find(above.filter((folder) => SCRIPTS.some((script) => this.tree.has(inFolder(folder, script)))), name);
+    const found = this.find(
+      above.filter((folder) => SCRIPTS.some((script) => this.tree.has(inFolder(folder, script)))),
+      name,
+    );
     if (!found || !/^\w+$/.test(name)) return undefined;
     const dependency = new RegExp(`(^|["'])${name}(?![\\w./:-])`, 'im');
-    const manifests = above.flatMap((folder) => MANIFESTS.map((manifest) => readSource(this.tree, inFolder(folder, manifest)) ?? ''));
+    const manifests = above.flatMap((folder) =>
+      MANIFESTS.map((manifest) => readSource(this.tree, inFolder(folder, manifest)) ?? ''),
+    );
     return manifests.some((text) => dependency.test(text)) ? undefined : found;
   }
 }

@@ -34,7 +34,10 @@ function statement(node: Node): Statement | Statement[] {
       return [{ kind: 'each', target: target(field(node, 'left')), items, body, ...lines }, ...elseOf(node)];
     }
     case 'while_statement':
-      return [{ kind: 'loop', test: expression(field(node, 'condition')), body: block(field(node, 'body')), ...lines }, ...elseOf(node)];
+      return [
+        { kind: 'loop', test: expression(field(node, 'condition')), body: block(field(node, 'body')), ...lines },
+        ...elseOf(node),
+      ];
     case 'try_statement':
       return tryStatement(partsOf(node), lines);
     case 'with_statement': {
@@ -48,10 +51,20 @@ function statement(node: Node): Statement | Statement[] {
       return { kind: type === 'break_statement' ? 'break' : 'continue', ...lines };
     case 'global_statement':
     case 'nonlocal_statement':
-      return { kind: 'outer', names: partsOf(node).map(({ text }) => text), ...flags({ global: type === 'global_statement' }), ...lines };
+      return {
+        kind: 'outer',
+        names: partsOf(node).map(({ text }) => text),
+        ...flags({ global: type === 'global_statement' }),
+        ...lines,
+      };
     case 'type_alias_statement': {
       const [alias, value] = partsOf(node);
-      return { kind: 'declare', target: { kind: 'name', name: alias?.text.split('[')[0] ?? '' }, value: expression(value), ...lines };
+      return {
+        kind: 'declare',
+        target: { kind: 'name', name: alias?.text.split('[')[0] ?? '' },
+        value: expression(value),
+        ...lines,
+      };
     }
     case 'pass_statement':
     case 'future_import_statement':
@@ -67,30 +80,48 @@ function expressionStatement(node: Node, lines: Lines): Statement[] {
   if (type !== 'assignment') return [{ kind: 'expression', value: expression(node), ...lines }];
   const bound = target(field(node, 'left'));
   const [value, annotation] = [field(node, 'right'), field(node, 'type')].map((part) => part && expression(part));
-  if (bound.kind !== 'member' && bound.kind !== 'index') return [{ kind: 'declare', target: bound, value, type: annotation, ...lines }];
+  if (bound.kind !== 'member' && bound.kind !== 'index')
+    return [{ kind: 'declare', target: bound, value, type: annotation, ...lines }];
   return value ? [{ kind: 'expression', value: { kind: 'assign', target: bound, value }, ...lines }] : [];
 }
 
 function importedName(node: Node): { name: string; alias?: string } {
-  return node.type === 'aliased_import' ? { name: field(node, 'name')?.text ?? '', alias: field(node, 'alias')?.text } : { name: node.text };
+  return node.type === 'aliased_import'
+    ? { name: field(node, 'name')?.text ?? '', alias: field(node, 'alias')?.text }
+    : { name: node.text };
 }
 
 function plainImport(node: Node, lines: Lines): Statement {
   const { name, alias } = importedName(node);
   const local = alias ?? (name.split('.')[0] as string);
-  return { kind: 'import', from: name, bindings: [{ local, imported: '*', ...flags({ topPackage: !alias && local !== name }) }], ...lines };
+  return {
+    kind: 'import',
+    from: name,
+    bindings: [{ local, imported: '*', ...flags({ topPackage: !alias && local !== name }) }],
+    ...lines,
+  };
 }
 
 function importFrom([module, ...names]: Node[], lines: Lines): Statement {
   const star = names[0]?.type === 'wildcard_import';
-  const bindings = star ? [] : names.map(importedName).map(({ name, alias }): ImportBinding => ({ local: alias ?? name, imported: name }));
+  const bindings = star
+    ? []
+    : names.map(importedName).map(({ name, alias }): ImportBinding => ({ local: alias ?? name, imported: name }));
   return { kind: 'import', from: module?.text ?? '', bindings, ...flags({ star }), ...lines };
 }
 
 function branches([clause, ...rest]: Node[], { endLine }: Lines): Statement[] {
   if (!clause || clause.type === 'else_clause') return block(clause && field(clause, 'body'));
   const lines = { line: clause.startPosition.row + 1, endLine };
-  return [{ kind: 'if', test: expression(field(clause, 'condition')), then: block(field(clause, 'consequence')), otherwise: branches(rest, lines), ...lines }];
+  return [
+    {
+      kind: 'if',
+      test: expression(field(clause, 'condition')),
+      then: block(field(clause, 'consequence')),
+      otherwise: branches(rest, lines),
+      ...lines,
+    },
+  ];
 }
 
 function elseOf(loop: Node): Statement[] {
@@ -123,14 +154,20 @@ function tryStatement([first, ...clauses]: Node[], lines: Lines): Statement {
 
 function matchStatement(node: Node, { endLine }: Lines): Statement[] {
   const subjects = node.childrenForFieldName('subject').map(expression);
-  const [subject = expression(undefined)] = subjects.length > 1 ? [{ kind: 'list', items: subjects } satisfies Expression] : subjects;
+  const [subject = expression(undefined)] =
+    subjects.length > 1 ? [{ kind: 'list', items: subjects } satisfies Expression] : subjects;
   return partsOf(field(node, 'body') ?? node).reduceRight((otherwise: Statement[], clause): Statement[] => {
     const patterns = partsOf(clause).filter(({ type }) => type === 'case_pattern');
     const guard = field(clause, 'guard');
     const then = block(field(clause, 'consequence'));
     if (!guard && patterns.length === 1 && patterns[0]?.text === '_') return then;
-    const tests = [...patterns.map((pattern) => caseTest(subject, pattern)), ...(guard ? [expression(partsOf(guard)[0])] : [])];
-    const test = tests.slice(1).reduce((left, right) => ({ kind: 'binary', operator: '&&', left, right }), tests[0] ?? subject);
+    const tests = [
+      ...patterns.map((pattern) => caseTest(subject, pattern)),
+      ...(guard ? [expression(partsOf(guard)[0])] : []),
+    ];
+    const test = tests
+      .slice(1)
+      .reduce((left, right) => ({ kind: 'binary', operator: '&&', left, right }), tests[0] ?? subject);
     return [{ kind: 'if', test, then, otherwise, line: clause.startPosition.row + 1, endLine }];
   }, []);
 }
@@ -141,7 +178,12 @@ function caseTest(subject: Expression, pattern: Node): Expression {
   const [value] = partsOf(pattern);
   const isConstant = value?.type === 'dotted_name' && value.text.includes('.');
   if (value && (isConstant || (PLAIN_VALUES.has(value.type) && value.text === pattern.text))) {
-    return { kind: 'binary', operator: '==', left: subject, right: isConstant ? dottedName(value.text) : expression(value) };
+    return {
+      kind: 'binary',
+      operator: '==',
+      left: subject,
+      right: isConstant ? dottedName(value.text) : expression(value),
+    };
   }
   const names = pattern.descendantsOfType('dotted_name').map(({ text }) => dottedName(text));
   return { kind: 'opaque', text: pattern.text.replace(/[\s,]/g, '').replaceAll("'", '"'), parts: [subject, ...names] };

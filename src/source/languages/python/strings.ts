@@ -26,10 +26,12 @@ export function text(nodes: readonly Node[]): Expression {
 function piecesOf(node: Node): Expression[] {
   const source = node.text;
   const [opening = '', prefix = '', quotes = ''] = /^(\w*)("""|'''|.)/.exec(source) ?? [];
-  if (!/[ft]/i.test(prefix)) return [{ kind: 'literal', value: unescaped(source.slice(opening.length, -quotes.length), prefix) }];
+  if (!/[ft]/i.test(prefix))
+    return [{ kind: 'literal', value: unescaped(source.slice(opening.length, -quotes.length), prefix) }];
   return partsOf(node).flatMap((part): Expression[] => {
     const { type } = part;
-    if (type === 'string_content') return [{ kind: 'literal', value: unescaped(part.text.replace(/([{}])\1/g, '$1'), prefix) }];
+    if (type === 'string_content')
+      return [{ kind: 'literal', value: unescaped(part.text.replace(/([{}])\1/g, '$1'), prefix) }];
     if (type !== 'interpolation') return [];
     const [value, ...format] = partsOf(part);
     if (format.length === 0) return [expression(value)];

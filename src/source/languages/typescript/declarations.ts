@@ -13,13 +13,20 @@ export function declaration(node: TS.Statement, lines: Lines, file: File): State
   const declare = (local: string | undefined, value: Expression, hoisted = false): Statement[] => {
     const isDefault = local !== undefined && hasModifier(node, ts.SyntaxKind.DefaultKeyword);
     const target = name(local ?? 'default');
-    const declared: Statement = { kind: 'declare', target, value, ...flags({ exported: (exported && !isDefault) || !local, hoisted }), ...lines };
+    const declared: Statement = {
+      kind: 'declare',
+      target,
+      value,
+      ...flags({ exported: (exported && !isDefault) || !local, hoisted }),
+      ...lines,
+    };
     return isDefault ? [declared, { kind: 'export', names: [{ local, exported: 'default' }], ...lines }] : [declared];
   };
 
   if (ts.isVariableStatement(node)) return variables(node.declarationList, file, exported);
   if (ts.isImportDeclaration(node)) return importDeclaration(node, lines);
-  if (ts.isFunctionDeclaration(node)) return node.body ? declare(node.name?.text, functionExpression(node, file), true) : [];
+  if (ts.isFunctionDeclaration(node))
+    return node.body ? declare(node.name?.text, functionExpression(node, file), true) : [];
   if (ts.isClassDeclaration(node)) return declare(node.name?.text, classExpression(node, file));
   if (ts.isExportDeclaration(node)) return exportDeclaration(node, lines);
   if (ts.isEnumDeclaration(node)) return declare(node.name.text, enumObject(node, file));
@@ -33,7 +40,12 @@ export function declaration(node: TS.Statement, lines: Lines, file: File): State
   if (!ts.isImportEqualsDeclaration(node) || node.isTypeOnly) return [];
   const source = node.moduleReference;
   if (!ts.isExternalModuleReference(source)) return declare(node.name.text, entityName(source));
-  return declare(node.name.text, { kind: 'call', callee: name('require'), args: [expression(source.expression, file)], ...lines });
+  return declare(node.name.text, {
+    kind: 'call',
+    callee: name('require'),
+    args: [expression(source.expression, file)],
+    ...lines,
+  });
 }
 
 export function variables(list: TS.VariableDeclarationList, file: File, exported = false): Statement[] {
@@ -61,13 +73,18 @@ function importDeclaration({ importClause: clause, moduleSpecifier }: TS.ImportD
   return clause && bindings.length === 0 ? [] : [{ kind: 'import', from: moduleSpecifier.text, bindings, ...lines }];
 }
 
-function exportDeclaration({ exportClause: clause, moduleSpecifier, isTypeOnly }: TS.ExportDeclaration, lines: Lines): Statement[] {
+function exportDeclaration(
+  { exportClause: clause, moduleSpecifier, isTypeOnly }: TS.ExportDeclaration,
+  lines: Lines,
+): Statement[] {
   if (isTypeOnly) return [];
   const from = moduleSpecifier && ts.isStringLiteral(moduleSpecifier) ? moduleSpecifier.text : undefined;
   if (!clause) return [{ kind: 'export', names: [], from, star: true, ...lines }];
   const names = ts.isNamespaceExport(clause)
     ? [{ local: '*', exported: clause.name.text }]
-    : clause.elements.filter((item) => !item.isTypeOnly).map(({ name, propertyName }) => ({ local: (propertyName ?? name).text, exported: name.text }));
+    : clause.elements
+        .filter((item) => !item.isTypeOnly)
+        .map(({ name, propertyName }) => ({ local: (propertyName ?? name).text, exported: name.text }));
   return names.length === 0 ? [] : [{ kind: 'export', names, from, ...lines }];
 }
 
@@ -85,7 +102,15 @@ function namespaceObject({ body: block }: TS.ModuleDeclaration, lines: Lines, fi
   let body: Statement[] = [];
   if (block && ts.isModuleBlock(block)) body = statements(block.statements, file);
   else if (block && ts.isModuleDeclaration(block)) {
-    body = [{ kind: 'declare', target: name(block.name.text), value: namespaceObject(block, lines, file), exported: true, ...lines }];
+    body = [
+      {
+        kind: 'declare',
+        target: name(block.name.text),
+        value: namespaceObject(block, lines, file),
+        exported: true,
+        ...lines,
+      },
+    ];
   }
   const properties = body.flatMap((inner): Property[] =>
     inner.kind === 'declare' && inner.exported && inner.target.kind === 'name'
@@ -93,5 +118,10 @@ function namespaceObject({ body: block }: TS.ModuleDeclaration, lines: Lines, fi
       : [],
   );
   const result: Statement = { kind: 'return', value: { kind: 'object', properties }, ...lines };
-  return { kind: 'call', callee: { kind: 'function', parameters: [], body: [...body, result], arrow: true, ...lines }, args: [], ...lines };
+  return {
+    kind: 'call',
+    callee: { kind: 'function', parameters: [], body: [...body, result], arrow: true, ...lines },
+    args: [],
+    ...lines,
+  };
 }

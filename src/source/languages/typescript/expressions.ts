@@ -137,7 +137,8 @@ function property(node: TS.ObjectLiteralElementLike, file: File): Property | Spr
   if (ts.isSpreadAssignment(node)) return { kind: 'spread', value: expression(node.expression, file) };
   const key = propertyKey(node.name, file);
   const lines = linesOf(node, file);
-  if (ts.isPropertyAssignment(node)) return { kind: 'property', key, value: expression(node.initializer, file), ...lines };
+  if (ts.isPropertyAssignment(node))
+    return { kind: 'property', key, value: expression(node.initializer, file), ...lines };
   if (ts.isShorthandPropertyAssignment(node)) return { kind: 'property', key, value: name(node.name.text), ...lines };
   // A setter must not displace the getter of its name.
   const own = ts.isSetAccessor(node) ? ({ kind: 'template', parts: [literal('set '), key] } satisfies Expression) : key;

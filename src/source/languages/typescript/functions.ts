@@ -1,5 +1,12 @@
 import type { ts as TS } from 'ts-morph';
-import type { ClassExpression, ClassMember, Expression, FunctionExpression, Parameter, Statement } from '../../summary.js';
+import type {
+  ClassExpression,
+  ClassMember,
+  Expression,
+  FunctionExpression,
+  Parameter,
+  Statement,
+} from '../../summary.js';
 import { flags, unlessEmpty } from '../flags.js';
 import { hasModifier, linesOf, ts, type File } from './compiler.js';
 import { expression, literal, name, propertyKey } from './expressions.js';
@@ -42,7 +49,7 @@ function parameter(node: TS.ParameterDeclaration, file: File): Parameter {
 }
 
 function decorators(node: TS.Node, file: File): Expression[] | undefined {
-  const modifiers = (ts.canHaveModifiers(node) && node.modifiers) || [];
+  const modifiers: readonly TS.ModifierLike[] = (ts.canHaveModifiers(node) && node.modifiers) || [];
   return unlessEmpty(modifiers.filter(ts.isDecorator).map((decorator) => expression(decorator.expression, file)));
 }
 
@@ -57,7 +64,9 @@ export function typeReference(node: TS.TypeNode | undefined): Expression | undef
 }
 
 export function entityName(node: TS.EntityName): Expression {
-  return ts.isIdentifier(node) ? name(node.text) : { kind: 'member', object: entityName(node.left), name: node.right.text };
+  return ts.isIdentifier(node)
+    ? name(node.text)
+    : { kind: 'member', object: entityName(node.left), name: node.right.text };
 }
 
 export function classExpression(node: TS.ClassLikeDeclaration, file: File): ClassExpression {
@@ -79,12 +88,18 @@ function classMember(node: TS.ClassElement, file: File): ClassMember | undefined
   if (!ts.isPropertyDeclaration(node) && !(isMethod && node.body)) return undefined;
 
   const key = node.name ? propertyKey(node.name, file) : literal('constructor');
-  const value = ts.isPropertyDeclaration(node) ? node.initializer && expression(node.initializer, file) : functionExpression(node, file);
+  const value = ts.isPropertyDeclaration(node)
+    ? node.initializer && expression(node.initializer, file)
+    : functionExpression(node, file);
   if (key.kind !== 'literal') {
     const computed: Expression = { kind: 'opaque', text: 'computed member', parts: value ? [key, value] : [key] };
     return { kind: 'statements', body: [{ kind: 'expression', value: computed, ...lines }], ...lines };
   }
-  const common = { name: String(key.value), ...flags({ static: hasModifier(node, ts.SyntaxKind.StaticKeyword) }), ...lines };
+  const common = {
+    name: String(key.value),
+    ...flags({ static: hasModifier(node, ts.SyntaxKind.StaticKeyword) }),
+    ...lines,
+  };
   if (!ts.isPropertyDeclaration(node)) return { kind: 'method', value: value as FunctionExpression, ...common };
   return { kind: 'field', value, type: typeReference(node.type), decorators: decorators(node, file), ...common };
 }

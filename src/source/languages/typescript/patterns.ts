@@ -36,7 +36,8 @@ export function assignmentTarget(wrapped: TS.Expression, file: File): Pattern {
   if (ts.isObjectLiteralExpression(node)) {
     const properties = node.properties.flatMap((item): (PatternElement & { key?: ReturnType<typeof literal> })[] => {
       if (ts.isSpreadAssignment(item)) return [{ target: assignmentTarget(item.expression, file), rest: true }];
-      if (ts.isPropertyAssignment(item)) return [{ ...assignedElement(item.initializer, file), key: propertyKey(item.name, file) }];
+      if (ts.isPropertyAssignment(item))
+        return [{ ...assignedElement(item.initializer, file), key: propertyKey(item.name, file) }];
       if (!ts.isShorthandPropertyAssignment(item)) return [];
       const fallback = item.objectAssignmentInitializer && expression(item.objectAssignmentInitializer, file);
       return [{ target: name(item.name.text), default: fallback, key: literal(item.name.text) }];

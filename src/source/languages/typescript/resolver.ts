@@ -81,7 +81,9 @@ export class JavaScriptResolver {
 
   private aliasesFor(folder: string): Aliases {
     return getOrCreate(this.aliasesByFolder, folder, () => {
-      const config = ['tsconfig.json', 'jsconfig.json'].map((name) => inFolder(folder, name)).find((path) => this.tree.has(path));
+      const config = ['tsconfig.json', 'jsconfig.json']
+        .map((name) => inFolder(folder, name))
+        .find((path) => this.tree.has(path));
       const own = config === undefined ? {} : this.readAliases(config, MAX_EXTENDS);
       return own.paths || own.baseUrl !== undefined || folder === '' ? own : this.aliasesFor(folderOf(folder));
     });
@@ -117,13 +119,17 @@ export class JavaScriptResolver {
   private inWorkspace(from: string, specifier: string): string | undefined {
     const [, name = '', rest = ''] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
     this.packagesByName ??= groupBy(
-      this.tree.list().filter((path) => nameOf(path) === 'package.json' && !path.includes('node_modules/')).map(folderOf),
+      this.tree
+        .list()
+        .filter((path) => nameOf(path) === 'package.json' && !path.includes('node_modules/'))
+        .map(folderOf),
       (folder) => this.manifest(folder)?.name,
     );
     const folder = this.packagesByName.get(name)?.find((candidate) => this.dependsOn(from, name, candidate));
     if (folder === undefined) return undefined;
     const { exports } = this.manifest(folder) ?? {};
-    const bySubpath = isRecord(exports) && Object.keys(exports).some((key) => key.startsWith('.')) ? exports : { '.': exports };
+    const bySubpath =
+      isRecord(exports) && Object.keys(exports).some((key) => key.startsWith('.')) ? exports : { '.': exports };
     return (
       this.firstBuilt(folder, mapped(bySubpath, `.${rest}`)) ??
       (rest === '' ? this.mainOf(folder) : undefined) ??
@@ -144,10 +150,13 @@ export class JavaScriptResolver {
 
 /** The targets that a table of `*` patterns gives for a specifier, most specific pattern first. */
 function mapped(table: unknown, specifier: string): string[] {
-  const patterns = Object.entries(isRecord(table) ? table : {}).sort(([a], [b]) => `${b}*`.indexOf('*') - `${a}*`.indexOf('*'));
+  const patterns = Object.entries(isRecord(table) ? table : {}).sort(
+    ([a], [b]) => `${b}*`.indexOf('*') - `${a}*`.indexOf('*'),
+  );
   return patterns.flatMap(([pattern, target]) => {
     const [before = '', after] = pattern.split('*');
-    const matches = after === undefined ? pattern === specifier : specifier.startsWith(before) && specifier.endsWith(after);
+    const matches =
+      after === undefined ? pattern === specifier : specifier.startsWith(before) && specifier.endsWith(after);
     const middle = specifier.slice(before.length, specifier.length - (after?.length ?? 0));
     return matches ? leaves(target).map((path) => path.replaceAll('*', () => middle)) : [];
   });

@@ -18,7 +18,9 @@ function nested(node: TS.Statement | undefined, file: File): Statement[] {
 function statement(node: TS.Statement, file: File): Statement | Statement[] {
   const lines = linesOf(node, file);
   if (ts.isExpressionStatement(node)) {
-    return ts.isStringLiteral(node.expression) ? [] : { kind: 'expression', value: expression(node.expression, file), ...lines };
+    return ts.isStringLiteral(node.expression)
+      ? []
+      : { kind: 'expression', value: expression(node.expression, file), ...lines };
   }
   if (ts.isReturnStatement(node) || ts.isThrowStatement(node)) {
     const value = node.expression && expression(node.expression, file);
@@ -51,7 +53,8 @@ function loop(node: TS.IterationStatement, lines: Lines, file: File): Statement 
   }
   const [test, step] = [node.condition, node.incrementor].map((part) => part && expression(part, file));
   const start: Statement[] = [];
-  if (node.initializer && ts.isVariableDeclarationList(node.initializer)) start.push(...variables(node.initializer, file));
+  if (node.initializer && ts.isVariableDeclarationList(node.initializer))
+    start.push(...variables(node.initializer, file));
   else if (node.initializer) start.push({ kind: 'expression', value: expression(node.initializer, file), ...lines });
   return { kind: 'block', body: [...start, { kind: 'loop', test, step, body, ...lines }], ...lines };
 }
@@ -86,16 +89,30 @@ function switchStatement(node: TS.SwitchStatement, lines: Lines, file: File): St
   };
 
   const fallback = cases.findIndex(({ labels }) => labels.some(ts.isDefaultClause));
-  const chain = cases.reduceRight((otherwise, { labels }, index): Statement[] => {
-    const tests = labels
-      .filter(ts.isCaseClause)
-      .map((label): Expression => ({ kind: 'binary', operator: '===', left: subject, right: expression(label.expression, file) }));
-    if (tests.length === 0) return otherwise;
-    const test = tests.reduce((left, right) => ({ kind: 'binary', operator: '||', left, right }));
-    const { line } = linesOf(labels[0] as TS.Node, file);
-    return [{ kind: 'if', test, then: bodyFrom(index), otherwise, line, endLine: lines.endLine }];
-  }, fallback < 0 ? [] : bodyFrom(fallback));
+  const chain = cases.reduceRight(
+    (otherwise, { labels }, index): Statement[] => {
+      const tests = labels
+        .filter(ts.isCaseClause)
+        .map((label): Expression => ({
+          kind: 'binary',
+          operator: '===',
+          left: subject,
+          right: expression(label.expression, file),
+        }));
+      if (tests.length === 0) return otherwise;
+      const test = tests.reduce((left, right) => ({ kind: 'binary', operator: '||', left, right }));
+      const { line } = linesOf(labels[0] as TS.Node, file);
+      return [{ kind: 'if', test, then: bodyFrom(index), otherwise, line, endLine: lines.endLine }];
+    },
+    fallback < 0 ? [] : bodyFrom(fallback),
+  );
 
   // A loop of one round gives `break` its meaning.
-  return { kind: 'each', target: { kind: 'listPattern', items: [] }, items: { kind: 'list', items: [literal()] }, body: chain, ...lines };
+  return {
+    kind: 'each',
+    target: { kind: 'listPattern', items: [] },
+    items: { kind: 'list', items: [literal()] },
+    body: chain,
+    ...lines,
+  };
 }

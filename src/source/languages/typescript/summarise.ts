@@ -27,7 +27,10 @@ export function summariseTypeScript(path: string, text: string): ModuleSummary {
           },
         ]
       : statements(file.statements, file),
-    error: error && { line: lineAt(error.start, file), message: ts.flattenDiagnosticMessageText(error.messageText, ' ') },
+    error: error && {
+      line: lineAt(error.start, file),
+      message: ts.flattenDiagnosticMessageText(error.messageText, ' '),
+    },
   };
 }
 
