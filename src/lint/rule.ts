@@ -1,4 +1,8 @@
+import type { FeatureMap } from '../map/model.js';
+import type { loadCalls } from '../project/calls.js';
+import type { loadOwnership } from '../project/ownership.js';
 import type { Workspace } from '../project/workspace.js';
+import type { RouteTable } from '../routes/table.js';
 import type { Span } from '../support/position.js';
 
 export type Severity = 'error' | 'warn';
@@ -53,6 +57,13 @@ export interface RuleContext {
   /** The version before the change, for a rule that `needsBase`. */
   base?: Workspace;
   report: (problem: Problem) => void;
+  loadMap: () => Promise<FeatureMap>;
+  loadRoutes: () => Promise<RouteTable>;
+  loadOwnership: () => ReturnType<typeof loadOwnership>;
+  /** Every request that a recipe or precondition makes, with the routes that it reaches. */
+  loadCalls: () => ReturnType<typeof loadCalls>;
+  /** Any file of the version being checked, by its path from the repository root. */
+  readText: (file: string) => string | undefined;
 }
 
 export interface Rule {
@@ -69,6 +80,9 @@ export interface Rule {
   check(context: RuleContext): void | Promise<void>;
 }
 
-export function defineRule(rule: Rule): Rule {
-  return rule;
+/** A rule needs only a name and a check. */
+export type RuleDefinition = Pick<Rule, 'name' | 'check'> & Partial<Rule>;
+
+export function defineRule(rule: RuleDefinition): Rule {
+  return { summary: '', description: '', defaultSeverity: 'error', examples: [], ...rule };
 }

@@ -1,0 +1,40 @@
+import { faultsOf } from '../../src/lint/faults.js';
+import { indexProblems } from '../../src/lint/index-problems.js';
+import { defineRule } from '../../src/lint/rule.js';
+import { family, INDEX, index as table, PETS, project, SHOP } from '../sample.js';
+
+const ROW = '| F01 | [Pets](F01-pets.md) | 1 |';
+const indexed = (rows: string, rest?: string): Record<string, string> => project({ [INDEX]: table(rows, rest) });
+
+export const index = defineRule({
+  name: 'map/index',
+  summary: "The index's table, links, counts or baseline line are wrong.",
+  description: `The \`README.md\` beside the families is where people and agents start. It lists every family once, with a link that works and, if it counts IDs, the right number. A count may include retired IDs or leave them out. A map with no index gets a warning.
+
+\`featuremap check --fix\` mends the rows, links and counts of a table.`,
+  examples: [
+    {
+      title: 'Counts that were left behind',
+      files: indexed('| F01 | [Pets](F01-pets.md) | 3 |', '**3 sub-features**'),
+      findings: [],
+    },
+    { title: 'A new family', files: project({ [SHOP]: family({ id: 'F02' }) }), findings: [] },
+    { title: 'A deleted family', files: indexed(`${ROW}\n| F02 | [Shop](F02-shop.md) | 1 |`), findings: [] },
+    { title: 'A renamed file', files: indexed('| F01 | [Pets](F01-animals.md) | 1 |'), findings: [] },
+    { title: 'A row twice', files: indexed(`${ROW}\n${ROW}`), findings: [] },
+    { title: 'A broken link in prose', files: indexed(ROW, 'See [the notes](notes.md).'), findings: [] },
+    { title: 'A baseline with no commit', files: indexed(ROW, 'Maintenance baseline: soon'), findings: [] },
+    { title: 'No index', files: { [PETS]: family() }, findings: [] },
+    { title: 'A right index', files: indexed(ROW, '**1 sub-features**'), findings: [] },
+  ],
+  async check({ workspace, loadMap, report }) {
+    const map = await loadMap();
+    faultsOf(map, 'index').forEach(report);
+    const [first] = map.families;
+    if (map.index) indexProblems(map.index, map.families, workspace.tree).forEach(report);
+    else if (first) {
+      const help = 'add a README.md beside the families that links to each of them';
+      report({ file: first.file, line: 1, message: 'the map has no index', help, tentative: true });
+    }
+  },
+});

@@ -1,0 +1,23 @@
+import { faultsOf } from '../../src/lint/faults.js';
+import { defineRule } from '../../src/lint/rule.js';
+import { family, PETS, project } from '../sample.js';
+
+export const structure = defineRule({
+  name: 'map/structure',
+  summary: 'A missing title, header line or section; an unclosed label; a family file with a wrong name.',
+  description: `A family that is not laid out as expected is read only in part, so its routes or recipes would be passed over in silence.
+
+A family file is named like \`F07-pets.md\`. It has a title, \`Source:\` and \`Routes:\` lines, and the sections Sub-features, How to get to it, Driving it and Gotchas. Prose families need only the title and the sections.`,
+  examples: [
+    { title: 'A missing section', files: project({ [PETS]: family().replace('## Gotchas\n', '') }), findings: [] },
+    {
+      title: 'An unclosed label',
+      files: project({ [PETS]: family().replace('(`F01.list`).**', '(`F01.list`).') }),
+      findings: [],
+    },
+    { title: 'A whole family', files: project(), findings: [] },
+  ],
+  async check({ loadMap, report }) {
+    faultsOf(await loadMap(), 'structure').forEach(report);
+  },
+});
