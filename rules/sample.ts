@@ -62,3 +62,13 @@ export function server(...statements: string[]): Record<string, string> {
 export function project(files: Record<string, string> = {}): Record<string, string> {
   return { ...declared('GET /pets'), 'src/pets.js': '', [INDEX]: index(), [PETS]: family(), ...files };
 }
+
+/** A prose map whose one family says `text` on line 11. */
+export function prose(text: string): Record<string, string> {
+  const sections = ['## Sub-features', '- `pet-add` adds one.', '## How to get to it (user POV)', `- ${text}`];
+  const rest = ['## Driving it with curl', '- **Add.** Run it.', '## Gotchas', '- None.'];
+  return {
+    [INDEX]: '# Map\n\n## Features\n\n- [Pets](./pets.md)\n',
+    'feature-map/pets.md': `${['# Pets', 'About pets.', ...sections, ...rest].join('\n\n')}\n`,
+  };
+}

@@ -7,3 +7,6 @@ export { EnvironmentError, FeaturemapError, UsageError } from './support/errors.
 export { findMap, loadMap } from './map/load.js';
 export type { Family, FeatureMap, MapIndex, Recipe, SubFeature } from './map/model.js';
 export { loadOwnership, type Ownership, type RouteOwnership } from './project/ownership.js';
+export { acceptFindings } from './lint/accept.js';
+export { check, type CheckOptions, type CheckResult } from './lint/check.js';
+export { fix, type FixResult } from './lint/fix.js';

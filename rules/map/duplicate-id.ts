@@ -11,14 +11,14 @@ Rename or merge one of the two.`,
     {
       title: 'A copied row',
       files: project({ [PETS]: family({ subFeatures: '- `F01.list`: pets are listed.\n- `F01.list`: in order.' }) }),
-      findings: ['feature-map/F01-pets.md:10:3 F01.list is declared twice'],
+      findings: ['feature-map/F01-pets.md:10:4 F01.list is declared twice'],
     },
     {
       title: 'A copied file',
       files: project({ 'feature-map/F01-shop.md': family() }),
       findings: [
         'feature-map/F01-shop.md:1:1 two families have the prefix F01',
-        'feature-map/F01-shop.md:9:3 F01.list is declared twice',
+        'feature-map/F01-shop.md:9:4 F01.list is declared twice',
       ],
     },
   ],

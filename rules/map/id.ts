@@ -12,8 +12,16 @@ export const id = defineRule({
 
 Write the file's prefix, a dot, and lower-case words joined by hyphens: \`F07.blank-name\`.`,
   examples: [
-    { title: "Another family's prefix", files: declaring('F02.sort'), findings: [] },
-    { title: 'A malformed name', files: declaring('F01.Sort_Order'), findings: [] },
+    {
+      title: "Another family's prefix",
+      files: declaring('F02.sort'),
+      findings: ["feature-map/F01-pets.md:10:4 F02.sort does not have its file's prefix, F01"],
+    },
+    {
+      title: 'A malformed name',
+      files: declaring('F01.Sort_Order'),
+      findings: ['feature-map/F01-pets.md:10:4 F01.Sort_Order is not a well-formed ID'],
+    },
     { title: 'A good ID', files: declaring('F01.sort-order'), findings: [] },
   ],
   async check({ loadMap, report }) {

@@ -16,15 +16,42 @@ export const index = defineRule({
     {
       title: 'Counts that were left behind',
       files: indexed('| F01 | [Pets](F01-pets.md) | 3 |', '**3 sub-features**'),
-      findings: [],
+      findings: [
+        'feature-map/README.md:5:31 the index counts 3 sub-features for F01, which has 1',
+        'feature-map/README.md:7:3 the index counts 3 sub-features in all, and the map has 1',
+      ],
     },
-    { title: 'A new family', files: project({ [SHOP]: family({ id: 'F02' }) }), findings: [] },
-    { title: 'A deleted family', files: indexed(`${ROW}\n| F02 | [Shop](F02-shop.md) | 1 |`), findings: [] },
-    { title: 'A renamed file', files: indexed('| F01 | [Pets](F01-animals.md) | 1 |'), findings: [] },
-    { title: 'A row twice', files: indexed(`${ROW}\n${ROW}`), findings: [] },
-    { title: 'A broken link in prose', files: indexed(ROW, 'See [the notes](notes.md).'), findings: [] },
-    { title: 'A baseline with no commit', files: indexed(ROW, 'Maintenance baseline: soon'), findings: [] },
-    { title: 'No index', files: { [PETS]: family() }, findings: [] },
+    {
+      title: 'A new family',
+      files: project({ [SHOP]: family({ id: 'F02' }) }),
+      findings: ['feature-map/README.md:5:1 the index does not list F02'],
+    },
+    {
+      title: 'A deleted family',
+      files: indexed(`${ROW}\n| F02 | [Shop](F02-shop.md) | 1 |`),
+      findings: ['feature-map/README.md:6:3 the index lists F02, but there is no such family'],
+    },
+    {
+      title: 'A renamed file',
+      files: indexed('| F01 | [Pets](F01-animals.md) | 1 |'),
+      findings: ['feature-map/README.md:5:16 the row of F01 links to F01-animals.md, which is not its file'],
+    },
+    {
+      title: 'A row twice',
+      files: indexed(`${ROW}\n${ROW}`),
+      findings: ['feature-map/README.md:6:3 the index lists F01 twice'],
+    },
+    {
+      title: 'A broken link in prose',
+      files: indexed(ROW, 'See [the notes](notes.md).'),
+      findings: ['feature-map/README.md:7:17 the index links to notes.md, which does not exist'],
+    },
+    {
+      title: 'A baseline with no commit',
+      files: indexed(ROW, 'Maintenance baseline: soon'),
+      findings: ['feature-map/README.md:7:1 the maintenance baseline names no commit'],
+    },
+    { title: 'No index', files: { [PETS]: family() }, findings: ['feature-map/F01-pets.md:1:1 the map has no index'] },
     { title: 'A right index', files: indexed(ROW, '**1 sub-features**'), findings: [] },
   ],
   async check({ workspace, loadMap, report }) {

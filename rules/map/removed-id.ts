@@ -19,7 +19,7 @@ Keep the row and say \`retired\` in it. A retired sub-feature needs no recipe.`,
       title: 'A deleted row',
       base,
       files: project(),
-      findings: ['feature-map/F01-pets.md:9:3 F01.sort was removed without being marked retired'],
+      findings: ['feature-map/F01-pets.md:9:4 F01.sort was removed without being marked retired'],
     },
     {
       title: 'A retired row',

@@ -9,11 +9,15 @@ export const structure = defineRule({
 
 A family file is named like \`F07-pets.md\`. It has a title, \`Source:\` and \`Routes:\` lines, and the sections Sub-features, How to get to it, Driving it and Gotchas. Prose families need only the title and the sections.`,
   examples: [
-    { title: 'A missing section', files: project({ [PETS]: family().replace('## Gotchas\n', '') }), findings: [] },
+    {
+      title: 'A missing section',
+      files: project({ [PETS]: family().replace('## Gotchas\n', '') }),
+      findings: ['feature-map/F01-pets.md:1:1 the family has no "Gotchas" section'],
+    },
     {
       title: 'An unclosed label',
       files: project({ [PETS]: family().replace('(`F01.list`).**', '(`F01.list`).') }),
-      findings: [],
+      findings: ['feature-map/F01-pets.md:17:3 this label is not closed'],
     },
     { title: 'A whole family', files: project(), findings: [] },
   ],

@@ -16,19 +16,25 @@ Delete the comment, or complete it.`,
     {
       title: 'The finding has been mended',
       files: above('featuremap-ignore map/unproven-id: needs a second server', '- `F01.sort`: retired.'),
-      findings: ['feature-map/F01-pets.md:11:1 the suppression of map/unproven-id matches no finding'],
+      findings: ['feature-map/F01-pets.md:11:6 the suppression of map/unproven-id matches no finding'],
     },
     {
       title: 'No reason',
       files: above('featuremap-ignore map/unproven-id', UNPROVEN),
-      findings: ['feature-map/F01-pets.md:11:1 the suppression of map/unproven-id gives no reason, so it has no effect'],
+      findings: [
+        'feature-map/F01-pets.md:11:6 the suppression of map/unproven-id gives no reason, so it has no effect',
+      ],
     },
     {
       title: 'A misspelt rule',
       files: above('featuremap-ignore map/unproved-id: later', UNPROVEN),
-      findings: ['feature-map/F01-pets.md:11:1 this suppression names map/unproved-id, which is not a rule'],
+      findings: ['feature-map/F01-pets.md:11:6 this suppression names map/unproved-id, which is not a rule'],
     },
-    { title: 'In use', files: above('featuremap-ignore map/unproven-id: needs a second server', UNPROVEN), findings: [] },
+    {
+      title: 'In use',
+      files: above('featuremap-ignore map/unproven-id: needs a second server', UNPROVEN),
+      findings: [],
+    },
   ],
   check() {
     // The engine reports it, once every other rule has run: see src/lint/suppressions.ts.

@@ -10,21 +10,29 @@ export const unprovenId = defineRule({
 
 Add the ID to the label of the recipe that proves it, or write one. If it cannot be proven yet, write a recipe marked \`, blocked: reason.\` If the behaviour is gone, say \`retired\` in its row.`,
   examples: [
-    { title: 'No recipe', files: project({ [PETS]: family({ subFeatures }) }), findings: [] },
+    {
+      title: 'No recipe',
+      files: project({ [PETS]: family({ subFeatures }) }),
+      findings: ['feature-map/F01-pets.md:10:4 no recipe proves F01.sort'],
+    },
     {
       title: 'Named in prose only',
       files: project({ [PETS]: family({ subFeatures, driving: '- **List (`F01.list`).** Shows `F01.sort` too.' }) }),
-      findings: [],
+      findings: ["feature-map/F01-pets.md:10:4 F01.sort is named under Driving, but in no recipe's label"],
     },
     {
       title: 'One blocked recipe for both',
-      files: project({ [PETS]: family({ subFeatures, driving: '- **List (`F01.list`, `F01.sort`), blocked: no data.**' }) }),
+      files: project({
+        [PETS]: family({ subFeatures, driving: '- **List (`F01.list`, `F01.sort`), blocked: no data.**' }),
+      }),
       findings: [],
     },
   ],
   async check({ loadMap, report }) {
     const { families } = await loadMap();
-    const proven = new Set(families.flatMap(({ recipes }) => recipes.flatMap(({ ids }) => ids.map(({ text }) => text))));
+    const proven = new Set(
+      families.flatMap(({ recipes }) => recipes.flatMap(({ ids }) => ids.map(({ text }) => text))),
+    );
     for (const { id: family, file, style, subFeatures, idsInProse } of families) {
       if (style === 'prose') continue;
       for (const { id, span, retired } of subFeatures) {

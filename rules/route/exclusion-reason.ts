@@ -12,7 +12,7 @@ End the bullet with a colon and the reason.`,
     {
       title: 'A bare route',
       files: project({ [INDEX]: notMapped('- `GET /metrics`') }),
-      findings: ['feature-map/README.md:9:3 GET /metrics is excluded with no reason'],
+      findings: ['feature-map/README.md:9:4 GET /metrics is excluded with no reason'],
     },
     {
       title: 'Two routes that share a reason',

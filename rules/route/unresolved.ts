@@ -12,7 +12,7 @@ Make the path a constant, give the setting that it depends on under \`settings:\
     {
       title: 'A path that is known only at run time',
       files: project(server("import { pick } from 'some-database';", 'app.get(pick(), () => []);')),
-      findings: [],
+      findings: ['src/pets.js:4:1 the path or method is not known: it comes from some-database.pick()'],
     },
     { title: 'A constant path', files: project(server("app.get('/pets', () => []);")), findings: [] },
   ],

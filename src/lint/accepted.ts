@@ -40,7 +40,11 @@ export function applyAccepted(
 }
 
 /** The accepted file for `findings`. Entries of rules that did not run stay, since nothing says that they are gone. */
-export function formatAccepted(workspace: Workspace, findings: readonly Finding[], completed: readonly string[]): string {
+export function formatAccepted(
+  workspace: Workspace,
+  findings: readonly Finding[],
+  completed: readonly string[],
+): string {
   const codeAt = codeReader(workspace.tree);
   const entries = [
     ...readEntries(workspace).filter(({ rule }) => !completed.includes(rule)),

@@ -56,7 +56,8 @@ export async function fix(workspace: Workspace, options: CheckOptions & { dryRun
 function compatibleFixes(all: readonly Finding[]): { edits: Map<string, Edit[]>; findings: Finding[] } {
   const edits = new Map<string, Edit[]>();
   const findings = all.filter(({ fix = [] }) => {
-    if (fix.length === 0 || fix.some((edit) => edits.get(edit.file)?.some((other) => conflict(edit, other)))) return false;
+    if (fix.length === 0 || fix.some((edit) => edits.get(edit.file)?.some((other) => conflict(edit, other))))
+      return false;
     for (const edit of fix) getOrCreate(edits, edit.file, () => []).push(edit);
     return true;
   });

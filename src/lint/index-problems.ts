@@ -42,7 +42,13 @@ export function indexProblems(index: MapIndex, families: readonly Family[], tree
 }
 
 function at({ file }: MapIndex, span: Span, message: string, help: string, replacement?: string): Problem {
-  return { file, ...span, message, help, fix: replacement === undefined ? undefined : [{ file, span, text: replacement }] };
+  return {
+    file,
+    ...span,
+    message,
+    help,
+    fix: replacement === undefined ? undefined : [{ file, span, text: replacement }],
+  };
 }
 
 function strayRow(index: MapIndex, { id, link, span }: IndexRow, tree: Tree): Problem {

@@ -39,7 +39,9 @@ export async function judge(workspace: Workspace, custom: readonly Rule[], base?
   const own = (name: string, problems: Problem[]): Finding[] => {
     const rule = rules.find((other) => other.name === name);
     const severity = rule ? severityOf(rule, workspace.config) : 'off';
-    return severity === 'off' ? [] : problems.map((problem) => ({ rule: name, severity, column: 1, related: [], ...problem }));
+    return severity === 'off'
+      ? []
+      : problems.map((problem) => ({ rule: name, severity, column: 1, related: [], ...problem }));
   };
   const unsuppressed = [...suppression.kept, ...own(SUPPRESSION_RULE, suppression.problems)];
   const acceptance = applyAccepted(workspace, unsuppressed, completed);

@@ -1,5 +1,4 @@
 import type { FeatureMap } from '../map/model.js';
-import type { loadCalls } from '../project/calls.js';
 import type { loadOwnership } from '../project/ownership.js';
 import type { Workspace } from '../project/workspace.js';
 import type { RouteTable } from '../routes/table.js';
@@ -60,8 +59,6 @@ export interface RuleContext {
   loadMap: () => Promise<FeatureMap>;
   loadRoutes: () => Promise<RouteTable>;
   loadOwnership: () => ReturnType<typeof loadOwnership>;
-  /** Every request that a recipe or precondition makes, with the routes that it reaches. */
-  loadCalls: () => ReturnType<typeof loadCalls>;
   /** Any file of the version being checked, by its path from the repository root. */
   readText: (file: string) => string | undefined;
 }

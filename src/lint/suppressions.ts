@@ -16,7 +16,9 @@ export function applySuppressions(
   );
   const used = new Set<Suppression>();
   const kept = findings.filter(({ file, rule, line }) => {
-    const covering = valid.get(`${file}\0${rule}`)?.filter((other) => other.firstLine <= line && line <= other.lastLine);
+    const covering = valid
+      .get(`${file}\0${rule}`)
+      ?.filter((other) => other.firstLine <= line && line <= other.lastLine);
     covering?.forEach((suppression) => used.add(suppression));
     return !covering?.length;
   });

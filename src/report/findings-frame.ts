@@ -31,7 +31,8 @@ export function codeFrame(place: Location, text: string, style: Palette, mark: P
   ];
 }
 
-const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/gu;
+const WIDE =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/gu;
 
 function displayWidth(text: string): number {
   return [...text.replace(/\p{M}/gu, '').replace(WIDE, '  ')].length;

@@ -19,7 +19,9 @@ export function renderCheck(result: CheckResult, tree: Tree, style: Palette, { a
     return [...groupBy(ofSeverity, ({ rule }) => rule)].flatMap(([rule, findings]) => {
       const lines = findings.slice(0, framed).flatMap((finding) => [...inFull(finding, lineAt(finding), style), '']);
       if (findings.length <= framed) return lines;
-      const brief = findings.slice(framed, listed).map((f) => `${heading(f, style)}  ${style.dim(oneLine(formatPlace(f)))}`);
+      const brief = findings
+        .slice(framed, listed)
+        .map((f) => `${heading(f, style)}  ${style.dim(oneLine(formatPlace(f)))}`);
       const rest = `… and ${findings.length - listed} more of ${rule}; --all shows them`;
       return [...lines, ...brief, ...(findings.length > listed ? [style.dim(rest)] : []), ''];
     });

@@ -7,7 +7,18 @@ export function githubAnnotations(findings: readonly Finding[]): string[] {
   return findings.toSorted((a, b) => Number(a.severity === 'warn') - Number(b.severity === 'warn')).map(annotation);
 }
 
-function annotation({ rule, severity, message, help, related, file, line, column, endLine, endColumn }: Finding): string {
+function annotation({
+  rule,
+  severity,
+  message,
+  help,
+  related,
+  file,
+  line,
+  column,
+  endLine,
+  endColumn,
+}: Finding): string {
   // GitHub takes columns only for an annotation on one line.
   const range = endLine !== undefined && endLine > line ? { endLine } : { col: column, endColumn };
   const properties = Object.entries({ file, line, ...range, title: rule })

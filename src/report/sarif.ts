@@ -15,7 +15,11 @@ export function sarifLog({ findings, notes }: CheckResult, rules: readonly Rule[
     level: LEVELS[finding.severity],
     message: plainMessage(finding.help ? `${finding.message}\n${finding.help}` : finding.message),
     locations: [location(finding)],
-    relatedLocations: finding.related.map((other, id) => ({ id, ...location(other), message: plainMessage(other.message) })),
+    relatedLocations: finding.related.map((other, id) => ({
+      id,
+      ...location(other),
+      message: plainMessage(other.message),
+    })),
     partialFingerprints: { 'featuremap/v1': fingerprintOf(finding) },
   }));
   const toolExecutionNotifications = notes.map((note) => ({ level: 'note', message: plainMessage(note) }));

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { builtinRules } from '../../rules/index.js';
-import { declared, family, INDEX, PETS, project, recipe, server } from '../../rules/sample.js';
+import { declared, family, INDEX, PETS, project, prose, recipe, server } from '../../rules/sample.js';
 import { check } from '../../src/lint/check.js';
 import { defineRule } from '../../src/lint/rule.js';
 import { brief, checkFiles, checkRepository } from '../support/lint.js';
@@ -49,11 +49,6 @@ test('a map with routes is never green without its server', async () => {
   await expect(checkFiles(project(server('app.get("/pets", (')))).rejects.toMatchObject({ exitCode: 2 });
 });
 
-const prose = (text: string) => ({
-  '.claude/skills/verify/features/README.md': '# Map\n\n## Features\n\n- [Pets](./pets.md)\n',
-  '.claude/skills/verify/features/pets.md': `# Pets\n\nPets.\n\n## Sub-features\n\n- \`pet-add\` adds one.\n\n## How to get to it (user POV)\n\n- ${text}\n\n## Driving it with curl\n\n- **Add.** Run it.\n\n## Gotchas\n\n- None.\n`,
-});
-
 test('a prose map needs no server', async () => {
   const result = await checkFiles(prose('`GET /pets/:id`'));
   expect(brief(result)).toEqual([]);
@@ -64,8 +59,8 @@ test('a prose map owns nothing, but what it mentions must be served', async () =
   const mentions = '`GET /api/pets/7`, `GET /pets/:id`, `GET /api/pet/:id` and `POST /v1/charges`';
   const result = await checkFiles({ ...prose(mentions), ...declared('GET /api/pets/{id}', 'GET /api/toys') });
   expect(brief(result)).toEqual([
-    'error route/stale .claude/skills/verify/features/pets.md:11 pets mentions GET /api/pet/{id}, which the server does not serve',
-    'warn route/stale .claude/skills/verify/features/pets.md:11 pets mentions POST /v1/charges, which the server does not serve',
+    'error route/stale feature-map/pets.md:11 pets mentions GET /api/pet/{…}, which the server does not serve',
+    'warn route/stale feature-map/pets.md:11 pets mentions POST /v1/charges, which the server does not serve',
   ]);
 });
 
@@ -97,7 +92,7 @@ test('a custom rule reads the project from its context; its findings are sorted 
       for (const { call } of [...(await loadCalls()), ...(await loadCalls())]) {
         report({ file: families[0].file, ...call.span, message: `calls ${call.path}` });
       }
-      report({ file: INDEX, message: `${readText(INDEX).split('\n')[0]} ${ownership.ownersOf(routes[0])[0].id}` });
+      report({ file: INDEX, message: `${readText(INDEX).split('\n')[0]} ${ownership.of(routes[0]).owners[0].id}` });
     },
   };
   const files = project({ 'featuremap.yaml': 'routes: [GET /pets]\nrules: {team/audit: warn}' });

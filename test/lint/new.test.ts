@@ -22,15 +22,15 @@ test('an old error stays old when its lines move and its file is renamed', async
     'feature-map/F01-animals.md': unproven('page', 'sort'),
     [INDEX]: index('| F01 | [Pets](F01-animals.md) | 3 |'),
   });
-  expect(brief(result)).toEqual([
-    'error map/unproven-id feature-map/F01-animals.md:10 no recipe proves F01.page',
-  ]);
-  expect(result.preexisting).toEqual({ errors: 2, warnings: 0, base: 'HEAD' });
+  expect(brief(result)).toEqual(['error map/unproven-id feature-map/F01-animals.md:10 no recipe proves F01.page']);
+  expect(result.preexisting).toEqual({ errors: 1, warnings: 0, base: 'HEAD' });
 });
 
 test('of two findings with one message, the added line is the new one', async () => {
   const labels = (...titles: string[]) =>
-    family({ driving: titles.map((t) => recipe(`${t} (\`F01.list\`, \`F01.x\`).`, 'featuremap api GET /pets')).join('\n') });
+    family({
+      driving: titles.map((t) => recipe(`${t} (\`F01.list\`, \`F01.x\`).`, 'featuremap api GET /pets')).join('\n'),
+    });
   const repo = repository(project({ [PETS]: labels('Old') }));
   expect((await checkStaged(repo, { [PETS]: labels('New', 'Old') })).findings.map(({ line }) => line)).toEqual([17]);
 });
@@ -45,14 +45,18 @@ test('a fault that is mended in one file does not excuse the same in another', a
 });
 
 test('renaming a parameter, or turning a rule on, makes nothing new', async () => {
-  const config = (name, rules) => ({ 'featuremap.yaml': `routes: [GET /pets, "GET /toys/{${name}}"]\nrules: {${rules}}` });
+  const config = (name, rules) => ({
+    'featuremap.yaml': `routes: [GET /pets, "GET /toys/{${name}}"]\nrules: {${rules}}`,
+  });
   const repo = repository(project(config('id', 'route/unowned: off')));
   expect(await checkStaged(repo, config('toy', ''))).toMatchObject({ ok: true, preexisting: { errors: 1 } });
 });
 
 test('a warning of the base does not excuse an error', async () => {
   const driving = (text) => family({ routes: '`GET /pets`', driving: text });
-  const repo = repository(project({ [PETS]: driving(recipe('List (`F01.list`), blocked: x.', 'featuremap api GET /pets')) }));
+  const repo = repository(
+    project({ [PETS]: driving(recipe('List (`F01.list`), blocked: x.', 'featuremap api GET /pets')) }),
+  );
   const result = await checkStaged(repo, { [PETS]: driving(recipe('List (`F01.list`).', 'true')) });
   expect(result.findings.map(({ severity, rule }) => `${severity} ${rule}`)).toEqual(['error route/undriven']);
 });
@@ -86,7 +90,10 @@ test('--base measures from the merge base, and without a base everything is new'
   const result = await checkRepository(repo, { base: 'main', onlyNew: true });
   expect(result.findings.map(({ message }) => message)).toEqual(['no family owns GET /food']);
   const alone = await checkRepository(repo, { onlyNew: true });
-  expect([alone.findings.length, alone.notes.at(-1)]).toEqual([2, expect.stringContaining('every finding counts as new')]);
+  expect([alone.findings.length, alone.notes.at(-1)]).toEqual([
+    2,
+    expect.stringContaining('every finding counts as new'),
+  ]);
 });
 
 test('accepted findings stay accepted as lines move; new ones fail; mended ones are reported', async () => {

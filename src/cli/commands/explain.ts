@@ -14,7 +14,11 @@ export async function runExplain(name: string | undefined, flags: ExplainFlags):
   const rules = [...builtinRules, ...(await customRules(flags))];
   if (name === undefined) {
     if (flags.format === 'json') return printJson(true, { rules: rules.map(ruleJson) });
-    const rows = rules.map((rule) => [style.bold(rule.name), style.dim(rule.defaultSeverity), style.plain(rule.summary)]);
+    const rows = rules.map((rule) => [
+      style.bold(rule.name),
+      style.dim(rule.defaultSeverity),
+      style.plain(rule.summary),
+    ]);
     return print(columns(rows));
   }
   const rule = rules.find((other) => other.name === name);

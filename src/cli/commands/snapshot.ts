@@ -9,7 +9,8 @@ export async function runSnapshot(flags: StaticOptions): Promise<void> {
   const workspace = await open(flags);
   const { routes, unresolved } = await loadRoutes(workspace);
   const { file, changed } = writeRouteSnapshot(workspace, routes);
-  if (flags.format === 'json') return printJson(true, { file, changed, routes: routes.length, unresolved: unresolved.length });
+  if (flags.format === 'json')
+    return printJson(true, { file, changed, routes: routes.length, unresolved: unresolved.length });
   const size = count(routes.length, 'route');
   print(style.plain(changed ? `wrote ${size} to ${file}` : `${file} is up to date (${size})`));
   if (unresolved.length > 0) {

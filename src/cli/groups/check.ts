@@ -25,7 +25,9 @@ export function addCheckCommands(program: Command): void {
     .option('--new', 'report only what the base lacks')
     .option('--fix', 'mend the findings that have one right answer')
     .option('--dry-run', 'with --fix: show the diff and write nothing')
-    .addOption(new Option('--accept', "record today's findings, so that only later ones fail").conflicts(['fix', 'new']))
+    .addOption(
+      new Option('--accept', "record today's findings, so that only later ones fail").conflicts(['fix', 'new']),
+    )
     .addOption(rulesOption())
     .option('--all', 'show every finding in full, however many there are')
     .action(async (flags: CheckFlags) => (await import('../commands/check.js')).runCheck(flags));

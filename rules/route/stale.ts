@@ -1,0 +1,86 @@
+import { defineRule, type Problem } from '../../src/lint/rule.js';
+import { unservedMentions } from '../../src/lint/unserved-mentions.js';
+import { UNKNOWN_PART } from '../../src/routes/match.js';
+import { formatRoute, routeKey, type Route } from '../../src/routes/route.js';
+import type { ServedRoute } from '../../src/routes/table.js';
+import { nearest } from '../../src/support/suggest.js';
+import { declared, family, INDEX, notMapped, PETS, project, prose } from '../sample.js';
+
+const SERVED = declared('GET /api/pets/{id}', 'WS /api/feed');
+
+export const stale = defineRule({
+  name: 'route/stale',
+  summary: 'An owned, excluded or mentioned route that is not served.',
+  description: `The route was renamed or removed, or the map has a typo. It is a warning while some registration is unresolved, since the route may be among those.
+
+In a family with no \`Routes:\` line, the routes that its text mentions are checked instead, each once. A mention may leave out the server's prefix. One whose first segment no served route has is a warning: it may be a page, or belong to another server.
+
+Correct the entry, or delete it.`,
+  examples: [
+    {
+      title: 'A typo',
+      files: project({ [PETS]: family({ routes: '`GET /pets`, `GET /pet`' }) }),
+      findings: ['feature-map/F01-pets.md:5:23 F01 owns GET /pet, which the server does not serve'],
+    },
+    {
+      title: 'An old exclusion',
+      files: project({ [INDEX]: notMapped('- `GET /metrics`: for operators.') }),
+      findings: ['feature-map/README.md:9:4 the index excludes GET /metrics, which the server does not serve'],
+    },
+    {
+      title: 'Another name for a parameter',
+      files: project({ ...declared('GET /pets/{petId}'), [PETS]: family({ routes: '`GET /pets/{id}`' }) }),
+      findings: [],
+    },
+    {
+      title: 'Prose, twice',
+      files: { ...SERVED, ...prose('`GET /api/pet/:id`, then `GET /api/pet/:id`') },
+      findings: ['feature-map/pets.md:11:4 pets mentions GET /api/pet/{…}, which the server does not serve'],
+    },
+    {
+      title: 'Prose with an example, a shortened path and a socket',
+      files: { ...SERVED, ...prose('`GET /api/pets/7`, `GET /pets/:id` and `GET /api/feed`') },
+      findings: [],
+    },
+  ],
+  async check({ loadMap, loadRoutes, loadOwnership, report }) {
+    const [map, table, ownership] = [await loadMap(), await loadRoutes(), await loadOwnership()];
+    const incomplete = table.unresolved.length > 0;
+    // A renamed route has no owner yet, so those are the likelier match.
+    const candidates = [ownership.routes.filter(({ unowned }) => unowned).map(({ route }) => route), table.routes];
+    const problem = (subject: string, route: Route, cure: string): Pick<Problem, 'message' | 'help'> => {
+      const meant = candidates.map((routes) => similar(route, routes)).find(Boolean);
+      const name = formatRoute(route)
+        .replace(UNKNOWN_PART + ' ', '')
+        .replaceAll(UNKNOWN_PART, '{…}');
+      return {
+        message: `${subject} ${name}, which the server does not serve`,
+        help: meant ? `did you mean ${formatRoute(meant)} (${meant.file}:${meant.line})?` : cure,
+      };
+    };
+
+    for (const { file, route, family } of ownership.stale) {
+      const found = problem(
+        family ? `${family.id} owns` : 'the index excludes',
+        route,
+        'delete the entry, or correct it',
+      );
+      report({ file, ...route.span, family: family?.id, tentative: incomplete, ...found });
+    }
+    for (const { id, file, mentions } of map.families) {
+      for (const { mention, foreign } of unservedMentions(mentions, table)) {
+        const found = problem(`${id} mentions`, mention, 'correct the text, or say in it that the route was removed');
+        report({ file, ...mention.span, family: id, tentative: incomplete || foreign, ...found });
+      }
+    }
+  },
+});
+
+function similar(route: Route, served: readonly ServedRoute[]): ServedRoute | undefined {
+  const byKey = new Map(served.map((other) => [routeKey(other), other]));
+  const key = routeKey({ ...route, path: route.path.replaceAll(UNKNOWN_PART, '{}') });
+  const samePath = served.find(
+    ({ method, path }) => key === routeKey({ method: route.method, path }) && method !== route.method,
+  );
+  return byKey.get(nearest(key, byKey.keys(), Math.max(2, Math.floor(key.length / 6))) ?? '') ?? samePath;
+}

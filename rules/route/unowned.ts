@@ -1,0 +1,58 @@
+import { appendEntry } from '../../src/lint/header-edits.js';
+import { defineRule } from '../../src/lint/rule.js';
+import type { Family } from '../../src/map/model.js';
+import type { RouteOwnership } from '../../src/project/ownership.js';
+import { formatRoute } from '../../src/routes/route.js';
+import { groupBy, unique } from '../../src/support/collections.js';
+import { declared, INDEX, notMapped, project } from '../sample.js';
+
+export const unowned = defineRule({
+  name: 'route/unowned',
+  summary: 'A served route that no family owns and the index does not exclude.',
+  description: `Nothing describes or proves the route, and a change to it selects no family for replay. HEAD and OPTIONS need no owner.
+
+Add it to a family's \`Routes:\` line, or list it with a reason under \`## Not mapped\` in the index. \`featuremap check --fix\` adds it when one family has all the other claims on its router.`,
+  examples: [
+    {
+      title: 'A new route',
+      files: project(declared('GET /pets', 'GET /toys')),
+      findings: ['featuremap.yaml:3:1 no family owns GET /toys'],
+    },
+    {
+      title: 'An excluded route',
+      files: project({
+        ...declared('GET /pets', 'GET /metrics'),
+        [INDEX]: notMapped('- `GET /metrics`: for operators.'),
+      }),
+      findings: [],
+    },
+    { title: 'HEAD and OPTIONS', files: project(declared('GET /pets', 'HEAD /pets', 'OPTIONS /pets')), findings: [] },
+  ],
+  async check({ workspace, loadMap, loadOwnership, report }) {
+    if (!(await loadMap()).declaresRoutes) return;
+    const { routes } = await loadOwnership();
+    for (const [router, members] of groupBy(
+      routes,
+      ({ route: { router } }) => router && `${router.file}:${router.line}`,
+    )) {
+      const owner = router === undefined ? undefined : soleOwner(members);
+      for (const { route } of members.filter((member) => member.unowned)) {
+        const name = formatRoute(route);
+        const where = owner ? `the \`Routes:\` line of ${owner.file}` : "a family's `Routes:` line";
+        report({
+          file: route.file,
+          line: route.line,
+          message: `no family owns ${name}`,
+          help: `add it to ${where}, or to \`## Not mapped\` in the index`,
+          fix: owner && !/\s/.test(route.path) ? appendEntry(workspace.tree, owner, owner.routes, name) : undefined,
+        });
+      }
+    }
+  },
+});
+
+/** An exclusion among them leaves the choice open. */
+function soleOwner(routes: readonly RouteOwnership[]): Family | undefined {
+  const claimants = unique(routes.flatMap(({ claims }) => claims.map(({ family }) => family)));
+  return claimants.length === 1 ? claimants[0] : undefined;
+}
