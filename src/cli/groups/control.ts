@@ -1,14 +1,11 @@
 import type { Command } from 'commander';
+import { helpFor } from '../../control/help.js';
+import { VERB_WORDS } from '../../control/words.js';
 
+/** Lists the verbs under `--help`. They parse their own arguments, and main.ts runs them without commander. */
 export function addControlCommands(program: Command): void {
-  void program;
-}
-
-export function isControlVerb(word: string | undefined): boolean {
-  void word;
-  return false;
-}
-
-export function runControlVerb(args: readonly string[]): Promise<void> {
-  return Promise.reject(new Error(`unknown verb ${args[0]}`));
+  for (const [word, summary] of Object.entries(VERB_WORDS)) {
+    const command = program.command(word).description(summary);
+    command.helpInformation = () => helpFor(word);
+  }
 }

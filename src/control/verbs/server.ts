@@ -1,0 +1,68 @@
+import { join } from 'node:path';
+import { Background } from '../../live/server/background.js';
+import { newKey } from '../../live/server/create.js';
+import { forgetCurrent } from '../../live/server/current.js';
+import { probe } from '../../live/server/health.js';
+import { addedRuns, endProcesses, removeRun, startServer } from '../../live/server/lifecycle.js';
+import { keepSecrets, redactorFor } from '../../live/server/redact.js';
+import type { Run } from '../../live/server/run.js';
+import { UsageError } from '../../support/errors.js';
+import type { Call } from '../call.js';
+import { interruptible } from '../interruption.js';
+import { unless, type Fields, type Outcome } from '../outcome.js';
+import { readLines } from './named.js';
+
+export function describeRun(run: Run): Fields {
+  const { dir, url, key, attached, evidence } = run;
+  return { run: dir, url, key, attached, pid: Background.server(run).pid, state: join(dir, 'state'), evidence };
+}
+
+export async function doctor({ run }: Call): Promise<Outcome> {
+  const trouble = await probe(run);
+  const processes = Background.all(run).map(({ kind, name, pid }) => ({ kind, name, pid, running: pid !== undefined }));
+  const isRunning = run.attached || Background.server(run).running;
+  return {
+    result: {
+      ...describeRun(run),
+      healthy: isRunning && !trouble,
+      processes,
+      runs: addedRuns(run).map(({ dir }) => dir),
+    },
+    failures: [
+      ...unless(isRunning, 'server process', 'running', 'ended'),
+      ...unless(!trouble, 'health', 'ready', trouble ?? ''),
+    ],
+  };
+}
+
+export async function restart(call: Call): Promise<Outcome> {
+  const server = ownServer(call, 'restart');
+  const { run } = server;
+  await server.end({ hard: call.has('hard') });
+  Object.assign(run.env, Object.fromEntries(call.pairs('env')));
+  if (call.has('rotate-key')) Object.assign(run, { key: newKey(), previousKey: run.key || undefined });
+  await interruptible((signal) => startServer(run, { signal, variables: call.surroundings.env }));
+  return { result: describeRun(run) };
+}
+
+export async function stop(call: Call): Promise<Outcome> {
+  const run = call.findRun();
+  if (!run) return { result: { stopped: false } };
+  keepSecrets(run, call.surroundings.env);
+  // The list of secrets goes with the run.
+  const result = redactorFor(run).json({ stopped: true, run: run.dir, evidence: run.evidence });
+  // A replay has yet to read its run's records, and removes the folder itself.
+  await (run.managed ? endProcesses(run) : removeRun(run));
+  forgetCurrent(run);
+  return { result };
+}
+
+export function logs(call: Call): Promise<Outcome> {
+  return readLines(call, ownServer(call, 'read the log of'));
+}
+
+function ownServer({ run }: Call, action: string): Background {
+  const server = Background.server(run);
+  if (server.exists) return server;
+  throw new UsageError(`cannot ${action} a server that featuremap did not start`, 'use `featuremap launch`');
+}

@@ -1,0 +1,80 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const POLL_MS = 5;
+const KILL_MS = 5000;
+
+interface ProcessEntry {
+  pid: number;
+  group: number;
+  /** It has ended, and nobody has collected it. In a container without an init, nobody ever does. */
+  zombie: boolean;
+  /** Tells the process from a later one with the same id. */
+  started: string;
+}
+
+/** Asks a process group to end, kills it after `graceMs`, and waits until it is gone. No grace kills at once. */
+export async function endGroup(group: number, graceMs: number): Promise<void> {
+  if (graceMs > 0 && signalGroup(group, 'SIGTERM') && (await emptiesWithin(group, graceMs))) return;
+  if (signalGroup(group, 'SIGKILL')) await emptiesWithin(group, KILL_MS);
+}
+
+export function isGroupAlive(group: number): boolean {
+  if (!signalGroup(group, 0)) return false;
+  const isMember = (entry: ProcessEntry): boolean => entry.group === group && !entry.zombie;
+  return listProcesses(group).some(isMember) || listProcesses().some(isMember);
+}
+
+/** Undefined when there is no such process. */
+export function startTimeOf(pid: number): string | undefined {
+  return listProcesses(pid)[0]?.started;
+}
+
+async function emptiesWithin(group: number, ms: number): Promise<boolean> {
+  const deadline = performance.now() + ms;
+  do {
+    await sleep(POLL_MS);
+    if (!isGroupAlive(group)) return true;
+  } while (performance.now() < deadline);
+  return false;
+}
+
+/** False when the group is gone, or is not ours to signal. */
+function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
+  // To `kill`, group 0 is our own and group 1 is every process.
+  if (!Number.isInteger(group) || group <= 1) throw new RangeError(`${group} is not a process group`);
+  try {
+    return process.kill(-group, signal);
+  } catch {
+    return false;
+  }
+}
+
+/** One process, or all. Slim Linux images have no `ps`, and macOS has no /proc. */
+function listProcesses(pid?: number): ProcessEntry[] {
+  if (process.platform !== 'linux') return listWithPs(pid);
+  return (pid === undefined ? readdirSync('/proc').map(Number).filter(Boolean) : [pid]).flatMap(readStat);
+}
+
+function readStat(pid: number): ProcessEntry[] {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    return [{ pid, group: Number(fields[2]), zombie: fields[0] === 'Z', started: fields[19] ?? '' }];
+  } catch {
+    return [];
+  }
+}
+
+function listWithPs(pid?: number): ProcessEntry[] {
+  const which = pid === undefined ? ['-A'] : ['-p', String(pid)];
+  const env = { LC_ALL: 'C', TZ: 'UTC' };
+  const { stdout } = spawnSync('ps', [...which, '-o', 'pid=,pgid=,stat=,lstart='], { encoding: 'utf8', env });
+  return [...stdout.matchAll(/^ *(\d+) +(\d+) +(\S+) +(.*)$/gm)].map(([, id, group, state = '', started = '']) => ({
+    pid: Number(id),
+    group: Number(group),
+    zombie: state.startsWith('Z'),
+    started: started.trim(),
+  }));
+}
