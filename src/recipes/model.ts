@@ -16,6 +16,10 @@ export interface RouteCall {
   body?: { text: string; span: Span };
   /** Response fields that `--check` and `--field` name; `--field` has no operator. */
   fields: { path: string; operator?: string; span: Span }[];
+  /** Reaching no route is no mistake: it may go to another server, or the recipe judges the answer by itself. */
+  mayMiss?: true;
+  /** Made by a verb or program that the config describes: `path` is a template, and the request is not seen. */
+  described?: true;
 }
 
 /** A command that may call routes which we cannot see: a client program or an undescribed harness verb. */
@@ -35,6 +39,51 @@ export interface BugMarker {
   predicate?: string;
 }
 
+/** Text that bash or a verb would refuse. */
+export interface Mistake {
+  message: string;
+  help?: string;
+  span: Span;
+  /** It may be right under a harness that we do not know. */
+  tentative?: boolean;
+}
+
+/** How the shell loses a failure. */
+export type Loss = 'negation' | 'and-list' | 'declaration' | 'argument' | 'substitution' | 'background';
+
+/** A check whose failure the shell ignores. */
+export interface DeadCheck {
+  loss: Loss;
+  /** The command, such as `test` or `ctl api`. */
+  name: string;
+  span: Span;
+  /** Its output is kept, so a later check may notice. */
+  tentative?: boolean;
+}
+
+/** The first read of a variable that has no value. */
+export interface UnsetRead {
+  name: string;
+  span: Span;
+  /** The recipe that sets it in vain: a later one, a blocked one or a known bug. */
+  setBy?: number;
+  /** A variable that is set, and is spelt nearly the same. */
+  similar?: string;
+}
+
+/** The first read of a variable that an earlier recipe set. */
+export interface BorrowedRead {
+  name: string;
+  span: Span;
+  from: number;
+}
+
+export interface SharedResource {
+  kind: 'port' | 'path';
+  name: string;
+  span: Span;
+}
+
 /** The preconditions, or one recipe. */
 export interface Script {
   calls: RouteCall[];
@@ -42,6 +91,17 @@ export interface Script {
   bugMarkers: BugMarker[];
   /** Indexes of the earlier recipes whose variables it reads. */
   readsFrom: number[];
+  // Each of the following is left out when it is empty.
+  syntaxErrors?: Mistake[];
+  badArguments?: Mistake[];
+  /** Markers that end no command, and malformed predicates. */
+  badMarkers?: Mistake[];
+  deadChecks?: DeadCheck[];
+  unsetReads?: UnsetRead[];
+  borrowedReads?: BorrowedRead[];
+  sharedResources?: SharedResource[];
+  /** Each `sleep` that stands right before a check, outside any loop. */
+  sleeps?: Span[];
 }
 
 export interface FamilyProgram {

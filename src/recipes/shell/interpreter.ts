@@ -1,0 +1,238 @@
+import type { AndOr, Case, CompoundList, Elif, For, If, Pipeline, Statement, While } from 'unbash';
+import { UNKNOWN_PART } from '../../routes/match.js';
+import { decideExpression, negate } from './conditions.js';
+import { expandPattern, expandText, expandWord, followArithmetic } from './expand.js';
+import { anyOf, enclosed, SUCCESS, UNDECIDED, type Check, type Outcome } from './outcome.js';
+import { matchesPattern } from './patterns.js';
+import type { Shell } from './shell.js';
+import { consuming, followRedirects, keepOutput, runCommand } from './simple-command.js';
+import type { Range } from './source.js';
+
+// Follows control flow over values that may be unknown, and tracks which failures bash would notice.
+
+type Node = Statement['command'] | CompoundList;
+
+/** After `&&`, these show that the left side is a condition. */
+const REACTIONS = /^(?:break|continue|return|exit|false)$/;
+
+export function run(shell: Shell, node: Node): Outcome {
+  switch (node.type) {
+    case 'Command':
+      return runCommand(shell, node);
+    case 'CompoundList':
+      return runList(shell, node.commands);
+    case 'BraceGroup':
+    case 'Coproc':
+      if (node.type === 'Coproc') shell.assign(node.name?.value ?? 'COPROC');
+      return run(shell, node.body);
+    case 'Subshell':
+      return enclosed(shell.subshell({}, () => run(shell, node.body)));
+    case 'Redirected': {
+      const { writes } = consuming(shell, () => followRedirects(shell, node.redirects));
+      return writes ? keepOutput(run(shell, node.command)) : run(shell, node.command);
+    }
+    case 'Pipeline':
+      return runPipeline(shell, node);
+    case 'AndOr':
+      return runAndOr(shell, node);
+    case 'If':
+      return runIf(shell, [node, ...node.elif], node.else);
+    case 'Case':
+      return runCase(shell, node);
+    case 'For':
+      return runFor(shell, node);
+    case 'While':
+      return runWhile(shell, node);
+    case 'Select':
+      shell.assignText(node.name.value);
+      return repeat(shell, () => runPass(shell, node.body));
+    case 'ArithmeticFor':
+      for (const part of [node.initialize, node.test, node.update]) followArithmetic(shell, part);
+      return repeat(shell, () => runPass(shell, node.body));
+    case 'Function':
+      shell.functions.set(node.name.value, { body: node.body, place: shell.frame.place });
+      return SUCCESS;
+    case 'TestCommand': {
+      const succeeds = consuming(shell, () => decideExpression(shell, node.expression), true);
+      return { succeeds, checks: [test(shell, '[[', node)] };
+    }
+    case 'ArithmeticCommand':
+      followArithmetic(shell, node.expression);
+      return /[<>]|[=!]=/.test(node.body) ? { checks: [test(shell, '((', node)] } : UNDECIDED;
+  }
+}
+
+export function runList(shell: Shell, statements: readonly Statement[]): Outcome {
+  const checks = new Set<Check>();
+  let last = SUCCESS;
+  for (const [index, statement] of statements.entries()) {
+    shell.spend(20);
+    last = statement.background ? runInBackground(shell, statement) : run(shell, statement.command);
+    const [previous, next] = [statements[index - 1], statements[index + 1]];
+    if (previous && last.checks.length > 0) noteSleep(shell, previous);
+    if (next && !shell.jump) last = takesOver(shell, next) ? UNDECIDED : moveOn(shell, last);
+    for (const check of last.checks) checks.add(check);
+    if (shell.jump) break;
+  }
+  return { ...last, checks: [...checks] };
+}
+
+/** Another command follows, so only `set -e` can make a failure count. Returns what still does. */
+function moveOn(shell: Shell, { checks, exempt = [] }: Outcome): Outcome {
+  for (const { check, loss } of exempt) shell.lose(check, loss);
+  if (shell.frame.errexit === 'on') return { checks };
+  for (const check of checks) if (check.kind !== 'request') shell.lose(check, 'substitution');
+  return UNDECIDED;
+}
+
+/** Whether the statement looks at the status before it, or plainly throws it away. */
+function takesOver(shell: Shell, { command }: Statement): boolean {
+  if (command.type === 'Command') {
+    const name = command.name?.text;
+    if (shell.frame.errexit === 'lost' && (name === 'true' || name === ':')) return true;
+    if ((name === 'return' || name === 'exit') && command.suffix.length === 0) return true;
+  }
+  const { pos, end } = shell.frame.place(command);
+  return /^.*(?:\$\?|PIPESTATUS)/.test(shell.text.slice(pos, end));
+}
+
+function noteSleep(shell: Shell, { command, background }: Statement): void {
+  if (command.type === 'Command' && command.name?.text === 'sleep' && !background && !shell.frame.inLoop) {
+    shell.notes.sleep(shell.frame.place(command));
+  }
+}
+
+function runInBackground(shell: Shell, { command }: Statement): Outcome {
+  const { checks } = enclosed(shell.subshell({}, () => run(shell, command)));
+  for (const check of checks) shell.background.push(check);
+  return SUCCESS;
+}
+
+function test(shell: Shell, name: string, node: Range): Check {
+  return { name, kind: 'test', at: shell.frame.place(node) };
+}
+
+function runCondition(shell: Shell, node: Node, probing = shell.frame.probing): Outcome {
+  return shell.within({ errexit: 'off', probing }, () => run(shell, node));
+}
+
+function runPipeline(shell: Shell, node: Pipeline): Outcome {
+  const { commands, prefixes } = node;
+  const runCommands = (): Outcome => {
+    if (commands.length <= 1) return commands[0] ? run(shell, commands[0]) : SUCCESS;
+    const outcomes = commands.map((command) => enclosed(shell.subshell({}, () => run(shell, command))));
+    return anyOf(outcomes.map((outcome, index) => (index < commands.length - 1 ? keepOutput(outcome) : outcome)));
+  };
+  if (prefixes.filter(({ type }) => type === 'Negation').length % 2 === 0) return runCommands();
+  const { succeeds, checks } = shell.within({ errexit: 'off', probing: true }, runCommands);
+  const name = checks.at(-1)?.name ?? (commands[0]?.type === 'Command' ? commands[0].name?.text : undefined);
+  const check = test(shell, `! ${name ?? '...'}`, node);
+  return { succeeds: negate(succeeds), checks: [], exempt: [{ check, loss: 'negation' }] };
+}
+
+function runAndOr(shell: Shell, { commands, operators }: AndOr): Outcome {
+  let succeeds: boolean | undefined;
+  let last = UNDECIDED;
+  // The checks whose failure skips the rest of the list, with no `||` to catch it.
+  let unguarded: Check[] = [];
+  for (const [index, command] of commands.entries()) {
+    const needed = operators[index - 1] !== '||';
+    for (const check of enclosed(last).checks) unguarded.push(check);
+    if (!needed) unguarded = [];
+    last = UNDECIDED;
+    if (shell.jump || (index > 0 && succeeds === !needed)) continue;
+    const action = (): Outcome => (index < commands.length - 1 ? runCondition(shell, command) : run(shell, command));
+    const certain = index === 0 || succeeds === needed;
+    last = certain ? action() : shell.branch([action, () => UNDECIDED])[0]!;
+    succeeds = certain || last.succeeds === !needed ? last.succeeds : undefined;
+  }
+  const final = commands.at(-1);
+  const reacts = final?.type === 'Command' && (!final.name || REACTIONS.test(final.name.text));
+  const judges = enclosed(last).checks;
+  const lost = unguarded.filter(({ kind }) => {
+    if (reacts || kind === 'assertion') return !reacts;
+    // `test -n "$ID" && ctl api DELETE ...` is a guard; `test A && test B` is two checks.
+    return judges.some((check) => kind === 'request' || check.kind === 'test');
+  });
+  const exempt = [...lost.map((check) => ({ check, loss: 'and-list' as const })), ...(last.exempt ?? [])];
+  return { succeeds, checks: last.checks, exempt };
+}
+
+function runIf(shell: Shell, clauses: readonly (If | Elif)[], otherwise: CompoundList | undefined): Outcome {
+  const branches: CompoundList[] = [];
+  for (const { clause, then } of clauses) {
+    const { succeeds } = runCondition(shell, clause, true);
+    if (succeeds) return choose(shell, branches, then);
+    if (succeeds === undefined) branches.push(then);
+  }
+  return choose(shell, branches, otherwise);
+}
+
+function runCase(shell: Shell, { word, items }: Case): Outcome {
+  const text = consuming(shell, () => expandText(shell, word), true);
+  const branches: CompoundList[] = [];
+  const fallsThrough = items.some(({ terminator }) => terminator === ';&' || terminator === ';;&');
+  for (const { pattern, body } of items) {
+    const answers = pattern.map((choice) => matchesPattern(text, expandPattern(shell, choice)));
+    if (answers.includes(true) && !fallsThrough) return choose(shell, branches, body);
+    if (answers.includes(undefined) || fallsThrough) branches.push(body);
+  }
+  return choose(shell, branches, undefined);
+}
+
+/** Runs one of `possible`, or else `fallback`. */
+function choose(shell: Shell, possible: readonly CompoundList[], fallback: CompoundList | undefined): Outcome {
+  const runBody = (body: CompoundList | undefined): Outcome => (body ? run(shell, body) : SUCCESS);
+  if (possible.length === 0) return runBody(fallback);
+  return anyOf(shell.branch([...possible, fallback].map((body) => () => runBody(body))));
+}
+
+function runFor(shell: Shell, { name, wordlist, body }: For): Outcome {
+  const listsFiles = (word: NonNullable<For['wordlist']>[number]): boolean =>
+    word.parts?.some((part) => part.type === 'Glob' && part.kind === 'star') ?? false;
+  const fields = consuming(shell, () =>
+    wordlist?.flatMap((word) =>
+      expandWord(shell, word).map((field) => (listsFiles(word) ? { ...field, text: UNKNOWN_PART } : field)),
+    ),
+  );
+  return looping(shell, () => {
+    const passes: Outcome[] = [];
+    for (const { text } of fields ?? shell.frame.positional.fields) {
+      const isLast = shell.exhausted;
+      const pass = (): Outcome => {
+        shell.assignText(name.value, text);
+        return runPass(shell, body);
+      };
+      passes.push(text === UNKNOWN_PART ? shell.branch([pass, () => UNDECIDED])[0]! : pass());
+      if (shell.jump === 'continue') shell.jump = undefined;
+      if (shell.jump || isLast) break;
+    }
+    if (shell.jump === 'break') shell.jump = undefined;
+    return anyOf(passes);
+  });
+}
+
+function runWhile(shell: Shell, { clause, body }: While): Outcome {
+  return repeat(shell, () => {
+    runCondition(shell, clause);
+    return runPass(shell, body);
+  });
+}
+
+/** A loop that runs an unknown number of times: one pass is followed, and what it changes becomes unknown. */
+function repeat(shell: Shell, pass: () => Outcome): Outcome {
+  return looping(shell, () => anyOf(shell.branch([pass, () => UNDECIDED])));
+}
+
+function looping(shell: Shell, action: () => Outcome): Outcome {
+  // A pass may read what the pass before it set.
+  return shell.notes.forgivingReads(
+    () => shell.within({ inLoop: true }, action),
+    (name) => shell.variables.get(name) !== undefined,
+  );
+}
+
+function runPass(shell: Shell, body: CompoundList): Outcome {
+  shell.spend(body.end - body.pos);
+  return moveOn(shell, run(shell, body));
+}

@@ -1,0 +1,39 @@
+import type { Loss } from '../model.js';
+import type { Range } from './source.js';
+
+/** A command that is run for its exit status. */
+export interface Check {
+  name: string;
+  at: Range;
+  /** `test` is any judging program; `assertion` a request with stated expectations; `request` one without. */
+  kind: 'test' | 'assertion' | 'request';
+  /** It prints one value, and not that value when it fails. */
+  printsValue?: boolean;
+  /** Its output goes to a file or a pipe. */
+  outputKept?: boolean;
+}
+
+/** What is known of a command's exit status. */
+export interface Outcome {
+  succeeds?: boolean;
+  /** The checks whose failure makes it fail. */
+  checks: readonly Check[];
+  /** Checks that make it fail without `set -e` taking notice: they count only if nothing runs afterwards. */
+  exempt?: readonly { check: Check; loss: Loss }[];
+}
+
+export const UNDECIDED: Outcome = { checks: [] };
+export const SUCCESS: Outcome = { succeeds: true, checks: [] };
+
+/** The outcome as the caller of a function or subshell sees it: one status, whatever gave it. */
+export function enclosed({ succeeds, checks, exempt = [] }: Outcome): Outcome {
+  return { succeeds, checks: [...checks, ...exempt.map(({ check }) => check)] };
+}
+
+/** One of the outcomes, not knowing which. */
+export function anyOf(outcomes: readonly Outcome[]): Outcome {
+  return {
+    checks: [...new Set(outcomes.flatMap(({ checks }) => checks))],
+    exempt: outcomes.flatMap(({ exempt }) => exempt ?? []),
+  };
+}
