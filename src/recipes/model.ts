@@ -1,3 +1,4 @@
+import type { Located } from '../map/model.js';
 import type { Span } from '../support/position.js';
 
 // What a family's shell does, as plain JSON. Spans are in the family's file.
@@ -88,6 +89,8 @@ export interface SharedResource {
 export interface Script {
   calls: RouteCall[];
   opaqueCalls: OpaqueCall[];
+  /** The IDs that `--save ID/name` names. */
+  saves: Located[];
   bugMarkers: BugMarker[];
   /** Indexes of the earlier recipes whose variables it reads. */
   readsFrom: number[];

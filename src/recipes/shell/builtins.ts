@@ -4,7 +4,7 @@ import { decideTest } from './conditions.js';
 import { SUCCESS, UNDECIDED, type Outcome } from './outcome.js';
 import type { Frame, Shell } from './shell.js';
 import type { Range } from './source.js';
-import { findSyntaxErrors } from './syntax.js';
+import { findSyntaxFault } from './syntax.js';
 import { isKnown, type Field } from './values.js';
 
 /** `input` is the text of a here-string. */
@@ -28,7 +28,7 @@ const test: Builtin = (_shell, args, name) => ({
 const jump = effect((shell, _args, name) => (shell.jump = name.text));
 
 const source = effect((shell, [file], name) => {
-  shell.notes.unseenAssignments();
+  shell.notes.assignsUnseen = true;
   shell.notes.opaque('program', `${name.text} ${file?.text ?? ''}`, name.at);
 });
 
@@ -81,15 +81,15 @@ export function runText(shell: Shell, { text, at }: Field, frame: Partial<Frame>
   const place = ({ pos, end }: Range): Range =>
     start < 0 ? at : { pos: at.pos + start + pos, end: at.pos + start + end };
   const script = parse(text);
-  const [error] = findSyntaxErrors(script, text);
+  const error = findSyntaxFault(script, text);
   if (!error) return shell.within({ ...frame, place, depth: shell.frame.depth + 1 }, () => shell.hooks.runScript(shell, script));
-  if (isKnown(text)) shell.notes.mistake('syntaxErrors', error.message, place(error.at));
+  if (isKnown(text)) shell.notes.mistake('syntaxErrors', error, place(error.at));
   return UNDECIDED;
 }
 
 function evaluate(shell: Shell, args: readonly Field[], name: Field): Outcome {
   const text = texts(args).join(' ');
-  if (!isKnown(text)) shell.notes.unseenAssignments();
+  if (!isKnown(text)) shell.notes.assignsUnseen = true;
   return runText(shell, { text, at: through(name, args) });
 }
 

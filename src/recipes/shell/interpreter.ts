@@ -2,7 +2,7 @@ import type { AndOr, Case, CompoundList, Elif, For, If, Pipeline, Statement, Whi
 import { UNKNOWN_PART } from '../../routes/match.js';
 import { decideExpression, negate } from './conditions.js';
 import { expandPattern, expandText, expandWord, followArithmetic } from './expand.js';
-import { anyOf, enclosed, SUCCESS, UNDECIDED, type Check, type Outcome } from './outcome.js';
+import { anyOf, enclosed, isFilter, SUCCESS, UNDECIDED, type Check, type Outcome } from './outcome.js';
 import { matchesPattern } from './patterns.js';
 import type { Shell } from './shell.js';
 import { consuming, followRedirects, keepOutput, runCommand } from './simple-command.js';
@@ -81,7 +81,7 @@ export function runList(shell: Shell, statements: readonly Statement[]): Outcome
 function moveOn(shell: Shell, { checks, exempt = [] }: Outcome): Outcome {
   for (const { check, loss } of exempt) shell.lose(check, loss);
   if (shell.frame.errexit === 'on') return { checks };
-  for (const check of checks) if (check.kind !== 'request') shell.lose(check, 'substitution');
+  for (const check of checks) if (check.kind !== 'request' && !isFilter(check)) shell.lose(check, 'substitution');
   return UNDECIDED;
 }
 

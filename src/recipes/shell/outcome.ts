@@ -37,3 +37,8 @@ export function anyOf(outcomes: readonly Outcome[]): Outcome {
     exempt: outcomes.flatMap(({ exempt }) => exempt ?? []),
   };
 }
+
+/** A program such as `grep` without `-q`: where its output is captured, that is what it is run for. */
+export function isFilter({ kind, printsValue }: Check): boolean {
+  return kind === 'test' && printsValue === true;
+}

@@ -2,7 +2,7 @@ import type { Assignment, Command, Redirection } from 'unbash';
 import { UNKNOWN_PART } from '../../routes/match.js';
 import { BUILTINS } from './builtins.js';
 import { expandText, expandWord } from './expand.js';
-import { enclosed, UNDECIDED, type Check, type Outcome } from './outcome.js';
+import { enclosed, isFilter, UNDECIDED, type Check, type Outcome } from './outcome.js';
 import type { Shell } from './shell.js';
 import type { Field } from './values.js';
 import type { Variable } from './variables.js';
@@ -93,7 +93,7 @@ function declare(shell: Shell, { name: command, args }: Command): Outcome {
     for (const argument of args) {
       const text = argument.type === 'Word' ? expandText(shell, argument) : `${argument.name}=`;
       const [, name, equals] = /^([A-Za-z_]\w*)(=|$)/.exec(text) ?? [];
-      if (text.startsWith(UNKNOWN_PART)) shell.notes.unseenAssignments();
+      if (text.startsWith(UNKNOWN_PART)) shell.notes.assignsUnseen = true;
       if (!name) continue;
       if (hidden && !hidden.has(name)) hidden.set(name, shell.variables.get(name));
       if (argument.type === 'Assignment') assign(shell, argument);
@@ -103,7 +103,7 @@ function declare(shell: Shell, { name: command, args }: Command): Outcome {
       if (exports) shell.variables.set(name, { ...shell.variables.get(name)!, exported: true });
     }
   });
-  for (const check of checks) shell.lose(check, 'declaration');
+  for (const check of checks) if (!isFilter(check)) shell.lose(check, 'declaration');
   return UNDECIDED;
 }
 

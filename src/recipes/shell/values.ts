@@ -20,3 +20,8 @@ export function isKnown(text: string): boolean {
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
+
+/** For a message: what is not known becomes an ellipsis. */
+export function shown(text: string): string {
+  return text.replaceAll(SERVER_URL, UNKNOWN_PART).replaceAll(UNKNOWN_PART, '…');
+}

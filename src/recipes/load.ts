@@ -1,0 +1,37 @@
+import type { Family, FeatureMap, Recipe } from '../map/model.js';
+import { perWorkspace } from '../project/derive.js';
+import type { Workspace } from '../project/workspace.js';
+import { getOrCreate } from '../support/collections.js';
+import type { FamilyProgram, Script } from './model.js';
+
+/** A script and where it belongs. */
+export interface PlacedScript {
+  family: Family;
+  /** Absent for the preconditions. */
+  recipe?: Recipe;
+  script: Script;
+}
+
+const programs = perWorkspace(() => new WeakMap<Family, Promise<FamilyProgram>>());
+
+/** What the shell of one of the workspace's families does. The shell parser loads only when the cache has no answer. */
+export function loadProgram(workspace: Workspace, family: Family): Promise<FamilyProgram> {
+  const { cache, tree, config } = workspace;
+  return getOrCreate(programs(workspace), family, () => {
+    const harness = { ...config.harness, variables: [...(config.harness?.variables ?? []), ...(config.secrets ?? [])] };
+    return cache.rememberAsync(['program', family.file, tree.hash(family.file), harness], async () =>
+      (await import('./read.js')).readProgram(family, harness),
+    );
+  });
+}
+
+/** The preconditions and recipes of every executable family, in the map's order. */
+export async function loadScripts(workspace: Workspace, { families }: FeatureMap): Promise<PlacedScript[]> {
+  const scripts: PlacedScript[] = [];
+  for (const family of families.filter(({ style }) => style === 'executable')) {
+    const { preconditions, recipes } = await loadProgram(workspace, family);
+    scripts.push({ family, script: preconditions });
+    for (const [index, script] of recipes.entries()) scripts.push({ family, recipe: family.recipes[index], script });
+  }
+  return scripts;
+}

@@ -1,0 +1,36 @@
+import { through } from '../shell/builtins.js';
+import { UNDECIDED, type Outcome } from '../shell/outcome.js';
+import type { Shell } from '../shell/shell.js';
+import { baseName, type Field } from '../shell/values.js';
+
+// Everyday programs: which of them judge, and what they take for themselves.
+
+/** By program, the option with which its status is its only answer. */
+const VERDICT_OPTIONS = new Map([
+  ['grep', /^(?:-[A-Za-z]*q|--quiet$|--silent$)/],
+  ['rg', /^(?:-[A-Za-z]*q|--quiet$)/],
+  ['jq', /^(?:-[A-Za-z]*e|--exit-status$)/],
+  ['cmp', /^/],
+  ['diff', /^(?:-[A-Za-z]*q|--brief$)/],
+]);
+
+export function runUtility(shell: Shell, name: Field, args: readonly Field[]): Outcome {
+  const program = baseName(name.text);
+  noteResources(shell, program, args);
+  const option = VERDICT_OPTIONS.get(program);
+  const onlyJudges = args.some(({ text }) => option?.test(text));
+  if (!option || (program === 'jq' && !onlyJudges)) return UNDECIDED;
+  return { checks: [{ name: program, kind: 'test', at: through(name, args), printsValue: !onlyJudges }] };
+}
+
+function noteResources(shell: Shell, program: string, args: readonly Field[]): void {
+  const operands = args.filter(({ text }) => !text.startsWith('-'));
+  const written = /^(?:mkdir|touch|tee|mkfifo|rm)$/.test(program) ? operands : /^(?:cp|mv|ln)$/.test(program) ? operands.slice(-1) : [];
+  for (const path of written) shell.notes.written(path);
+
+  const listens = /^(?:nc|ncat|netcat)$/.test(program) && args.some(({ text }) => /^-\w*l/.test(text));
+  for (const [index, { text, at }] of args.entries()) {
+    const follows = /^(?:--port|http\.server)$/.test(args[index - 1]?.text ?? '');
+    if (listens || follows || text.startsWith('--port=')) shell.notes.port({ text: text.replace('--port=', ''), at });
+  }
+}

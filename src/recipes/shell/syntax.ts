@@ -1,0 +1,36 @@
+import { forEachChild, type ParsedScript, type SyntaxNode } from 'unbash';
+import type { Range } from './source.js';
+
+export interface SyntaxFault {
+  message: string;
+  at: Range;
+}
+
+/** Visits every node whose offsets are in the script's own text. */
+export function walk(root: SyntaxNode, visit: (node: SyntaxNode) => void): void {
+  const pending = [root];
+  const push = (child: SyntaxNode): number => pending.push(child);
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (node.type === 'Script' && node.source !== undefined) continue;
+    visit(node);
+    forEachChild(node, push);
+  }
+}
+
+/** The first fault only: what a parser says after one is mostly its echo. */
+export function findSyntaxFault(script: ParsedScript, text: string): SyntaxFault | undefined {
+  const faults: { message: string; pos: number }[] = [];
+  walk(script, (node) => {
+    if (node.type === 'Script') faults.push(...((node as ParsedScript).errors?.slice(0, 1) ?? []));
+    else if (node.type === 'HereDoc' && node.delimiter && !node.closing) {
+      faults.push({ message: `no line "${node.delimiter.value}" ends this here-document`, pos: node.pos });
+    }
+  });
+  const [first] = faults.sort((a, b) => a.pos - b.pos);
+  if (!first) return undefined;
+  // What is missing at the very end is shown on the last line that holds anything.
+  const last = text.trimEnd().length - 1;
+  const pos = first.pos > last ? text.lastIndexOf('\n', last) + 1 : first.pos;
+  const lineEnd = text.indexOf('\n', pos);
+  return { message: first.message, at: { pos, end: lineEnd < 0 ? text.length : lineEnd } };
+}
