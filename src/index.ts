@@ -10,3 +10,6 @@ export { loadOwnership, type Ownership, type RouteOwnership } from './project/ow
 export { acceptFindings } from './lint/accept.js';
 export { check, type CheckOptions, type CheckResult } from './lint/check.js';
 export { fix, type FixResult } from './lint/fix.js';
+export { loadProgram, loadScripts, type PlacedScript } from './recipes/load.js';
+export type { FamilyProgram, RouteCall, Script } from './recipes/model.js';
+export { parsePredicate, type Predicate } from './recipes/predicate.js';

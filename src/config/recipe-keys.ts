@@ -17,7 +17,7 @@ const verb = z.strictObject({
 });
 
 export const recipeKeys = {
-  harness: key(
+  recipes: key(
     'What recipes use besides the verbs of featuremap.',
     z.strictObject({
       commands: key('Names of the outside harness, besides the one after "Driving it with".', z.array(z.string())),
@@ -32,4 +32,4 @@ export const recipeKeys = {
   ),
 };
 
-export type HarnessConfig = NonNullable<z.infer<typeof recipeKeys.harness>>;
+export type RecipeConfig = NonNullable<z.infer<typeof recipeKeys.recipes>>;

@@ -1,4 +1,4 @@
-import type { HarnessConfig } from '../config/recipe-keys.js';
+import type { RecipeConfig } from '../config/recipe-keys.js';
 import { UNKNOWN_PART } from '../routes/match.js';
 import { SERVER_URL } from './shell/values.js';
 import { Variables } from './shell/variables.js';
@@ -11,9 +11,10 @@ const FROM_RUNNER = ['FEATUREMAP_RUN', 'FEATUREMAP_KEY', 'FEATUREMAP_STATE', 'FE
 const CREDENTIAL = /^[A-Z\d_]+_(?:KEY|TOKEN|SECRET|PASSWORD)$/;
 
 /** What is set before the preconditions run. */
-export function initialVariables({ variables = [], urlVariables = [] }: HarnessConfig): Variables {
+export function initialVariables({ variables = [], urlVariables = [] }: RecipeConfig): Variables {
   const initial = new Variables();
-  const supply = (name: string, text: string): void => initial.set(name, { items: [{ text }], setBy: [], exported: true });
+  const supply = (name: string, text: string): void =>
+    initial.set(name, { items: [{ text }], setBy: [], exported: true });
   for (const name of [...FROM_RUNNER, ...variables]) supply(name, UNKNOWN_PART);
   for (const name of ['FEATUREMAP_URL', ...urlVariables]) supply(name, SERVER_URL);
   return initial;
@@ -25,7 +26,7 @@ export function isAlwaysSet(name: string): boolean {
 }
 
 /** Named as the user's credentials are, or after an outside harness: `CTL_RUN` for `ctl`, `PET_SHOP_URL` for `run-pet-shop`. */
-export function looksSupplied(name: string, { commands = [] }: HarnessConfig): boolean {
+export function looksSupplied(name: string, { commands = [] }: RecipeConfig): boolean {
   const [prefix, rest] = name.split('_');
   const words = commands.flatMap((command) => command.toUpperCase().split(/[\W_]/));
   return CREDENTIAL.test(name) || (rest !== undefined && words.includes(prefix!));

@@ -18,9 +18,8 @@ const programs = perWorkspace(() => new WeakMap<Family, Promise<FamilyProgram>>(
 export function loadProgram(workspace: Workspace, family: Family): Promise<FamilyProgram> {
   const { cache, tree, config } = workspace;
   return getOrCreate(programs(workspace), family, () => {
-    const harness = { ...config.harness, variables: [...(config.harness?.variables ?? []), ...(config.secrets ?? [])] };
-    return cache.rememberAsync(['program', family.file, tree.hash(family.file), harness], async () =>
-      (await import('./read.js')).readProgram(family, harness),
+    return cache.rememberAsync(['program', family.file, tree.hash(family.file), config.recipes], async () =>
+      (await import('./read.js')).readProgram(family, config.recipes),
     );
   });
 }

@@ -28,7 +28,12 @@ export function couldReach(call: Route, route: Route): boolean {
 }
 
 function editsBetween(called: readonly string[], { path }: Route): number {
-  const template = pathShape(path).replace(/(?<=.)\/$/, '').split('/');
+  const template = pathShape(path)
+    .replace(/(?<=.)\/$/, '')
+    .split('/');
   if (template.length !== called.length || template.includes('{*}')) return Infinity;
-  return template.reduce((sum, segment, index) => sum + (segment.includes('{') ? 0 : distance(segment, called[index]!)), 0);
+  return template.reduce(
+    (sum, segment, index) => sum + (segment.includes('{') ? 0 : distance(segment, called[index]!)),
+    0,
+  );
 }

@@ -44,7 +44,11 @@ export class Notes {
     if (id && isKnown(id) && text.includes('/')) this.add('saves', { text: id, span: this.span(at) });
   }
 
-  mistake(list: 'syntaxErrors' | 'badArguments' | 'badMarkers', fault: Fault & { tentative?: boolean }, at: Range): void {
+  mistake(
+    list: 'syntaxErrors' | 'badArguments' | 'badMarkers',
+    fault: Fault & { tentative?: boolean },
+    at: Range,
+  ): void {
     const { message, help, tentative } = fault;
     this.add(list, { message: shown(message), help, span: this.span(at), tentative });
   }
@@ -100,7 +104,11 @@ export class Notes {
     this.add('sharedResources', { kind, name, span: this.span(at) }, name);
   }
 
-  private add<List extends ListName>(list: List, item: NonNullable<Script[List]>[number], key = JSON.stringify(item)): void {
+  private add<List extends ListName>(
+    list: List,
+    item: NonNullable<Script[List]>[number],
+    key = JSON.stringify(item),
+  ): void {
     if (this.said.size === this.said.add(list + key).size) return;
     const items: unknown[] = (this.script[list] ??= []);
     items.push(item);

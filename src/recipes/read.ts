@@ -1,5 +1,5 @@
 import { parse } from 'unbash';
-import type { HarnessConfig } from '../config/recipe-keys.js';
+import type { RecipeConfig } from '../config/recipe-keys.js';
 import type { Family, ShellBlock } from '../map/model.js';
 import { getOrCreate } from '../support/collections.js';
 import { nearest } from '../support/suggest.js';
@@ -20,7 +20,7 @@ export const MAX_SCRIPT_LENGTH = 500_000;
 const MAX_SUGGESTIONS = 50;
 
 /** Follows a family's preconditions and recipes in order, as a replay would, and runs nothing. */
-export function readProgram(family: Family, config: HarnessConfig = {}): FamilyProgram {
+export function readProgram(family: Family, config: RecipeConfig = {}): FamilyProgram {
   const commands = [family.harness ?? [], config.commands ?? []]
     .flat()
     .map((command) => baseName(command.split(' ').at(-1)!))
@@ -36,7 +36,7 @@ class FamilyReader {
   private assignsUnseen = false;
   private suggestions = 0;
 
-  constructor(private readonly config: HarnessConfig) {
+  constructor(private readonly config: RecipeConfig) {
     this.variables = initialVariables(config);
     this.hooks = {
       runScript: (shell, script) => runList(shell, script.commands),
@@ -63,7 +63,8 @@ class FamilyReader {
     const changes = this.variables.isolate(() => (bugMarkers = this.follow(source, notes)));
     for (const [name, variable] of changes) {
       if (handsOn) this.variables.set(name, variable);
-      if (recipe !== undefined && variable?.setBy.includes(recipe)) getOrCreate(this.setters, name, () => []).push(recipe);
+      if (recipe !== undefined && variable?.setBy.includes(recipe))
+        getOrCreate(this.setters, name, () => []).push(recipe);
     }
     if (handsOn) this.assignsUnseen = notes.assignsUnseen;
     const script = { ...notes.finish(), bugMarkers };

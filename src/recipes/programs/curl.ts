@@ -75,13 +75,17 @@ function readOptions(args: readonly Field[]): { options: Option[]; urls: Field[]
     const { text, at } = args[index]!;
     if (!text.startsWith('-')) urls.push({ text, at });
     else if (text === '--url') continue;
-    else if (text.startsWith('--')) options.push({ name: text, value: LONG_WITH_VALUE.test(text) ? args[++index] : undefined });
+    else if (text.startsWith('--'))
+      options.push({ name: text, value: LONG_WITH_VALUE.test(text) ? args[++index] : undefined });
     else {
       // Short options run together, and the first that takes a value ends them: `-sSXPOST`.
       for (const [position, letter] of [...text.slice(1)].entries()) {
         const attached = text.slice(position + 2);
         const takesValue = SHORT_WITH_VALUE.includes(letter);
-        options.push({ name: `-${letter}`, value: takesValue ? (attached ? { text: attached, at } : args[++index]) : undefined });
+        options.push({
+          name: `-${letter}`,
+          value: takesValue ? (attached ? { text: attached, at } : args[++index]) : undefined,
+        });
         if (takesValue) break;
       }
     }

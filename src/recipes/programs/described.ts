@@ -1,4 +1,4 @@
-import type { HarnessConfig } from '../../config/recipe-keys.js';
+import type { RecipeConfig } from '../../config/recipe-keys.js';
 import { VERBS } from '../../control/definitions.js';
 import { parseRoute } from '../../routes/route.js';
 import { nearest } from '../../support/suggest.js';
@@ -15,7 +15,7 @@ export interface DescribedVerb {
 }
 
 /** The longest described verb that the words start with. */
-export function describedVerb(args: readonly Field[], { verbs = {} }: HarnessConfig): DescribedVerb | undefined {
+export function describedVerb(args: readonly Field[], { verbs = {} }: RecipeConfig): DescribedVerb | undefined {
   const words = args
     .map(({ text }) => text)
     .filter((word, index, all) => !/^--run(?:=|$)/.test(word) && all[index - 1] !== '--run');
@@ -29,7 +29,9 @@ export function describedVerb(args: readonly Field[], { verbs = {} }: HarnessCon
 export function withoutDescribedFlags(shell: Shell, args: readonly Field[], verb: DescribedVerb): Field[] {
   const labels = new Map(verb.flags?.map((usage) => usage.split(' ')).map(([flag = '', ...values]) => [flag, values]));
   const grammar = VERBS.filter(({ name, shared }) => shared && `${name} `.startsWith(`${verb.name} `));
-  const sharedFlags = grammar.flatMap(({ flags }) => flags.filter(({ shared }) => shared).map(({ name }) => `--${name}`));
+  const sharedFlags = grammar.flatMap(({ flags }) =>
+    flags.filter(({ shared }) => shared).map(({ name }) => `--${name}`),
+  );
   const known = [...labels.keys(), ...sharedFlags, '--run', '--help'];
   const left: Field[] = [];
   for (let index = 0; index < args.length; index++) {
@@ -43,7 +45,7 @@ export function withoutDescribedFlags(shell: Shell, args: readonly Field[], verb
       shell.notes.mistake('badArguments', { message: `${flag} needs a value: ${values.join(' ')}` }, word.at);
     } else if (/^--\w[\w-]*$/.test(flag) && isKnown(flag) && !known.includes(flag) && !isOperand(args, index)) {
       const meant = nearest(flag, known);
-      const help = meant ? `did you mean ${meant}?` : `if it is right, add it to harness.verbs.${verb.name}.flags`;
+      const help = meant ? `did you mean ${meant}?` : `if it is right, add it to recipes.verbs.${verb.name}.flags`;
       shell.notes.mistake('badArguments', { message: `${verb.name} has no flag ${flag}`, help }, word.at);
       // Its values cannot be told from other words, so the rest is not judged.
       return left;
@@ -61,7 +63,11 @@ function isOperand(args: readonly Field[], index: number): boolean {
  * The routes of every described client whose words the command line holds; a path may be given by its end.
  * Only a program that `runsOthers` may stand before the client, so that `cat client.py` drives nothing.
  */
-export function clientRoutes(words: readonly Field[], { clients = {} }: HarnessConfig, runsOthers: boolean): string[] | undefined {
+export function clientRoutes(
+  words: readonly Field[],
+  { clients = {} }: RecipeConfig,
+  runsOthers: boolean,
+): string[] | undefined {
   const holds = (wanted: string, position: number): boolean =>
     words.slice(0, position > 0 || runsOthers ? undefined : 1).some(({ text }) => `/${text}`.endsWith(`/${wanted}`));
   const found = Object.entries(clients).filter(([command]) => command.split(' ').every(holds));

@@ -1,4 +1,4 @@
-import type { HarnessConfig } from '../../config/recipe-keys.js';
+import type { RecipeConfig } from '../../config/recipe-keys.js';
 import { UNKNOWN_PART } from '../../routes/match.js';
 import { HTTP_METHODS } from '../../routes/route.js';
 import { runText, through } from '../shell/builtins.js';
@@ -20,12 +20,14 @@ const CLIENTS =
   /^(?:node|python[\d.]*|pytest|npx|npm|pnpm|yarn|bunx?|deno|tsx|uvx?|poetry|ruby|php|java|go|cargo|make|(?:ba)?sh|wget|https?|websocat|wscat)$/;
 
 /** Follows a command that is neither a builtin nor a function. `config.commands` holds every outside harness. */
-export function runProgram(shell: Shell, words: readonly Field[], config: HarnessConfig): Outcome {
+export function runProgram(shell: Shell, words: readonly Field[], config: RecipeConfig): Outcome {
   const isHarness = (name: string): boolean => name === OUR_HARNESS || (config.commands?.includes(name) ?? false);
   const [first] = words;
   if (!first) return UNDECIDED;
   const isLauncher = LAUNCHERS.test(baseName(first.text)) || !isKnown(baseName(first.text));
-  const launched = isLauncher ? words.findIndex(({ text }) => isHarness(baseName(text)) || /^(?:curl|bash|sh)$/.test(text)) : 0;
+  const launched = isLauncher
+    ? words.findIndex(({ text }) => isHarness(baseName(text)) || /^(?:curl|bash|sh)$/.test(text))
+    : 0;
   const [name = first, ...given] = words.slice(Math.max(launched, 0));
   const program = baseName(name.text);
   if (/^-[vV]$/.test(words[1]?.text ?? '') && first.text === 'command') return UNDECIDED;
@@ -36,7 +38,10 @@ export function runProgram(shell: Shell, words: readonly Field[], config: Harnes
     return isOtherCommand ? UNDECIDED : runHarness(shell, { name, args, outside: program !== OUR_HARNESS, config });
   }
   // A harness in a variable, or under a heading that names none, is known by the shared grammar.
-  const verb = isLauncher || !config.commands?.length ? words.findIndex((_, index) => index > 0 && startsRequest(words, index)) : -1;
+  const verb =
+    isLauncher || !config.commands?.length
+      ? words.findIndex((_, index) => index > 0 && startsRequest(words, index))
+      : -1;
   if (verb === 1 ? !/^(?:echo|printf)$/.test(program) : verb > 1 && isLauncher) {
     return runHarness(shell, { name: words[verb - 1]!, args: words.slice(verb), outside: true, config });
   }

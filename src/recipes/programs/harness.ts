@@ -1,4 +1,4 @@
-import type { HarnessConfig } from '../../config/recipe-keys.js';
+import type { RecipeConfig } from '../../config/recipe-keys.js';
 import { hasFlag, parseArguments, valueOf, type Argument, type Invocation } from '../../control/arguments.js';
 import { UNKNOWN_PART } from '../../routes/match.js';
 import type { RouteCall } from '../model.js';
@@ -15,7 +15,7 @@ export interface HarnessUse {
   args: readonly Field[];
   /** Not featuremap, so we know only the shared grammar and what the config says. */
   outside: boolean;
-  config: HarnessConfig;
+  config: RecipeConfig;
 }
 
 const ASSERTS = /^--(?:check|expect|until)/;
@@ -113,7 +113,10 @@ function noteRequest(shell: Shell, invocation: Invocation, args: readonly Field[
   });
 }
 
-function methodAndTarget({ positionals, incomplete }: Invocation, isSocket: boolean): { method?: string; target?: Argument } {
+function methodAndTarget(
+  { positionals, incomplete }: Invocation,
+  isSocket: boolean,
+): { method?: string; target?: Argument } {
   // The value of a flag that we do not know looks like a positional.
   const found = incomplete ? positionals.findIndex(({ text }) => text.startsWith('/')) : -1;
   if (isSocket) return { method: 'WS', target: positionals[Math.max(found, 0)] };

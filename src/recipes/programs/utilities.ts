@@ -25,7 +25,11 @@ export function runUtility(shell: Shell, name: Field, args: readonly Field[]): O
 
 function noteResources(shell: Shell, program: string, args: readonly Field[]): void {
   const operands = args.filter(({ text }) => !text.startsWith('-'));
-  const written = /^(?:mkdir|touch|tee|mkfifo|rm)$/.test(program) ? operands : /^(?:cp|mv|ln)$/.test(program) ? operands.slice(-1) : [];
+  const written = /^(?:mkdir|touch|tee|mkfifo|rm)$/.test(program)
+    ? operands
+    : /^(?:cp|mv|ln)$/.test(program)
+      ? operands.slice(-1)
+      : [];
   for (const path of written) shell.notes.written(path);
 
   const listens = /^(?:nc|ncat|netcat)$/.test(program) && args.some(({ text }) => /^-\w*l/.test(text));

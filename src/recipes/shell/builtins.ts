@@ -82,7 +82,8 @@ export function runText(shell: Shell, { text, at }: Field, frame: Partial<Frame>
     start < 0 ? at : { pos: at.pos + start + pos, end: at.pos + start + end };
   const script = parse(text);
   const error = findSyntaxFault(script, text);
-  if (!error) return shell.within({ ...frame, place, depth: shell.frame.depth + 1 }, () => shell.hooks.runScript(shell, script));
+  if (!error)
+    return shell.within({ ...frame, place, depth: shell.frame.depth + 1 }, () => shell.hooks.runScript(shell, script));
   if (isKnown(text)) shell.notes.mistake('syntaxErrors', error, place(error.at));
   return UNDECIDED;
 }

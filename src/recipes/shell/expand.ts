@@ -36,12 +36,16 @@ export function expandWord(shell: Shell, word: Word): Field[] {
 }
 
 function expandBraces(parts: readonly WordPart[]): (readonly WordPart[])[] {
-  const index = parts.findIndex(({ type, text }) => type === 'BraceExpansion' && /^\{[^{}$'"\\`]*,[^{}$'"\\`]*\}$/.test(text));
+  const index = parts.findIndex(
+    ({ type, text }) => type === 'BraceExpansion' && /^\{[^{}$'"\\`]*,[^{}$'"\\`]*\}$/.test(text),
+  );
   const brace = parts[index];
   const choices = brace?.text.slice(1, -1).split(',') ?? [];
   if (!brace || choices.length > MAX_BRACE_WORDS) return [parts];
   const { pos, end } = brace;
-  return choices.map((text) => parts.map((part) => (part === brace ? { type: 'Literal', pos, end, text, value: text } : part)));
+  return choices.map((text) =>
+    parts.map((part) => (part === brace ? { type: 'Literal', pos, end, text, value: text } : part)),
+  );
 }
 
 function addPart(shell: Shell, fields: FieldBuilder, part: WordPart, quoted: boolean): void {

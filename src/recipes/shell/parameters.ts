@@ -1,4 +1,9 @@
-import type { ParameterDefaultOperation, ParameterExpansionPart, ParameterOperation, SimpleExpansionPart } from 'unbash';
+import type {
+  ParameterDefaultOperation,
+  ParameterExpansionPart,
+  ParameterOperation,
+  SimpleExpansionPart,
+} from 'unbash';
 import { UNKNOWN_PART } from '../../routes/match.js';
 import { expandPattern, expandText } from './expand.js';
 import { substitute, trim } from './patterns.js';

@@ -73,7 +73,8 @@ function valueOf(shell: Shell, { name, value, append, index, ...node }: Assignme
       : value.elements.flatMap((word) => expandWord(shell, word)).map(({ text, spread }) => ({ text, spread }));
   if (index) expandText(shell, index);
   const old = append || index ? shell.read(name, node, true) : undefined;
-  if (index || (value.type === 'ArrayValue' && value.elements.some(({ text }) => text.startsWith('[')))) return undefined;
+  if (index || (value.type === 'ArrayValue' && value.elements.some(({ text }) => text.startsWith('['))))
+    return undefined;
   if (!old) return items;
   if (value.type === 'ArrayValue') return old.items && [...old.items, ...items];
   return [{ text: (old.items?.length === 1 ? old.items[0]!.text : UNKNOWN_PART) + items[0]!.text }];
