@@ -8,7 +8,7 @@ const HARNESS = `#!/bin/bash
 if [ "$1" = --run ]; then shift 2; fi
 case $1 in
   api) echo "$2 \${3%%\\?*}" >> "$FEATUREMAP_TMP/calls" ;;
-  ws) echo "WS $3" >> "$FEATUREMAP_TMP/calls" ;;
+  ws) [ "$2" = read ] || echo "WS $3" >> "$FEATUREMAP_TMP/calls" ;;
 esac
 if [[ " $* " = *" --stdin "* ]]; then cat > /dev/null; fi
 echo 7

@@ -81,7 +81,7 @@ export function runList(shell: Shell, statements: readonly Statement[]): Outcome
 function moveOn(shell: Shell, { checks, exempt = [] }: Outcome): Outcome {
   for (const { check, loss } of exempt) shell.lose(check, loss);
   if (shell.frame.errexit === 'on') return { checks };
-  for (const check of checks) if (check.kind !== 'request' && !isFilter(check)) shell.lose(check, 'substitution');
+  for (const check of checks) if (!isFilter(check)) shell.lose(check, 'substitution', check.kind === 'request');
   return UNDECIDED;
 }
 
@@ -137,7 +137,10 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): Outcome {
   let unguarded: Check[] = [];
   for (const [index, command] of commands.entries()) {
     const needed = operators[index - 1] !== '||';
-    for (const check of enclosed(last).checks) unguarded.push(check);
+    // A comparison that we can work out picks among the passes of a loop or the calls of a function.
+    const selects = last.succeeds !== undefined && (shell.frame.inLoop || shell.frame.depth > 0);
+    if (!selects) for (const check of enclosed(last).checks) unguarded.push(check);
+    if (needed && unguarded.length > 0 && succeeds === false) succeeds = undefined;
     if (!needed) unguarded = [];
     last = UNDECIDED;
     if (shell.jump || (index > 0 && succeeds === !needed)) continue;
@@ -197,11 +200,12 @@ function runFor(shell: Shell, { name, wordlist, body }: For): Outcome {
   );
   return looping(shell, () => {
     const passes: Outcome[] = [];
-    for (const { text } of fields ?? shell.frame.positional.fields) {
+    const words = fields ?? shell.frame.positional.fields;
+    for (const [index, { text, spread }] of words.entries()) {
       const isLast = shell.exhausted;
       const pass = (): Outcome => {
         shell.assignText(name.value, text);
-        return runPass(shell, body);
+        return runPass(shell, body, index < words.length - 1 || spread || text === UNKNOWN_PART);
       };
       passes.push(text === UNKNOWN_PART ? shell.branch([pass, () => UNDECIDED])[0]! : pass());
       if (shell.jump === 'continue') shell.jump = undefined;
@@ -232,7 +236,8 @@ function looping(shell: Shell, action: () => Outcome): Outcome {
   );
 }
 
-function runPass(shell: Shell, body: CompoundList): Outcome {
+function runPass(shell: Shell, body: CompoundList, anotherMayFollow = true): Outcome {
   shell.spend(body.end - body.pos);
-  return moveOn(shell, run(shell, body));
+  const outcome = run(shell, body);
+  return anotherMayFollow ? moveOn(shell, outcome) : outcome;
 }
