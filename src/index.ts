@@ -13,3 +13,4 @@ export { fix, type FixResult } from './lint/fix.js';
 export { loadProgram, loadScripts, type PlacedScript } from './recipes/load.js';
 export type { FamilyProgram, RouteCall, Script } from './recipes/model.js';
 export { parsePredicate, type Predicate } from './recipes/predicate.js';
+export { loadCalls, type MatchedCall } from './project/calls.js';

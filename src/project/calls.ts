@@ -1,0 +1,58 @@
+import { loadMap } from '../map/load.js';
+import type { Family, Recipe } from '../map/model.js';
+import { loadScripts } from '../recipes/load.js';
+import type { RouteCall } from '../recipes/model.js';
+import { nearestRoute } from '../recipes/near-route.js';
+import { RouteMatcher, UNKNOWN_PART } from '../routes/match.js';
+import { pathShape, routeKey } from '../routes/route.js';
+import type { RouteTable, ServedRoute } from '../routes/table.js';
+import { loadRoutes } from '../source/load-routes.js';
+import { perWorkspace } from './derive.js';
+
+/** A request that a recipe makes, and the routes that it reaches. */
+export interface MatchedCall {
+  family: Family;
+  /** Absent in the preconditions. */
+  recipe?: Recipe;
+  call: RouteCall;
+  /** Several only where unknown parts leave a tie. */
+  routes: readonly ServedRoute[];
+  /** It reaches no route, and nothing shows that it is meant to miss. */
+  stray: boolean;
+}
+
+/** Every call of every recipe and precondition, in the map's order. */
+export const loadCalls = perWorkspace(async (workspace): Promise<MatchedCall[]> => {
+  const scripts = await loadScripts(workspace, await loadMap(workspace));
+  if (scripts.every(({ script }) => script.calls.length === 0)) return [];
+  const table = await loadRoutes(workspace);
+  const matcher = new RouteMatcher(table.routes);
+  const reached = (call: RouteCall, family: Family): readonly ServedRoute[] => {
+    if (call.described) return table.routes.filter((route) => routeKey(route) === routeKey(call));
+    const path = call.path.startsWith(UNKNOWN_PART) ? call.path.slice(UNKNOWN_PART.length) : call.path;
+    return matcher.match(call.method, path).filter((route) => !swallows(route, call, family, table));
+  };
+  return scripts.flatMap(({ family, recipe, script }) =>
+    script.calls.map((call) => {
+      const routes = reached(call, family);
+      return { family, recipe, call, routes, stray: routes.length === 0 && !mayMiss(call, table) };
+    }),
+  );
+});
+
+/** A catch-all that exists only under some setting answers its owner's calls, unless they look like slips. */
+function swallows(route: ServedRoute, call: RouteCall, family: Family, { routes }: RouteTable): boolean {
+  if (!route.conditional || !pathShape(route.path).includes('{*}')) return false;
+  const isOwner = family.routes.some((owned) => pathShape(owned.path) === pathShape(route.path));
+  const meant = isOwner ? nearestRoute(call, routes) : undefined;
+  return !isOwner || (meant?.method === call.method && !meant.conditional);
+}
+
+function mayMiss(call: RouteCall, { opaqueMounts }: RouteTable): boolean {
+  const { method, path, expects = [] } = call;
+  if (call.mayMiss || path.startsWith(UNKNOWN_PART)) return true;
+  // Middleware answers preflights, on any path.
+  if (method === 'OPTIONS') return true;
+  if (expects.length > 0 && expects.every((status) => /^(?:40[45]|3..)$/.test(status))) return true;
+  return opaqueMounts.some((prefix) => `${path}/`.startsWith(`${prefix.replace(/\/$/, '')}/`));
+}
