@@ -1,0 +1,52 @@
+import { defineRule } from '../../src/lint/rule.js';
+import { loadCalls } from '../../src/project/calls.js';
+import { couldReach, nearestRoute } from '../../src/recipes/near-route.js';
+import { isKnown, shown } from '../../src/recipes/shell/values.js';
+import { formatRoute } from '../../src/routes/route.js';
+import { inPets, running } from '../recipe-sample.js';
+
+export const unknownRoute = defineRule({
+  name: 'recipe/unknown-route',
+  summary: 'A call to a route that is not served, unless it expects only 404, 405 or a redirect.',
+  description: `The recipe would fail, or pass for the wrong reason. Paths are followed through variables, loops, functions and traps, and a part that is not known matches like a parameter.
+
+Correct the call, or add \`--expect 404\` if it is wrong on purpose. It is only a warning while some route registrations are unresolved, or where an unknown part could spell a served path.`,
+  examples: [
+    {
+      title: 'A path in a variable',
+      files: running('BASE=/pet', 'featuremap api GET "$BASE"'),
+      findings: inPets('20:22 the recipe calls GET /pet, which the server does not serve'),
+    },
+    {
+      title: 'One pass of a loop',
+      files: running('for M in GET PUT; do curl -f -X "$M" "$FEATUREMAP_URL/pets"; done'),
+      findings: inPets('19:40 the recipe calls PUT /pets, which the server does not serve'),
+    },
+    { title: 'Wrong on purpose', files: running('featuremap api PUT /pets --expect 404,405'), findings: [] },
+  ],
+  async check({ workspace, loadRoutes, report }) {
+    for (const { family, recipe, call, stray } of await loadCalls(workspace)) {
+      if (!stray) continue;
+      const { routes, unresolved } = await loadRoutes();
+      const called = formatRoute(call);
+      const possible = isKnown(called) ? undefined : routes.find((route) => couldReach(call, route));
+      const meant = possible ?? nearestRoute(call, routes);
+      const caller = call.described
+        ? 'the config says that this calls'
+        : recipe
+          ? 'the recipe calls'
+          : 'the preconditions call';
+      const otherwise = call.described
+        ? `correct it under \`recipes\` in ${workspace.configFile}`
+        : 'see `featuremap routes`, or expect 404 if it is wrong on purpose';
+      report({
+        file: family.file,
+        ...call.span,
+        family: family.id,
+        message: `${caller} ${shown(called)}, which the server does not serve`,
+        help: meant ? `did you mean ${formatRoute(meant)} (${meant.file}:${meant.line})?` : otherwise,
+        tentative: unresolved.length > 0 || possible !== undefined || recipe?.blocked !== undefined,
+      });
+    }
+  },
+});
