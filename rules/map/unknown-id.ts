@@ -1,5 +1,5 @@
 import { defineRule } from '../../src/lint/rule.js';
-import type { Located } from '../../src/map/model.js';
+import { loadScripts } from '../../src/recipes/load.js';
 import { nearest } from '../../src/support/suggest.js';
 import { family, PETS, project, recipe } from '../sample.js';
 
@@ -22,24 +22,32 @@ Correct the ID, or declare it under \`## Sub-features\`.`,
       files: driving(recipe('List (`F01.list`).', 'true').replace('\n', '\n  Requires: `F01.add`\n')),
       findings: ['feature-map/F01-pets.md:18:14 `Requires:` names F01.add, which is not declared'],
     },
+    {
+      title: 'Evidence under a misspelt ID',
+      files: driving(recipe('List (`F01.list`).', 'featuremap api GET /pets --save F01.lsit/all')),
+      findings: ['feature-map/F01-pets.md:19:35 `--save` names F01.lsit, which is not declared'],
+    },
     { title: 'Prose may name any ID', files: driving('See `F09.other`.'), findings: [] },
   ],
-  async check({ loadMap, report }) {
-    const { families } = await loadMap();
-    const declared = new Set(families.flatMap(({ subFeatures }) => subFeatures.map(({ id }) => id)));
-    for (const { id, file, recipes, subFeatures } of families) {
-      const need = (user: string, { text, span }: Located): void => {
-        if (declared.has(text)) return;
-        const meant = nearest(
-          text,
-          subFeatures.map((feature) => feature.id),
-        );
-        const help = meant ? `did you mean ${meant}?` : 'declare it under `## Sub-features`';
-        report({ file, ...span, family: id, message: `${user} names ${text}, which is not declared`, help });
-      };
-      for (const { ids, requires } of recipes) {
-        for (const named of ids) need('a label', named);
-        for (const named of requires) need('`Requires:`', named);
+  async check({ workspace, loadMap, report }) {
+    const map = await loadMap();
+    const declared = new Set(map.families.flatMap(({ subFeatures }) => subFeatures.map(({ id }) => id)));
+    for (const { family, recipe, script } of await loadScripts(workspace, map)) {
+      const users = { 'a label': recipe?.ids, '`Requires:`': recipe?.requires, '`--save`': script.saves };
+      for (const [user, named = []] of Object.entries(users)) {
+        for (const { text, span } of named.filter(({ text }) => !declared.has(text))) {
+          const meant = nearest(
+            text,
+            family.subFeatures.map(({ id }) => id),
+          );
+          report({
+            file: family.file,
+            ...span,
+            family: family.id,
+            message: `${user} names ${text}, which is not declared`,
+            help: meant ? `did you mean ${meant}?` : 'declare it under `## Sub-features`',
+          });
+        }
       }
     }
   },

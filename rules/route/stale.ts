@@ -1,4 +1,4 @@
-import { defineRule, type Problem } from '../../src/lint/rule.js';
+import { defineRule } from '../../src/lint/rule.js';
 import { unservedMentions } from '../../src/lint/unserved-mentions.js';
 import { UNKNOWN_PART } from '../../src/routes/match.js';
 import { formatRoute, routeKey, type Route } from '../../src/routes/route.js';
@@ -13,7 +13,7 @@ export const stale = defineRule({
   summary: 'An owned, excluded or mentioned route that is not served.',
   description: `The route was renamed or removed, or the map has a typo. It is a warning while some registration is unresolved, since the route may be among those.
 
-In a family with no \`Routes:\` line, the routes that its text mentions are checked instead, each once. A mention may leave out the server's prefix. One whose first segment no served route has is a warning: it may be a page, or belong to another server.
+In a family with no \`Routes:\` line, the routes that its text mentions are checked instead, each once. A mention may leave out the server's prefix. Unless a served route is spelt nearly the same, it is a warning: it may be a page, or belong to another server.
 
 Correct the entry, or delete it.`,
   examples: [
@@ -48,33 +48,43 @@ Correct the entry, or delete it.`,
     const incomplete = table.unresolved.length > 0;
     // A renamed route has no owner yet, so those are the likelier match.
     const candidates = [ownership.routes.filter(({ unowned }) => unowned).map(({ route }) => route), table.routes];
-    const problem = (subject: string, route: Route, cure: string): Pick<Problem, 'message' | 'help'> => {
-      const meant = candidates.map((routes) => similar(route, routes)).find(Boolean);
-      const name = formatRoute(route)
-        .replace(UNKNOWN_PART + ' ', '')
-        .replaceAll(UNKNOWN_PART, '{…}');
-      return {
-        message: `${subject} ${name}, which the server does not serve`,
-        help: meant ? `did you mean ${formatRoute(meant)} (${meant.file}:${meant.line})?` : cure,
-      };
-    };
+    const meantBy = (route: Route): ServedRoute | undefined =>
+      candidates.map((routes) => similar(route, routes)).find(Boolean);
 
     for (const { file, route, family } of ownership.stale) {
-      const found = problem(
-        family ? `${family.id} owns` : 'the index excludes',
-        route,
-        'delete the entry, or correct it',
-      );
-      report({ file, ...route.span, family: family?.id, tentative: incomplete, ...found });
+      report({
+        file,
+        ...route.span,
+        family: family?.id,
+        tentative: incomplete,
+        message: `${family ? `${family.id} owns` : 'the index excludes'} ${unserved(route)}`,
+        help: suggest(meantBy(route)) ?? 'delete the entry, or correct it',
+      });
     }
     for (const { id, file, mentions } of map.families) {
-      for (const { mention, foreign } of unservedMentions(mentions, table)) {
-        const found = problem(`${id} mentions`, mention, 'correct the text, or say in it that the route was removed');
-        report({ file, ...mention.span, family: id, tentative: incomplete || foreign, ...found });
+      for (const mention of unservedMentions(mentions, table)) {
+        const meant = meantBy(mention);
+        report({
+          file,
+          ...mention.span,
+          family: id,
+          tentative: incomplete || !meant,
+          message: `${id} mentions ${unserved(mention)}`,
+          help: suggest(meant) ?? 'correct the text, or say in it that the route was removed',
+        });
       }
     }
   },
 });
+
+function unserved({ method, path }: Route): string {
+  const name = method === UNKNOWN_PART ? path : formatRoute({ method, path });
+  return `${name.replaceAll(UNKNOWN_PART, '{…}')}, which the server does not serve`;
+}
+
+function suggest(route: ServedRoute | undefined): string | undefined {
+  return route && `did you mean ${formatRoute(route)} (${route.file}:${route.line})?`;
+}
 
 function similar(route: Route, served: readonly ServedRoute[]): ServedRoute | undefined {
   const byKey = new Map(served.map((other) => [routeKey(other), other]));

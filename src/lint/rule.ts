@@ -1,5 +1,6 @@
 import type { FeatureMap } from '../map/model.js';
-import type { loadOwnership } from '../project/ownership.js';
+import type { MatchedCall } from '../project/calls.js';
+import type { Ownership } from '../project/ownership.js';
 import type { Workspace } from '../project/workspace.js';
 import type { RouteTable } from '../routes/table.js';
 import type { Span } from '../support/position.js';
@@ -58,7 +59,9 @@ export interface RuleContext {
   report: (problem: Problem) => void;
   loadMap: () => Promise<FeatureMap>;
   loadRoutes: () => Promise<RouteTable>;
-  loadOwnership: () => ReturnType<typeof loadOwnership>;
+  loadOwnership: () => Promise<Ownership>;
+  /** Every request that a recipe or precondition makes, with the routes that it reaches. */
+  loadCalls: () => Promise<MatchedCall[]>;
   /** Any file of the version being checked, by its path from the repository root. */
   readText: (file: string) => string | undefined;
 }

@@ -1,4 +1,5 @@
 import { loadMap } from '../map/load.js';
+import { loadCalls } from '../project/calls.js';
 import { loadOwnership } from '../project/ownership.js';
 import type { Workspace } from '../project/workspace.js';
 import { readText } from '../repo/tree.js';
@@ -46,6 +47,7 @@ function queriesOf(workspace: Workspace): Omit<RuleContext, 'base' | 'report'> {
     loadMap: () => loadMap(workspace),
     loadRoutes: () => loadRoutes(workspace),
     loadOwnership: () => loadOwnership(workspace),
+    loadCalls: () => loadCalls(workspace),
     readText: (file) => readText(workspace.tree, file),
   };
 }

@@ -4,24 +4,17 @@ import { formatRoute, needsOwner, type Route } from '../routes/route.js';
 import type { RouteTable } from '../routes/table.js';
 import { uniqueBy } from '../support/collections.js';
 
-export interface UnservedMention {
-  mention: RouteMention;
-  /** No served route starts as it does. */
-  foreign: boolean;
-}
-
 /** Prose is loose about routes, so a mention is unserved only when no reading of it is served. */
-export function unservedMentions(mentions: readonly RouteMention[], table: RouteTable): UnservedMention[] {
+export function unservedMentions(mentions: readonly RouteMention[], table: RouteTable): RouteMention[] {
   if (mentions.length === 0) return [];
   const matcher = new RouteMatcher(table.routes.flatMap(waysToWrite));
-  const starts = new Set(table.routes.map(firstSegment));
   const isServed = ({ method, path }: Route): boolean =>
     [path, path.endsWith('/') ? path.slice(0, -1) : `${path}/`].some(
       (form) => matcher.match(method, form).length > 0,
     ) || table.opaqueMounts.some((prefix) => `${path}/`.startsWith(prefix.replace(/\/?$/, '/')));
-  return uniqueBy(mentions, formatRoute)
-    .filter((mention) => needsOwner(mention) && !firstSegment(mention).includes(UNKNOWN_PART) && !isServed(mention))
-    .map((mention) => ({ mention, foreign: !starts.has(firstSegment(mention)) }));
+  return uniqueBy(mentions, formatRoute).filter(
+    (mention) => needsOwner(mention) && !firstSegment(mention).includes(UNKNOWN_PART) && !isServed(mention),
+  );
 }
 
 /** With any part of its prefix left out, as long as a word still leads. A socket is opened by a GET. */

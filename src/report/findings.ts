@@ -10,12 +10,17 @@ import type { Palette } from './terminal.js';
 /** For each rule: how many findings get a code frame, and how many are shown at all. The others get one line. */
 const SHOWN = { warn: { framed: 2, listed: 12 }, error: { framed: 10, listed: 200 } };
 
-/** Findings by rule, then notes and a summary. Errors come last, nearest the prompt. */
+/** The findings, then notes and a summary. */
 export function renderCheck(result: CheckResult, tree: Tree, style: Palette, { all = false } = {}): string[] {
+  return [...renderFindings(result.findings, tree, style, { all }), ...renderOutcome(result, style)];
+}
+
+/** By rule. Errors come last, nearest the prompt. */
+export function renderFindings(found: readonly Finding[], tree: Tree, style: Palette, { all = false } = {}): string[] {
   const lineAt = lineReader(tree);
-  const blocks = (['warn', 'error'] as const).flatMap((severity) => {
+  return (['warn', 'error'] as const).flatMap((severity) => {
     const { framed, listed } = all ? { framed: Infinity, listed: Infinity } : SHOWN[severity];
-    const ofSeverity = result.findings.filter((finding) => finding.severity === severity);
+    const ofSeverity = found.filter((finding) => finding.severity === severity);
     return [...groupBy(ofSeverity, ({ rule }) => rule)].flatMap(([rule, findings]) => {
       const lines = findings.slice(0, framed).flatMap((finding) => [...inFull(finding, lineAt(finding), style), '']);
       if (findings.length <= framed) return lines;
@@ -26,7 +31,6 @@ export function renderCheck(result: CheckResult, tree: Tree, style: Palette, { a
       return [...lines, ...brief, ...(findings.length > listed ? [style.dim(rest)] : []), ''];
     });
   });
-  return [...blocks, ...renderOutcome(result, style)];
 }
 
 /** The notes, the findings that were left out, and the verdict. */

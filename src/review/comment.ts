@@ -1,0 +1,93 @@
+import type { RootContent } from 'mdast';
+import { count, shellQuote } from '../support/text.js';
+import { code, command, list, paragraph, plain, prose, stringify } from './markdown.js';
+import { MARKER_LENGTH, withMarker } from './marker.js';
+import { introducesErrors, touchesNothing, type Review } from './model.js';
+import { routeTotals, sections, type Layout } from './sections.js';
+import { selectionWords } from './selection.js';
+
+/** GitHub refuses a longer comment. */
+export const MAX_COMMENT_LENGTH = 65_536;
+/** More rows than this never fit. */
+const MAX_ROWS = 4096;
+const MAX_NOTES = 10;
+const MAX_COMMAND_LENGTH = 1000;
+
+export interface CommentOptions {
+  /** Tells this comment from those of other maps. Default: the map's folder. */
+  key?: string;
+  /** The address that a file's path is added to. Without it, links are relative to the repository root. */
+  linkBase?: string;
+}
+
+/** The pull-request comment. Where it would be too long, every list is cut to the most rows that fit. */
+export function renderComment(review: Review, { key = review.map, linkBase }: CommentOptions = {}): string {
+  const urlOf = (file: string, line?: number): string =>
+    `${linkBase?.replace(/\/*$/, '/') ?? ''}${encodePath(file)}${line === undefined ? '' : `#L${line}`}`;
+  const render = (maxRows: number): string => stringify(document(review, { maxRows, urlOf }));
+  const fits = (markdown: string): boolean => markdown.length + MARKER_LENGTH <= MAX_COMMENT_LENGTH;
+
+  const whole = render(MAX_ROWS);
+  if (fits(whole)) return withMarker(key, whole);
+  let [fitting, tooMany] = [0, MAX_ROWS];
+  while (tooMany - fitting > 1) {
+    const rows = (fitting + tooMany) >> 1;
+    if (fits(render(rows))) fitting = rows;
+    else tooMany = rows;
+  }
+  return withMarker(key, render(fitting));
+}
+
+function document(review: Review, layout: Layout): RootContent[] {
+  const { map, base, preexistingErrors, notes } = review;
+  const since = base === undefined ? [] : [plain(' since '), code(base.slice(0, 8))];
+  const old =
+    preexistingErrors > 0 ? ` The base already had ${count(preexistingErrors, 'error')}, not shown here.` : '';
+  return [
+    { type: 'heading', depth: 3, children: [plain(verdict(review))] },
+    ...(touchesNothing(review) && !review.replay ? [] : sections(review, layout)),
+    ...(review.families.length > 0 ? [paragraph(plain('Replay it:')), command(replayCommand(review))] : []),
+    ...(notes.length > 0 ? [list(notes.slice(0, MAX_NOTES).map((note) => [plain('Note: '), ...prose(note)]))] : []),
+    paragraph(plain('Changes to the map in '), code(map || '.'), ...since, plain(`.${old}`)),
+  ];
+}
+
+function verdict(review: Review): string {
+  if (touchesNothing(review)) return '✅ featuremap: this change touches no family';
+  const { findings, families, breaking, replay, unowned } = review;
+  const errors = findings.filter(({ severity }) => severity === 'error').length;
+  const warnings = findings.length - errors;
+  const [failed, unstarted] = [replay?.failures.length ?? 0, replay?.errors.length ?? 0];
+  const parts = [
+    errors > 0 ? count(errors, 'new error') : 'no new errors',
+    warnings > 0 && count(warnings, 'new warning'),
+    failed > 0 && count(failed, 'failed recipe'),
+    unstarted > 0 && `${count(unstarted, 'family', 'families')} not replayed`,
+    breaking.length > 0 && count(breaking.length, 'breaking change'),
+    `${count(families.length, 'family', 'families')} touched`,
+    routeTotals(review),
+  ];
+  const doubtful = warnings + breaking.length + unowned.length > 0;
+  const sign = introducesErrors(review) || failed + unstarted > 0 ? '❌' : doubtful ? '⚠️' : '✅';
+  return `${sign} featuremap: ${parts.filter(Boolean).join(', ')}`;
+}
+
+function replayCommand({ families, selection, base }: Review): string {
+  const options = selectionWords(selection);
+  const affected = ['--affected', ...(base === undefined ? ['--staged'] : ['--base', base.slice(0, 12)])];
+  const ids = families.map(({ id }) => id);
+  const line = (words: string[]): string => ['featuremap', 'run', ...words].map(shellQuote).join(' ');
+  const byName = ids.some((id) => id.startsWith('-')) ? [] : [line([...ids, ...options])];
+  return (
+    [...byName, line([...affected, ...options])].find(({ length }) => length <= MAX_COMMAND_LENGTH) ?? line(affected)
+  );
+}
+
+/** Leaves nothing that could end the link, or lead it out of the repository. */
+function encodePath(file: string): string {
+  const segments = Buffer.from(file)
+    .toString()
+    .split('/')
+    .filter((segment) => !['', '.', '..'].includes(segment));
+  return segments.map((segment) => encodeURIComponent(segment).replaceAll('(', '%28').replaceAll(')', '%29')).join('/');
+}

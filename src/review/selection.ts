@@ -1,0 +1,13 @@
+import type { Workspace, WorkspaceOptions } from '../project/workspace.js';
+
+/** The options that chose a map and its server. */
+export type Selection = Pick<WorkspaceOptions, 'config' | 'map' | 'entry'>;
+
+/** As they are written from the repository root. */
+export function selectionOf({ options, configFile }: Workspace): Selection {
+  return { config: options.config === undefined ? undefined : configFile, map: options.map, entry: options.entry };
+}
+
+export function selectionWords(selection: Selection): string[] {
+  return Object.entries(selection).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, value]));
+}
