@@ -1,0 +1,59 @@
+import { pathShape, type Route } from '../routes/route.js';
+import { groupBy } from '../support/collections.js';
+import type { Address } from './endpoints.js';
+
+export interface Pairing<L, R = L> {
+  pairs: [L, R][];
+  onlyLeft: L[];
+  onlyRight: R[];
+}
+
+/** Pairs items one to one. Each way of keying them, in turn, pairs what the earlier ones left; any shared key will do. */
+export function pairUp<L, R>(
+  left: readonly L[],
+  right: readonly R[],
+  keyings: readonly ((item: L | R) => readonly string[])[],
+): Pairing<L, R> {
+  const partners = new Map<L, R>();
+  const free = new Set(right);
+  for (const keysOf of keyings) {
+    if (free.size === 0 || partners.size === left.length) break;
+    const keyed = [...free].flatMap((item) => keysOf(item).map((key) => ({ key, item })));
+    const candidates = groupBy(keyed, ({ key }) => key);
+    for (const item of left.filter((other) => !partners.has(other))) {
+      const partner = keysOf(item)
+        .flatMap((key) => candidates.get(key) ?? [])
+        .find((candidate) => free.has(candidate.item))?.item;
+      if (partner === undefined) continue;
+      partners.set(item, partner);
+      free.delete(partner);
+    }
+  }
+  return {
+    pairs: left.flatMap((item): [L, R][] => (partners.has(item) ? [[item, partners.get(item) as R]] : [])),
+    onlyLeft: left.filter((item) => !partners.has(item)),
+    onlyRight: [...free],
+  };
+}
+
+/** A route's identity in a document, which cannot tell a catch-all from a parameter. */
+export function operationKey({ method, path }: Route): string {
+  return `${method} ${pathShape(path).replaceAll('{*}', '{}')}`;
+}
+
+/** One key for each server of an operation. */
+export function servedKeys({ method, writtenPath, basePaths }: Address): string[] {
+  return basePaths.map((base) => operationKey({ method, path: base + writtenPath }));
+}
+
+export function writtenKeys({ method, writtenPath }: Address): string[] {
+  return [operationKey({ method, path: writtenPath })];
+}
+
+export function withoutTrailingSlash(key: string): string {
+  return key.replace(/\/$/, '');
+}
+
+export function addressOf({ method, path }: Route): Address {
+  return { method, path, writtenPath: path, basePaths: [''] };
+}
