@@ -9,6 +9,8 @@ import { SchemaReader } from './schema/reader.js';
 /** What an OpenAPI document promises, with its spelling taken out. */
 export interface Contract {
   operations: Operation[];
+  /** Of the document's text. */
+  sha256: string;
 }
 
 export interface Operation extends Address {
@@ -40,6 +42,8 @@ export interface Response {
   content: Content;
   /** By name in lower case. */
   headers: Map<string, Parameter>;
+  /** What @fastify/swagger writes for a route with no response schema, whatever the route answers. */
+  placeholder: boolean;
 }
 
 /** The scopes needed, by how the credential is sent. What the document calls a scheme does not matter. */
@@ -52,7 +56,7 @@ const IGNORED_HEADERS = /^(accept|content-type)$/i;
 export async function loadContract(tree: Pick<Tree, 'bytes'>, file: string, name = file): Promise<Contract> {
   const document = await loadDocument(tree, file, name);
   const reader = new OperationReader(document);
-  return { operations: endpointsOf(document).map((endpoint) => reader.read(endpoint)) };
+  return { operations: endpointsOf(document).map((endpoint) => reader.read(endpoint)), sha256: document.sha256 };
 }
 
 class OperationReader {
@@ -107,13 +111,14 @@ class OperationReader {
   }
 
   private response(written: unknown): Response {
-    const { content, headers } = this.document.resolve(written);
+    const { content, headers, description } = this.document.resolve(written);
     const described = entriesOf(headers).filter(([name]) => !IGNORED_HEADERS.test(name));
     const header = (name: string, value: unknown): Parameter =>
       this.parameter({ ...this.document.resolve(value), name, in: 'header' });
     return {
       content: this.content(content),
       headers: new Map(described.map(([name, value]) => [name.toLowerCase(), header(name, value)])),
+      placeholder: content === undefined && description === 'Default Response',
     };
   }
 
@@ -141,7 +146,7 @@ class OperationReader {
 function credentialOf(scheme: Partial<OpenAPIV3_1.SecuritySchemeObject>): string | undefined {
   switch (scheme.type) {
     case 'apiKey':
-      return `API key in ${scheme.in} ${scheme.in === 'header' ? String(scheme.name).toLowerCase() : scheme.name}`;
+      return apiKeyIn(String(scheme.in), String(scheme.name));
     case 'http':
       return `HTTP ${String(scheme.scheme).toLowerCase()}`;
     default:
@@ -157,4 +162,9 @@ export function responseFor({ responses }: Operation, status: string): Response 
 /** The entry that describes a media type, which may be a range such as `image/*`. */
 export function schemaFor(content: Content, type: string): Schema | undefined {
   return content.get(type) ?? content.get(type.replace(/\/.*/, '/*')) ?? content.get('*/*');
+}
+
+/** How a Requirement names an API key. */
+export function apiKeyIn(location: string, name: string): string {
+  return `API key in ${location} ${location === 'header' ? name.toLowerCase() : name}`;
 }

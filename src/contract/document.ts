@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { folderOf, joinPath } from '../repo/paths.js';
 import { readText, type Tree } from '../repo/tree.js';
 import { getOrCreate, isRecord } from '../support/collections.js';
@@ -30,6 +31,8 @@ export class ApiDocument {
   constructor(
     readonly file: string,
     readonly root: Node,
+    /** SHA-256 of its text, followed by that of the files that it refers to. */
+    readonly sha256: string,
     private readonly files: Files,
   ) {}
 
@@ -79,12 +82,14 @@ export class ApiDocument {
 /** Reads an OpenAPI 3 document. `name` is how messages call it. */
 export async function loadDocument(tree: Pick<Tree, 'bytes'>, file: string, name = file): Promise<ApiDocument> {
   const files: Files = { parsed: new Map(), homes: new Map(), anchors: new Map() };
+  const hash = createHash('sha256');
   const wanted = new Set([file]);
   for (const path of wanted) {
     const text = readText(tree, path);
     if (text === undefined) continue;
     const parsed = await parseFile(path === file ? name : path, text);
     files.parsed.set(path, parsed);
+    hash.update(text);
     for (const node of objectsIn(parsed.value)) {
       if (typeof node.$anchor === 'string') files.anchors.set(`${path}#${node.$anchor}`, node);
       if (!isReference(node)) continue;
@@ -95,7 +100,7 @@ export async function loadDocument(tree: Pick<Tree, 'bytes'>, file: string, name
   const main = files.parsed.get(file);
   if (!main)
     throw new UsageError(`there is no OpenAPI document ${name}`, 'check the path, and that git does not ignore it');
-  return new ApiDocument(file, requireOpenApi3(name, main.value), files);
+  return new ApiDocument(file, requireOpenApi3(name, main.value), hash.digest('hex'), files);
 }
 
 function requireOpenApi3(name: string, root: unknown): Node {

@@ -1,23 +1,17 @@
-import { derive } from '../project/derive.js';
 import type { Workspace } from '../project/workspace.js';
 import type { ServedRoute } from '../routes/table.js';
-import { loadDocument } from './document.js';
-import { endpointsOf } from './endpoints.js';
+import { loadOutline } from './outline.js';
 
 /** The operations of an OpenAPI document as routes, each placed at its line in the document. */
-export function routesFromOpenApi(workspace: Workspace, file: string): Promise<ServedRoute[]> {
-  return derive(workspace, ['openapi-routes', file], async ({ tree }) =>
-    endpointsOf(await loadDocument(tree, file)).map(({ method, path, node, locate }) => ({
-      method,
-      path,
-      ...locate(),
-      deprecated: node.deprecated === true,
-      conditional: false,
-      hidden: false,
-      builtin: false,
-      registrations: [],
-      scope: [],
-      mounts: [],
-    })),
-  );
+export async function routesFromOpenApi(workspace: Workspace, entry: string): Promise<ServedRoute[]> {
+  const { operations } = await loadOutline(workspace, entry);
+  return operations.map(({ method, path, file, line, deprecated }) => ({
+    ...{ method, path, file, line, deprecated },
+    conditional: false,
+    hidden: false,
+    builtin: false,
+    registrations: [],
+    scope: [],
+    mounts: [],
+  }));
 }

@@ -69,7 +69,7 @@ export async function requireBase(workspace: Workspace, request: BaseRequest): P
   );
 }
 
-async function baseAt(workspace: Workspace, git: Git, commit: string, label: string): Promise<Base> {
+export async function baseAt(workspace: Workspace, git: Git, commit: string, label: string): Promise<Base> {
   const tree = commitTree(git, commit);
   // The change under review may be the one that mends a broken config.
   const before = await workspaceAt(workspace, tree).catch((error: unknown) => {

@@ -98,7 +98,7 @@ function matchSegment(expected: string, actual: string): Specificity | undefined
 }
 
 /** Whether `text` is the pieces in order, with anything between them. */
-function fits(pieces: readonly string[], text: string): boolean {
+export function fits(pieces: readonly string[], text: string): boolean {
   const [first = '', last = ''] = [pieces[0], pieces.at(-1)];
   if (!text.startsWith(first)) return false;
   let offset = first.length;

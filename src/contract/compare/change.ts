@@ -68,16 +68,17 @@ export function presenceDifferences(
     return [{ kind: `${subject}-added`, text, breaking: sent && after.required }];
   }
   const found: Difference[] = [];
-  if (after.required && !before.required) found.push({ kind: `${subject}-required`, text: 'became required', breaking: sent });
-  if (before.required && !after.required) found.push({ kind: `${subject}-optional`, text: 'became optional', breaking: !sent });
-  if (after.deprecated && !before.deprecated) found.push({ kind: `${subject}-deprecated`, text: 'deprecated', breaking: false });
+  if (after.required && !before.required)
+    found.push({ kind: `${subject}-required`, text: 'became required', breaking: sent });
+  if (before.required && !after.required)
+    found.push({ kind: `${subject}-optional`, text: 'became optional', breaking: !sent });
+  if (after.deprecated && !before.deprecated)
+    found.push({ kind: `${subject}-deprecated`, text: 'deprecated', breaking: false });
   return found;
 }
 
-const LISTED = 8;
-
 /** The first few, and how many more. */
-export function listSome(items: readonly string[]): string {
-  const more = items.length - LISTED;
-  return items.slice(0, LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+export function listSome(items: readonly string[], limit = 8): string {
+  const more = items.length - limit;
+  return items.slice(0, limit).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

@@ -15,14 +15,31 @@ export function compareContracts(before: Contract, after: Contract): ContractCha
   const comparison = new OperationComparison();
   const whole = { place: '', scope: 'operation' } as const;
   const occurrences: Occurrence[] = [
-    ...onlyLeft.map((route): Occurrence => ({ ...whole, route, kind: 'operation-removed', text: 'operation removed', breaking: true })),
-    ...onlyRight.map((route): Occurrence => ({ ...whole, route, kind: 'operation-added', text: 'operation added', breaking: false })),
+    ...onlyLeft.map((route): Occurrence => ({
+      ...whole,
+      route,
+      kind: 'operation-removed',
+      text: 'operation removed',
+      breaking: true,
+    })),
+    ...onlyRight.map((route): Occurrence => ({
+      ...whole,
+      route,
+      kind: 'operation-added',
+      text: 'operation added',
+      breaking: false,
+    })),
     ...pairs.flatMap(([old, route]) =>
-      [...baseDifferences(old, route), ...comparison.differences(old, route)].map((difference) => ({ ...difference, route })),
+      [...baseDifferences(old, route), ...comparison.differences(old, route)].map((difference) => ({
+        ...difference,
+        route,
+      })),
     ),
   ];
   occurrences.sort((a, b) => compareRoutes(a.route, b.route));
-  const groups = groupBy(occurrences, ({ scope, route, place, text }) => JSON.stringify([scope === 'shared' || formatRoute(route), place, text]));
+  const groups = groupBy(occurrences, ({ scope, route, place, text }) =>
+    JSON.stringify([scope === 'shared' || formatRoute(route), place, text]),
+  );
   return [...groups.values()].map(toChange).sort((a, b) => Number(b.breaking) - Number(a.breaking));
 }
 

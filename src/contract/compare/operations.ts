@@ -21,7 +21,12 @@ export class OperationComparison {
     return [
       ...at('', after.deprecated && !before.deprecated ? [deprecation] : []),
       ...at('security', securityDifferences(before.security, after.security)),
-      ...this.parameters(before.parameters, after.parameters, 'request', ({ location, name }) => `${location} parameter ${name}`),
+      ...this.parameters(
+        before.parameters,
+        after.parameters,
+        'request',
+        ({ location, name }) => `${location} parameter ${name}`,
+      ),
       ...this.body(before, after),
       ...this.responses(before, after),
     ];
@@ -39,9 +44,14 @@ export class OperationComparison {
       const place = placeOf(parameter);
       // The path has its parameters, whether or not the document describes them.
       const subject = direction === 'request' ? 'parameter' : 'header';
-      const presence = parameter.location === 'path' ? [] : at(place, presenceDifferences(subject, old, now, direction));
+      const presence =
+        parameter.location === 'path' ? [] : at(place, presenceDifferences(subject, old, now, direction));
       if (!old || !now) return presence;
-      return [...presence, ...at(place, styleDifferences(old, now)), ...this.schema(old.schema, now.schema, direction, place, true)];
+      return [
+        ...presence,
+        ...at(place, styleDifferences(old, now)),
+        ...this.schema(old.schema, now.schema, direction, place, true),
+      ];
     });
   }
 
@@ -49,10 +59,16 @@ export class OperationComparison {
     const place = 'request body';
     if (!old && !now) return [];
     if (!now) return at(place, [{ kind: 'body-removed', text: 'removed', breaking: false }]);
-    if (!old) return at(place, [{ kind: 'body-added', text: now.required ? 'added, and required' : 'added', breaking: now.required }]);
+    if (!old)
+      return at(place, [
+        { kind: 'body-added', text: now.required ? 'added, and required' : 'added', breaking: now.required },
+      ]);
     const standing = now.required ? 'required' : 'optional';
     const change: Difference = { kind: `body-${standing}`, text: `became ${standing}`, breaking: now.required };
-    return [...at(place, old.required === now.required ? [] : [change]), ...this.content(old.content, now.content, 'request', place)];
+    return [
+      ...at(place, old.required === now.required ? [] : [change]),
+      ...this.content(old.content, now.content, 'request', place),
+    ];
   }
 
   private responses(before: Operation, after: Operation): OperationDifference[] {
@@ -67,7 +83,8 @@ export class OperationComparison {
       }
       const successor = isSuccess(status) ? successFor(after, status) : undefined;
       const isNarrowed = status.endsWith('XX') && [...after.responses.keys()].some((other) => other[0] === status[0]);
-      const wasOnlyAnswer = status === 'default' && ![...before.responses.keys(), ...after.responses.keys()].some(isSuccess);
+      const wasOnlyAnswer =
+        status === 'default' && ![...before.responses.keys(), ...after.responses.keys()].some(isSuccess);
       const breaking = wasOnlyAnswer || (isSuccess(status) && !successor && !isNarrowed);
       const removed = at(place, [{ kind: 'status-removed', text: 'removed', breaking }]);
       return old && successor ? [...removed, ...this.response(old, successor, place)] : removed;
@@ -87,7 +104,8 @@ export class OperationComparison {
       const inside = old && now ? this.schema(old, now, direction, place) : [];
       if (before.has(type) && after.has(type)) return inside;
       // An answer of any type that becomes one of a named type promises more, not less.
-      const isNarrowed = direction === 'response' && [...after.keys()].some((other) => schemaFor(before, other) === old);
+      const isNarrowed =
+        direction === 'response' && [...after.keys()].some((other) => schemaFor(before, other) === old);
       const difference: Difference = after.has(type)
         ? { kind: 'media-type-added', text: `${type} added`, breaking: false }
         : { kind: 'media-type-removed', text: `${type} removed`, breaking: !now && !isNarrowed };
@@ -95,7 +113,13 @@ export class OperationComparison {
     });
   }
 
-  private schema(before: Schema, after: Schema, direction: Direction, place: string, isText = false): OperationDifference[] {
+  private schema(
+    before: Schema,
+    after: Schema,
+    direction: Direction,
+    place: string,
+    isText = false,
+  ): OperationDifference[] {
     return (
       this.schemas[direction]
         .differences(before, after)
@@ -121,7 +145,8 @@ function isSuccess(status: string): boolean {
 /** Beside a listed success, `default` describes errors. */
 function successFor(operation: Operation, status: string): Response | undefined {
   const response = responseFor(operation, status);
-  const isForErrors = response === operation.responses.get('default') && [...operation.responses.keys()].some(isSuccess);
+  const isForErrors =
+    response === operation.responses.get('default') && [...operation.responses.keys()].some(isSuccess);
   return isForErrors ? undefined : response;
 }
 

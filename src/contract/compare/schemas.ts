@@ -51,7 +51,8 @@ export class SchemaComparison {
   private pairOf(before: Schema, after: Schema): Pair {
     const partners = getOrCreate(this.pairs, before, () => new Map<Schema, Pair>());
     return getOrCreate(partners, after, () => {
-      if (++this.size > MAX_PAIRS) throw new UsageError(`the documents need more than the limit of ${MAX_PAIRS} schema comparisons`);
+      if (++this.size > MAX_PAIRS)
+        throw new UsageError(`the documents need more than the limit of ${MAX_PAIRS} schema comparisons`);
       return { before, after };
     });
   }
@@ -64,7 +65,10 @@ export class SchemaComparison {
     const isAny = [before, after].some(({ variants }) => variants[0]?.type === 'any');
     const effect = { narrows: lost.length > 0, widens: gained.length > 0 };
     if (isAny && (effect.narrows || effect.widens)) {
-      this.add(step, placeOf([...onlyLeft, ...onlyRight], after), { ...retyping(before.variants, after.variants), ...effect });
+      this.add(step, placeOf([...onlyLeft, ...onlyRight], after), {
+        ...retyping(before.variants, after.variants),
+        ...effect,
+      });
     } else this.compareAlternatives(lost, gained, before, after, step);
 
     const [from, to] = [before.annotations.default, after.annotations.default];
@@ -84,17 +88,31 @@ export class SchemaComparison {
       this.add(step, homeOf(variant), { kind: 'nullable-added', text: 'can now be null', widens: true });
     }
 
-    const [from, to, old, now] = [lost, gained, before.variants, after.variants].map((list) => list.filter((variant) => !isNull(variant))) as [Variant[], Variant[], Variant[], Variant[]];
+    const [from, to, old, now] = [lost, gained, before.variants, after.variants].map((list) =>
+      list.filter((variant) => !isNull(variant)),
+    ) as [Variant[], Variant[], Variant[], Variant[]];
     const isReplaced = from.length + to.length > 0 && from.length === old.length && to.length === now.length;
     if (isReplaced) {
-      this.add(step, placeOf([...from, ...to], after), { ...retyping(from, to), narrows: from.length > 0, widens: to.length > 0 });
+      this.add(step, placeOf([...from, ...to], after), {
+        ...retyping(from, to),
+        narrows: from.length > 0,
+        widens: to.length > 0,
+      });
       return;
     }
     for (const variant of from) {
-      this.add(step, homeOf(variant), { kind: 'variant-removed', text: `can no longer be ${describe(variant)}`, narrows: true });
+      this.add(step, homeOf(variant), {
+        kind: 'variant-removed',
+        text: `can no longer be ${describe(variant)}`,
+        narrows: true,
+      });
     }
     for (const variant of to) {
-      this.add(step, homeOf(variant), { kind: 'variant-added', text: `can now also be ${describe(variant)}`, widens: true });
+      this.add(step, homeOf(variant), {
+        kind: 'variant-added',
+        text: `can now also be ${describe(variant)}`,
+        widens: true,
+      });
     }
   }
 
@@ -138,11 +156,18 @@ export class SchemaComparison {
       if (old && now) step.below.push(this.pairOf(old.schema, now.schema));
     }
     for (const pattern of unique([...before.patterns.keys(), ...after.patterns.keys()])) {
-      step.below.push(this.pairOf(before.patterns.get(pattern) ?? before.others, after.patterns.get(pattern) ?? after.others));
+      step.below.push(
+        this.pairOf(before.patterns.get(pattern) ?? before.others, after.patterns.get(pattern) ?? after.others),
+      );
     }
 
     if (wasClosed === isClosed) step.below.push(this.pairOf(before.others, after.others));
-    else if (isClosed) this.add(step, label, { kind: 'additional-properties-forbidden', text: 'no longer allows other properties', narrows: true });
+    else if (isClosed)
+      this.add(step, label, {
+        kind: 'additional-properties-forbidden',
+        text: 'no longer allows other properties',
+        narrows: true,
+      });
     // Not a widening that breaks: clients are expected to skip properties that they do not know.
     else this.add(step, label, { kind: 'additional-properties-allowed', text: 'now allows other properties' });
   }
@@ -166,12 +191,14 @@ function placeOf(variants: readonly Variant[], schema: Schema): Label {
 }
 
 function retyping(before: readonly Variant[], after: readonly Variant[]): ValueDifference {
-  const list = (variants: readonly Variant[], name: (variant: Variant) => string): string => unique(variants.map(name)).join(' or ') || 'nothing';
+  const list = (variants: readonly Variant[], name: (variant: Variant) => string): string =>
+    unique(variants.map(name)).join(' or ') || 'nothing';
   const name = list(before, typeName) === list(after, typeName) ? describe : typeName;
   return { kind: 'type-changed', text: `type changed from ${list(before, name)} to ${list(after, name)}` };
 }
 
 function describe(variant: Variant): string {
-  const traits = tagsOf(variant).length > 0 ? tagsOf(variant) : [...(variant.object?.properties.keys() ?? [])].slice(0, 3);
+  const traits =
+    tagsOf(variant).length > 0 ? tagsOf(variant) : [...(variant.object?.properties.keys() ?? [])].slice(0, 3);
   return nameOf(variant) ?? (traits.length > 0 ? `an object with ${traits.join(', ')}` : typeName(variant));
 }

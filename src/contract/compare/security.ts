@@ -11,10 +11,13 @@ export function securityDifferences(before: readonly Requirement[], after: reado
 }
 
 function meets(held: Requirement, needed: Requirement): boolean {
-  return [...needed].every(([credential, scopes]) => held.has(credential) && scopes.every((scope) => held.get(credential)?.includes(scope)));
+  return [...needed].every(
+    ([credential, scopes]) => held.has(credential) && scopes.every((scope) => held.get(credential)?.includes(scope)),
+  );
 }
 
 function describe(alternatives: readonly Requirement[]): string {
-  const withScopes = ([credential, scopes]: [string, string[]]): string => (scopes.length > 0 ? `${credential} (${scopes.join(', ')})` : credential);
+  const withScopes = ([credential, scopes]: [string, string[]]): string =>
+    scopes.length > 0 ? `${credential} (${scopes.join(', ')})` : credential;
   return alternatives.map((requirement) => [...requirement].map(withScopes).join(' and ') || 'none').join(' or ');
 }

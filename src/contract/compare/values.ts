@@ -33,11 +33,15 @@ function enumDifferences(before: Variant, after: Variant): ValueDifference[] {
     [...(from.values ?? [])].filter((text) => !admits(by, parseValue(text)));
   const [lost, gained] = [refused(before, after), refused(after, before)];
   const listed = listSome([...(before.values ?? after.values ?? [])]);
-  if (!before.values) return [{ kind: 'enum-added', text: `now limited to ${listed}`, narrows: true, widens: gained.length > 0 }];
-  if (!after.values) return [{ kind: 'enum-removed', text: `no longer limited to ${listed}`, widens: true, narrows: lost.length > 0 }];
+  if (!before.values)
+    return [{ kind: 'enum-added', text: `now limited to ${listed}`, narrows: true, widens: gained.length > 0 }];
+  if (!after.values)
+    return [{ kind: 'enum-removed', text: `no longer limited to ${listed}`, widens: true, narrows: lost.length > 0 }];
   const found: ValueDifference[] = [];
-  if (lost.length > 0) found.push({ kind: 'enum-value-removed', text: `no longer allows ${listSome(lost)}`, narrows: true });
-  if (gained.length > 0) found.push({ kind: 'enum-value-added', text: `now also allows ${listSome(gained)}`, widens: true });
+  if (lost.length > 0)
+    found.push({ kind: 'enum-value-removed', text: `no longer allows ${listSome(lost)}`, narrows: true });
+  if (gained.length > 0)
+    found.push({ kind: 'enum-value-added', text: `now also allows ${listSome(gained)}`, widens: true });
   return found;
 }
 
@@ -48,7 +52,9 @@ function limitDifferences(before: Variant, after: Variant): ValueDifference[] {
     const order = compareLimits(name, now, old);
     if (order === 0) return [];
     const text = describeChange(name, show(old), show(now));
-    return [order > 0 ? { kind: 'bound-tightened', text, narrows: true } : { kind: 'bound-loosened', text, widens: true }];
+    return [
+      order > 0 ? { kind: 'bound-tightened', text, narrows: true } : { kind: 'bound-loosened', text, widens: true },
+    ];
   });
 }
 

@@ -45,7 +45,8 @@ export class Expander {
     if (this.active.has(node)) return this.cutCycle();
     const known = this.finished.get(node);
     if (known) return known;
-    if (this.active.size >= MAX_NESTING) this.refuse(label, `nests more than ${MAX_NESTING} references and combinations`);
+    if (this.active.size >= MAX_NESTING)
+      this.refuse(label, `nests more than ${MAX_NESTING} references and combinations`);
 
     const cutBefore = this.cyclesCut;
     this.active.add(node);
@@ -76,7 +77,9 @@ export class Expander {
     if (members.some((member) => isReference(member) && this.active.has(this.document.target(member).value))) {
       return this.cutCycle();
     }
-    return members.flatMap((node) => this.expand({ node, label })).map((branch) => ({ ...branch, union: branch.union ?? label }));
+    return members
+      .flatMap((node) => this.expand({ node, label }))
+      .map((branch) => ({ ...branch, union: branch.union ?? label }));
   }
 
   private intersect(left: Branch[], right: Branch[], label: Label): Branch[] {
@@ -101,7 +104,10 @@ export class Expander {
   }
 
   private refuse({ owner = 'a schema', path }: Label, problem: string): never {
-    throw new UsageError(`${this.document.file}: ${owner}${path} ${problem}, which is the limit`, 'simplify the schema');
+    throw new UsageError(
+      `${this.document.file}: ${owner}${path} ${problem}, which is the limit`,
+      'simplify the schema',
+    );
   }
 }
 

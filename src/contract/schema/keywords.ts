@@ -29,7 +29,9 @@ const CONDITION_KEYWORDS = ['not', 'if', 'then', 'else'];
 export function declaredTypes(nodes: readonly Node[]): string[] | undefined {
   const lists = nodes.flatMap(({ type }) => {
     // YAML reads an unquoted `null` in a list of types as the value.
-    const names = (typeof type === 'string' ? [type] : itemsOf(type)).map(String).filter((name) => TYPE_NAMES.includes(name));
+    const names = (typeof type === 'string' ? [type] : itemsOf(type))
+      .map(String)
+      .filter((name) => TYPE_NAMES.includes(name));
     return names.length === 0 ? [] : [names.includes('number') ? [...names, 'integer'] : names];
   });
   if (lists.length === 0) return undefined;
@@ -45,7 +47,10 @@ export function impliedType(nodes: readonly Node[]): JsonType | 'any' {
 /** The values that every `enum` and `const` allows, as canonical JSON. */
 export function listedValues(nodes: readonly Node[]): string[] | undefined {
   const lists = nodes
-    .flatMap((node) => [...(Array.isArray(node.enum) ? [itemsOf(node.enum)] : []), ...('const' in node ? [[node.const]] : [])])
+    .flatMap((node) => [
+      ...(Array.isArray(node.enum) ? [itemsOf(node.enum)] : []),
+      ...('const' in node ? [[node.const]] : []),
+    ])
     .map((list) => new Set(list.map((value) => canonical(value))));
   return lists[0] && [...lists[0]].filter((value) => lists.every((list) => list.has(value)));
 }
@@ -101,7 +106,8 @@ function formatOf({ format, contentEncoding, contentMediaType }: Node): unknown 
 
 function withoutProse(value: unknown): unknown {
   if (!isRecord(value)) return value;
-  const isProse = ([key, text]: [string, unknown]): boolean => typeof text === 'string' && /^(title|description)$/.test(key);
+  const isProse = ([key, text]: [string, unknown]): boolean =>
+    typeof text === 'string' && /^(title|description)$/.test(key);
   return Object.fromEntries(Object.entries(value).filter((entry) => !isProse(entry)));
 }
 

@@ -2,7 +2,15 @@ import { getOrCreate, groupBy, isRecord, uniqueBy } from '../../support/collecti
 import { entriesOf, itemsOf, type ApiDocument, type Node } from '../document.js';
 import { Expander, type Branch, type Part } from './expand.js';
 import { constraintsOf, declaredTypes, impliedType, limitsOf, listedValues, requiredNames } from './keywords.js';
-import { below, type Annotations, type ArrayShape, type Label, type ObjectShape, type Schema, type Variant } from './model.js';
+import {
+  below,
+  type Annotations,
+  type ArrayShape,
+  type Label,
+  type ObjectShape,
+  type Schema,
+  type Variant,
+} from './model.js';
 import { simplify } from './simplify.js';
 import { admits, canonical, parseValue, typeOfValue } from './values.js';
 
@@ -114,7 +122,9 @@ export class SchemaReader {
 }
 
 function partsUnder(atoms: readonly Part<Node>[], step: string, pick: (node: Node) => unknown): Part[] {
-  return atoms.map(({ node, label }) => ({ node: pick(node), label: below(label, step) })).filter(({ node }) => node !== undefined);
+  return atoms
+    .map(({ node, label }) => ({ node: pick(node), label: below(label, step) }))
+    .filter(({ node }) => node !== undefined);
 }
 
 function annotationsOf(branches: readonly Branch[]): Annotations {

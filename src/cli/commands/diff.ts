@@ -1,0 +1,45 @@
+import { baseAt } from '../../project/base.js';
+import { compareVersions, type Comparison } from '../../project/compare.js';
+import { requireGit } from '../../project/workspace.js';
+import { comparisonText } from '../../report/changes.js';
+import { UsageError } from '../../support/errors.js';
+import type { StaticOptions } from '../define.js';
+import type { Gate } from '../groups/contract.js';
+import { open } from '../open.js';
+import { note, print, printJson, style } from '../output.js';
+
+export interface DiffOptions extends StaticOptions {
+  failOn?: Gate[];
+}
+
+const TRIPS: Record<Gate, (comparison: Comparison) => boolean> = {
+  breaking: ({ removed, changes }) => removed.length > 0 || changes.some(({ breaking }) => breaking),
+  added: ({ added }) => added.length > 0,
+  removed: ({ removed }) => removed.length > 0,
+  deprecated: ({ deprecated }) => deprecated.length > 0,
+  any: ({ added, removed, deprecated, changes }) =>
+    [added, removed, deprecated, changes].some((list) => list.length > 0),
+};
+
+export async function diffCommand(first: string, second: string | undefined, options: DiffOptions): Promise<void> {
+  const [, from = first, dots, to] = /^(.*?)(\.\.\.?)(.*)$/s.exec(first) ?? [];
+  // As in git, a side of a range that is left out is HEAD.
+  const heads = [dots && (to || 'HEAD'), second, options.rev, options.staged ? '--staged' : undefined].filter(
+    (name) => name !== undefined,
+  );
+  if (heads.length > 1) throw new UsageError(`${heads.join(' and ')} each name the newer side`, 'pass one of them');
+
+  const head = await open({ ...options, rev: options.staged ? undefined : heads[0] });
+  const git = requireGit(head, 'diff');
+  const start = git.commit(from || 'HEAD');
+  const commit = dots === '...' ? git.mergeBase(start, git.commit(heads[0] ?? 'HEAD')) : start;
+  const comparison = await compareVersions((await baseAt(head, git, commit, from)).workspace, head);
+
+  const tripped = options.failOn?.filter((gate) => TRIPS[gate](comparison)) ?? [];
+  if (options.format === 'json')
+    printJson(tripped.length === 0, { base: commit, head: head.tree.commit ?? null, ...comparison });
+  else print(comparisonText(comparison, style));
+  if (tripped.length === 0) return;
+  note(`failing because of --fail-on ${tripped.join(',')}`);
+  process.exitCode = 1;
+}
