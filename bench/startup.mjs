@@ -23,7 +23,9 @@ try {
     time('dist/cli.js', 'api', 'GET', '/info', '--check', 'name', 'eq', 'job-server'),
   ]);
   const [bare, api] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
-  console.log(`node -e 0: ${bare.toFixed(1)} ms, api: ${api.toFixed(1)} ms, ratio ${(api / bare).toFixed(2)} (limit ${LIMIT})`);
+  console.log(
+    `node -e 0: ${bare.toFixed(1)} ms, api: ${api.toFixed(1)} ms, ratio ${(api / bare).toFixed(2)} (limit ${LIMIT})`,
+  );
   process.exitCode = api / bare > LIMIT ? 1 : 0;
 } finally {
   node('dist/cli.js', 'stop');

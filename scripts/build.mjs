@@ -53,6 +53,16 @@ const { metafile } = await build({
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
 });
+await build({
+  ...common,
+  entryPoints: ['src/cli/api.ts'],
+  outfile: 'dist/api.cjs',
+  format: 'cjs',
+  minifySyntax: true,
+  minifyWhitespace: true,
+  // `import()` of Node's own modules becomes `require`, which is quicker.
+  supported: { 'dynamic-import': false },
+});
 chmodSync('dist/cli.js', 0o755);
 copyFileSync(grammar, 'dist/chunks/tree-sitter-python.wasm');
 copyFileSync(require.resolve('web-tree-sitter/web-tree-sitter.wasm'), 'dist/chunks/web-tree-sitter.wasm');

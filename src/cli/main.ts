@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { createRequire } from 'node:module';
 import { SERVICE_WORD, VERB_WORDS } from '../control/words.js';
 
 const args = process.argv.slice(2);
@@ -10,10 +11,18 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  // Recipes call the verbs thousands of times, so they start without the rest of the program.
-  if (Object.hasOwn(VERB_WORDS, first) || /^--run(=|$)/.test(first)) await (await import('./verbs.js')).runVerb(args);
-  else if (first === SERVICE_WORD) await (await import('../control/services/index.js')).runService(args.slice(1));
-  else await (await import('./program.js')).runProgram(args);
+  await start();
 } catch (error) {
   process.exitCode = (await import('./failure.js')).reportFailure(error, args);
+}
+
+/** Recipes call the verbs thousands of times, so they start without the rest of the program. */
+async function start(): Promise<void> {
+  if (first === 'api') return (createRequire(import.meta.url)('./api.cjs') as typeof import('./api.js')).runApi(args);
+  if (first === SERVICE_WORD) return (await import('../control/services/index.js')).runService(args.slice(1));
+  if (!Object.hasOwn(VERB_WORDS, first) && !/^--run(=|$)/.test(first)) {
+    return (await import('./program.js')).runProgram(args);
+  }
+  const [{ runVerb }, { loadVerb }] = await Promise.all([import('./verbs.js'), import('../control/verbs/index.js')]);
+  return runVerb(args, loadVerb);
 }

@@ -8,8 +8,7 @@ import { parseArguments, type Invocation } from './arguments.js';
 import { Call, type Surroundings } from './call.js';
 import { helpFor } from './help.js';
 import { textOf, type Failure } from './operators.js';
-import { chosenValue, cut, failuresOf, type Outcome } from './outcome.js';
-import { loadVerb } from './verbs/index.js';
+import { chosenValue, cut, failuresOf, type Outcome, type VerbLoader } from './outcome.js';
 
 const MAX_FAILURE_CHARACTERS = 500;
 /** A longer result is recorded as it was printed. */
@@ -30,13 +29,17 @@ interface Ending {
 }
 
 /** Carries out the words after `featuremap`, and records the call in its run. */
-export async function executeVerb(args: readonly string[], surroundings: Surroundings): Promise<Printout> {
+export async function executeVerb(
+  args: readonly string[],
+  surroundings: Surroundings,
+  load: VerbLoader,
+): Promise<Printout> {
   const invocation = parseArguments(args);
   if (invocation.problems.some(({ index }) => args[index] === '--help' || args[index] === '-h')) {
     return { exitCode: 0, stdout: helpFor(invocation.verb?.name ?? args[0] ?? ''), stderr: '' };
   }
   const call = new Call(invocation, surroundings);
-  const ending = await attempt(invocation, call).catch(endingOfError);
+  const ending = await attempt(invocation, call, load).catch(endingOfError);
 
   const run = call.knownRun;
   if (run && isRunFolder(run.top)) keepSecrets(run, surroundings.env);
@@ -55,13 +58,13 @@ export async function executeVerb(args: readonly string[], surroundings: Surroun
   return printout(call, ending, call.has('unsafe-unredacted') ? redactorOf([]) : redactor);
 }
 
-async function attempt({ verb, problems }: Invocation, call: Call): Promise<Ending> {
+async function attempt({ verb, problems }: Invocation, call: Call, load: VerbLoader): Promise<Ending> {
   // The run comes first, so that even a call with wrong arguments is recorded and redacted.
   if (call.namedRun !== undefined || call.has('save')) void call.run;
   else call.findRun();
   const problem = problems.find(({ advisory }) => !advisory);
   if (problem || !verb) throw new UsageError(problem?.message ?? 'a verb is missing', problem?.help);
-  const outcome = await (await loadVerb(verb.name))(call);
+  const outcome = await (await load(verb.name))(call);
   const failures = failuresOf(call, outcome);
   return { exitCode: failures.length > 0 ? 1 : 0, outcome, failures };
 }

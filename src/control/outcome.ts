@@ -23,6 +23,7 @@ export interface Outcome {
 }
 
 export type Verb = (call: Call) => Outcome | Promise<Outcome>;
+export type VerbLoader = (name: string) => Verb | Promise<Verb>;
 
 export function failuresOf(call: Call, outcome: Outcome): Failure[] {
   const own = [

@@ -1,14 +1,13 @@
 import type { Verb } from '../outcome.js';
-import { api } from './api.js';
 
 const server = () => import('./server.js');
 const socket = () => import('./ws.js');
 const programs = () => import('./programs.js');
 const stub = () => import('./stub.js');
 
-/** By the names in definitions.ts. Most calls are to `api`, so the others load on demand. */
+/** By the names in definitions.ts. Each loads on demand. */
 const LOADERS: Record<string, () => Promise<Verb>> = {
-  api: () => Promise.resolve(api),
+  api: async () => (await import('./api.js')).api,
   launch: async () => (await import('./launch.js')).launch,
   attach: async () => (await import('./launch.js')).attach,
   doctor: async () => (await server()).doctor,
