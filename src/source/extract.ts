@@ -7,12 +7,13 @@ import { compareText, getOrCreate, uniqueBy } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
 import { javascript } from './evaluate/library/javascript.js';
 import { python } from './evaluate/library/python.js';
-import { LIMITS, Machine, OutOfBudget, type Environment } from './evaluate/machine.js';
+import { LIMITS, OutOfBudget } from './evaluate/effort.js';
+import { Machine, type Environment } from './evaluate/machine.js';
 import { chooseApp } from './frameworks/choose-app.js';
 import { FRAMEWORKS } from './frameworks/index.js';
 import { Routing } from './frameworks/routing.js';
 import { startServer } from './frameworks/start-up.js';
-import { watchers } from './frameworks/watchers.js';
+import { watchers, type Watchers } from './frameworks/watchers.js';
 import { languageOf, withModules, type Modules } from './modules.js';
 import type { Language } from './summary.js';
 
@@ -88,10 +89,11 @@ function surroundings(
   { tree, cache, modules, entry, settings }: ExtractionInput,
   language: Language,
   patterns: RegExp[],
-): Omit<Environment, `on${string}`> {
+): Omit<Environment, keyof Watchers> {
   const folders = foldersAbove(entry);
   const marks = language === 'python' ? ['pyproject.toml', 'setup.py', 'requirements.txt'] : ['package.json'];
   const texts = new Map<string, string | undefined>();
+  const verdicts = new Map<string, boolean>();
   const mayRegister = (file: string): boolean => {
     const text = readSource(tree, file) ?? '';
     return patterns.some((pattern) => pattern.test(text));
@@ -106,9 +108,7 @@ function surroundings(
       folders
         .flatMap((folder) => names.map((name) => inFolder(folder, name)))
         .flatMap((file) => getOrCreate(texts, file, () => readSource(tree, file)) ?? []),
-    runsEagerly: (file) =>
-      languageOf(file) === language &&
-      cache.remember(['may-register', language, tree.hash(file)], () => mayRegister(file)),
+    runsEagerly: (file) => languageOf(file) === language && getOrCreate(verdicts, file, () => mayRegister(file)),
   };
 }
 

@@ -21,7 +21,7 @@ import {
 } from './values.js';
 
 /** A call as it is written: works out the receiver and the arguments, and whether the call can wait. */
-export function evaluateCall(machine: Machine, node: Call, scope: Scope): Value {
+export function evaluateCall(machine: Machine, node: Call, scope: Scope, discarded = false): Value {
   const { callee } = node;
   if (callee.kind === 'name' && callee.name === 'super' && !machine.python)
     return callSuper(machine, 'constructor', node, scope);
@@ -31,7 +31,7 @@ export function evaluateCall(machine: Machine, node: Call, scope: Scope): Value 
   const target = machine.peek(evaluate(machine, isMethod ? callee.object : callee, scope));
   if (isNullish(target) && (node.optional || (isMethod && callee.optional))) return undefined;
   const name = !isMethod ? undefined : callee.kind === 'member' ? callee.name : evaluate(machine, callee.index, scope);
-  const call = evaluateArguments(machine, node, scope);
+  const call = { ...evaluateArguments(machine, node, scope), discarded };
 
   const run = (): Value => {
     if (!isMethod) return invoke(machine, target, call);
@@ -43,8 +43,8 @@ export function evaluateCall(machine: Machine, node: Call, scope: Scope): Value 
   };
   if (!(target instanceof Deferred) || argumentsOf(call).some((value) => holdsHost(machine, value))) return run();
   const result = machine.defer(run);
-  machine.postponed.push({ run: () => void machine.force(result) });
-  return result;
+  machine.postpone({ run: () => void machine.force(result) });
+  return discarded && machine.effort.skipsUnloadedCode ? UNKNOWN : result;
 }
 
 export function argumentsOf({ args, keywords }: Invocation): Value[] {

@@ -1,9 +1,11 @@
 import type { Parameter } from '../summary.js';
 import { merge } from './branches.js';
+import { argumentsOf } from './call-sites.js';
 import { isConcrete, optionsOf, setting } from './choices.js';
 import { construct } from './classes.js';
 import { evaluate } from './expressions.js';
-import { LIMITS, type Machine } from './machine.js';
+import { LIMITS } from './effort.js';
+import type { Machine } from './machine.js';
 import { bind, bindElement } from './patterns.js';
 import { Scope } from './scope.js';
 import { runBlock } from './statements.js';
@@ -69,7 +71,7 @@ function callForeign(machine: Machine, callee: Unknown | External, call: Invocat
   for (const callback of [...call.args, ...(call.keywords?.values() ?? [])]) {
     if (!isFunction(callback)) continue;
     const target = callback instanceof Bound ? callback.target : callback;
-    machine.postponed.push({
+    machine.postpone({
       callback: target instanceof Closure ? target : undefined,
       run: () =>
         machine.branches.under(guard, () => invoke(machine, callback, { args: [], open: true, site: call.site })),
@@ -99,6 +101,19 @@ function constructWith(machine: Machine, closure: Closure, call: Invocation): Va
 }
 
 function runClosure(machine: Machine, closure: Closure, call: Invocation): Value {
+  const { effort } = machine;
+  const run = (): Value => runBody(machine, closure, call);
+  const isRouting =
+    closure.scope.module.isRouting || [call.self, ...argumentsOf(call)].some((value) => holdsHost(machine, value, 1));
+  if (isRouting) return effort.afresh(false, run, effort.isGlancing);
+  if (effort.isExhausted) return new Unknown('a computation that is too long to follow', true);
+  const detour = (): Value => effort.detour(closure.node, run);
+  // A constructor's result is its object, which nothing would come back to fill.
+  if (!effort.wasFruitless(closure.node) || call.isNew !== undefined) return detour();
+  return call.discarded ? UNKNOWN : machine.defer(detour);
+}
+
+function runBody(machine: Machine, closure: Closure, call: Invocation): Value {
   if (isTooDeep(machine, closure)) {
     if (call.args.some((value) => holdsHost(machine, value, 0)))
       machine.report(call.site, 'a router is handed to calls that nest too deeply to follow');

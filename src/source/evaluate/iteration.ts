@@ -1,6 +1,7 @@
 import { merge, type Outcome } from './branches.js';
 import { mapOptions, mayBeAbsent, whenPresent } from './choices.js';
-import { LIMITS, type Machine } from './machine.js';
+import { LIMITS } from './effort.js';
+import type { Machine } from './machine.js';
 import { Module } from './scope.js';
 import {
   ABSENT,
@@ -61,6 +62,7 @@ export function unknownItem(machine: Machine, collection: Value): Unknown {
 export function forEachItem(machine: Machine, collection: Value, visit: (item: Value, index: number) => Value): List {
   const { items, open } = itemsOf(machine, collection);
   machine.spend(items.length);
+  if (machine.effort.isExhausted) return new List([], true);
   const results = [...items].map((item, index) =>
     machine.branches.either(
       presence(item),

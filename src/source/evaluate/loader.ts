@@ -77,7 +77,8 @@ export class Loader {
       const { stack, place } = machine;
       machine.stack = [];
       this.defineModuleVariables(module);
-      runBlock(machine, summary.body, module.scope);
+      module.isRouting = module === this.entry || machine.environment.runsEagerly(module.file);
+      machine.effort.afresh(!module.isRouting, () => runBlock(machine, summary.body, module.scope));
       Object.assign(machine, { stack, place });
     } else module.commonJs.entries.set('exports', UNKNOWN);
     module.finished = true;

@@ -6,6 +6,7 @@ import type { Language } from '../summary.js';
 import { Branches, type Guard, type Outcome } from './branches.js';
 import { invoke } from './calls.js';
 import { choose, isConcrete } from './choices.js';
+import { Effort } from './effort.js';
 import { Loader } from './loader.js';
 import { getMember } from './members.js';
 import {
@@ -24,10 +25,6 @@ import {
   type Invocation,
   type Value,
 } from './values.js';
-
-export const LIMITS = { steps: 5_000_000, callDepth: 80, recursion: 16, iterations: 5_000, textLength: 10_000 };
-
-export class OutOfBudget extends Error {}
 
 /** Modelled names, such as `os.getenv` and `express.Router`. */
 export type Models = Record<string, Behaviour | Exclude<Value, undefined>>;
@@ -55,12 +52,20 @@ export interface Environment {
   manifests(names: readonly string[]): string[];
   /** Whether a file looks as if running it could touch a router. The others run only when their values matter. */
   runsEagerly(file: string): boolean;
+  /** How much has been done to routers so far. */
+  progress(): number;
   /** Told of each call into code that we cannot see. */
   onForeignCall(callee: Value, name: string | undefined, call: Invocation): void;
   /** Told when an object is bound to a variable. */
   onNamed(value: Table, name: string): void;
   /** Runs the last round that we follow of a loop which may well go on. */
   onLastRound<T>(place: Place, run: () => T): T;
+}
+
+export interface Task {
+  run: () => void;
+  callback?: Closure;
+  args?: Value[];
 }
 
 export interface Frame {
@@ -72,10 +77,11 @@ export interface Frame {
 /** The state of one abstract run of a program, and the operations that models build on. */
 export class Machine {
   readonly branches = new Branches();
+  readonly effort = new Effort(() => this.environment.progress());
   readonly loader = new Loader(this);
   readonly unresolved: Unresolved[] = [];
   /** Deferred calls, and functions handed to code that we cannot see, in the order met. */
-  readonly postponed: { run: () => void; callback?: Closure; args?: Value[]; done?: boolean }[] = [];
+  readonly postponed: (Task & { isDetour: boolean; done?: boolean })[] = [];
   stack: Frame[] = [];
   /** The statement being run. */
   place: CodeRange = { file: '', line: 1, endLine: 1 };
@@ -83,7 +89,6 @@ export class Machine {
   isDecorating = false;
   readonly python: boolean;
   private readonly models = new Map<string, Value>();
-  private steps = 0;
 
   constructor(readonly environment: Environment) {
     this.python = environment.dialect.language === 'python';
@@ -105,17 +110,24 @@ export class Machine {
   }
 
   spend(steps = 1): void {
-    if ((this.steps += steps) > LIMITS.steps) throw new OutOfBudget();
+    this.effort.spend(steps);
   }
 
   report({ file, line }: Place, message: string): void {
     this.unresolved.push({ file, line, message });
   }
 
+  postpone(task: Task): void {
+    this.postponed.push({ ...task, isDetour: this.effort.isDetour });
+  }
+
   /** Computes later, under the guards of now. */
   defer(compute: () => Value, cheap = false): Deferred {
     const { guard } = this.branches;
-    return new Deferred(() => this.branches.under(guard, compute), cheap);
+    return new Deferred(
+      this.effort.later(() => this.branches.under(guard, compute), this.stack.length === 0),
+      cheap,
+    );
   }
 
   force(value: Value): Value {
@@ -166,6 +178,7 @@ export class Machine {
 
   /** Asks a yes-or-no question of every value that this may be. */
   decide(value: Value, question: (option: Value) => boolean | undefined): Outcome {
+    if (this.effort.isGlancing && this.peek(value) instanceof Deferred) return {};
     const answer = this.across(value, (option) => (isOpaque(option) ? UNKNOWN : (question(option) ?? UNKNOWN)));
     if (typeof answer === 'boolean') return answer;
     const byDefault = this.byDefault(answer);

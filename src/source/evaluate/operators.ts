@@ -4,7 +4,8 @@ import { choose, keepOptions, mayBeAbsent, setting } from './choices.js';
 import { inherits } from './classes.js';
 import { evaluate } from './expressions.js';
 import { append, copyEntries } from './iteration.js';
-import { LIMITS, type Machine } from './machine.js';
+import { LIMITS } from './effort.js';
+import type { Machine } from './machine.js';
 import { setIndex } from './members.js';
 import type { Scope } from './scope.js';
 import {
@@ -44,7 +45,7 @@ export function evaluateBinary(machine: Machine, operands: Operands, scope: Scop
     const truthy = machine.isTruthy(option);
     return truthy === undefined ? undefined : truthy === (operator === '||');
   };
-  const forced = machine.force(left);
+  const forced = machine.effort.isGlancing ? machine.peek(left) : machine.force(left);
   // `options.base || '/api'`, where a package read the options: the fallback is the setting's default.
   const isOption = operator !== '&&' && forced instanceof External && operands.left.kind !== 'unary';
   const outcome = isOption ? { byDefault: false } : machine.decide(forced, endsHere);

@@ -6,6 +6,8 @@ import { Table, tick, type Cells, type Closure, type Value } from './values.js';
 export class Module {
   readonly kind = 'module';
   readonly scope: Scope = new Scope(this);
+  /** It is the entry, or its text looks like routing. */
+  isRouting = false;
   started = false;
   finished = false;
   /** ES exports: the local name by exported name. */

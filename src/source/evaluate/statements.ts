@@ -1,10 +1,12 @@
-import type { Statement } from '../summary.js';
+import type { Expression, Statement } from '../summary.js';
+import { evaluateCall } from './call-sites.js';
 import { whenPresent } from './choices.js';
 import { NORMAL, runAfter, runEither, type Completion } from './completion.js';
 import { evaluate } from './expressions.js';
 import { runExport, runImport } from './imports.js';
 import { itemsOf, keysOf, presence, unknownItem } from './iteration.js';
-import { LIMITS, type Machine } from './machine.js';
+import { LIMITS } from './effort.js';
+import type { Machine } from './machine.js';
 import { bind } from './patterns.js';
 import type { Scope } from './scope.js';
 import { Class, Closure, Table, type Value } from './values.js';
@@ -44,12 +46,8 @@ function runStatement(machine: Machine, statement: Statement, scope: Scope): Com
   machine.spend();
   machine.place = { file: scope.module.file, line: statement.line, endLine: statement.endLine };
   switch (statement.kind) {
-    case 'expression': {
-      const value = evaluate(machine, statement.value, scope);
-      // A call whose result nobody keeps is there for its effects.
-      if (statement.value.kind !== 'assign') machine.force(value);
-      return NORMAL;
-    }
+    case 'expression':
+      return runForEffects(machine, statement.value, scope);
     case 'declare':
       return declare(machine, statement, scope);
     case 'import':
@@ -95,6 +93,15 @@ function runStatement(machine: Machine, statement: Statement, scope: Scope): Com
   }
 }
 
+function runForEffects(machine: Machine, expression: Expression, scope: Scope): Completion {
+  if (expression.kind === 'unary' && expression.operator === 'await')
+    return runForEffects(machine, expression.value, scope);
+  const value =
+    expression.kind === 'call' ? evaluateCall(machine, expression, scope, true) : evaluate(machine, expression, scope);
+  if (expression.kind !== 'assign') machine.force(value);
+  return NORMAL;
+}
+
 function declare(
   machine: Machine,
   { target, value, exported, functionScoped }: Of<'declare'>,
@@ -123,7 +130,7 @@ function runRounds(
   start = 0,
 ): Completion {
   for (let index = start; ; index++) {
-    const completion = round(index);
+    const completion = machine.effort.isExhausted ? undefined : round(index);
     if (!completion) return NORMAL;
     if (!completion.taken || completion.exit === 'continue') continue;
     const result = runAfter(machine, completion, scope, () => runRounds(machine, scope, round, index + 1));

@@ -142,6 +142,8 @@ export interface Invocation {
   /** Something unknown was spread into the arguments. */
   open?: boolean;
   isNew?: boolean;
+  /** Nobody keeps its result. */
+  discarded?: boolean;
   site: CodeRange;
 }
 

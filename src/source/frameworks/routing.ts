@@ -188,7 +188,7 @@ export class Routing {
   later(callback: Value, args: Value[], call: Site): void {
     const target = this.machine.peek(callback);
     if (target instanceof Closure)
-      this.machine.postponed.push({ callback: target, args, run: () => this.machine.call(target, args, call) });
+      this.machine.postpone({ callback: target, args, run: () => this.machine.call(target, args, call) });
   }
 
   /** Whether the entry's package lists this one. */

@@ -18,12 +18,16 @@ export function startServer(machine: Machine, routing: Routing, models: readonly
 
   const hasApp = (): boolean =>
     routing.routers.some(({ isApp, routesFollow, steps }) => isApp && (routesFollow || steps.some(isOwnStep)));
-  const runPostponed = (): void => {
+  const runPostponed = (withDetours = false): void => {
     // Running one can add more, which this loop then meets.
     for (const task of machine.postponed) {
-      if (task.done || (hasApp() && !(task.callback && touchesRouter(machine, task.callback, task.args)))) continue;
+      if (task.done) continue;
+      const isWorthIt = hasApp()
+        ? task.callback && touchesRouter(machine, task.callback, task.args)
+        : withDetours || !task.isDetour;
+      if (!isWorthIt) continue;
       task.done = true;
-      task.run();
+      machine.effort.afresh(false, task.run, hasApp());
     }
   };
   const attempts = [runPostponed, ...models.map((model) => () => model.adopt?.(module))];
@@ -32,7 +36,7 @@ export function startServer(machine: Machine, routing: Routing, models: readonly
     if (!hasApp()) callFactory(machine, module, factory, hasApp);
     if (!hasApp()) runPostponed();
   }
-  runPostponed();
+  runPostponed(true);
   for (const model of models) model.finish?.();
 }
 

@@ -4,12 +4,12 @@ import type { Environment, Machine } from '../evaluate/machine.js';
 import { isFunction, Unknown, type Invocation } from '../evaluate/values.js';
 import { routerOf, VERBS, type Routing } from './routing.js';
 
+export type Watchers = Pick<Environment, 'progress' | 'onForeignCall' | 'onNamed' | 'onLastRound'>;
+
 const REGISTERING = new Set([...VERBS, 'all', 'route', 'api_route', 'websocket']);
 
 /** Turns the points where the evaluator loses sight of something into reports, when routes may be behind them. */
-export function watchers(
-  current: () => { machine: Machine; routing: Routing },
-): Pick<Environment, `on${string}` & keyof Environment> {
+export function watchers(current: () => { machine: Machine; routing: Routing }): Watchers {
   const looksLikeRoute = (machine: Machine, name: string | undefined, { args }: Invocation): boolean => {
     const path = machine.peek(args[0]);
     const hasHandler = machine.python ? machine.isDecorating : args.length > 1 && isFunction(machine.peek(args.at(-1)));
@@ -18,6 +18,7 @@ export function watchers(
     );
   };
   return {
+    progress: () => current().routing.stepCount,
     onForeignCall(callee, name, call) {
       const { machine } = current();
       const routers = argumentsOf(call)

@@ -1,6 +1,7 @@
 import { mapOptions, setting } from '../choices.js';
 import { append, forEachItem, itemsOf } from '../iteration.js';
-import { LIMITS, type Machine, type Models } from '../machine.js';
+import { LIMITS } from '../effort.js';
+import { type Machine, type Models } from '../machine.js';
 import {
   ABSENT,
   Bound,

@@ -7,6 +7,7 @@ import { Module } from '../scope.js';
 import {
   Bound,
   Class,
+  Closure,
   type Dictionary,
   List,
   Native,
@@ -90,6 +91,11 @@ const field: Behaviour = (call, machine) => {
   return value === undefined ? UNKNOWN : value;
 };
 
+function wrapping(wrapper: Value, inner: Value): Value {
+  if (wrapper instanceof Closure && wrapper !== inner) wrapper.wraps = inner;
+  return wrapper;
+}
+
 function settingsClass(name: string): Class {
   const type = new Class(name);
   type.holdsSettings = true;
@@ -141,6 +147,8 @@ export function pythonModules(environment: Dictionary): Models {
         ),
       ),
     'functools.partial': ({ args: [target, ...args], keywords }) => new Bound(target, undefined, args, keywords),
+    'functools.wraps': ({ args: [inner] }) => new Native(({ args: [wrapper] }) => wrapping(wrapper, inner)),
+    'functools.update_wrapper': ({ args: [wrapper, inner] }) => wrapping(wrapper, inner),
     'types.SimpleNamespace': ({ keywords }) => new Table(keywords),
     ...within(['typing', 'typing_extensions'], {
       TYPE_CHECKING: false,

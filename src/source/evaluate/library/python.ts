@@ -1,7 +1,8 @@
 import { mapOptions } from '../choices.js';
 import { inherits } from '../classes.js';
 import { forEachItem, itemsOf } from '../iteration.js';
-import { LIMITS, type Dialect, type Machine, type Models } from '../machine.js';
+import { LIMITS } from '../effort.js';
+import { type Dialect, type Machine, type Models } from '../machine.js';
 import { getIndex, setMember } from '../members.js';
 import { concatenate, isInstance, truthValue } from '../operators.js';
 import { Module } from '../scope.js';

@@ -169,14 +169,12 @@ export function argumentsOf(list: Node): Pick<Call, 'args' | 'keywords'> {
 
 /** `a < b < c` is `a < b and b < c`. */
 function comparison(node: Node, operands: Expression[]): Expression {
-  const tests = node
-    .childrenForFieldName('operators')
-    .map(({ type: operator }, index): Expression => ({
-      kind: 'binary',
-      operator,
-      left: operands[index] ?? expression(undefined),
-      right: operands[index + 1] ?? expression(undefined),
-    }));
+  const tests = node.childrenForFieldName('operators').map(({ type: operator }, index): Expression => ({
+    kind: 'binary',
+    operator,
+    left: operands[index] ?? expression(undefined),
+    right: operands[index + 1] ?? expression(undefined),
+  }));
   return tests
     .slice(1)
     .reduce((left, right) => ({ kind: 'binary', operator: '&&', left, right }), tests[0] ?? expression(undefined));

@@ -91,14 +91,12 @@ function switchStatement(node: TS.SwitchStatement, lines: Lines, file: File): St
   const fallback = cases.findIndex(({ labels }) => labels.some(ts.isDefaultClause));
   const chain = cases.reduceRight(
     (otherwise, { labels }, index): Statement[] => {
-      const tests = labels
-        .filter(ts.isCaseClause)
-        .map((label): Expression => ({
-          kind: 'binary',
-          operator: '===',
-          left: subject,
-          right: expression(label.expression, file),
-        }));
+      const tests = labels.filter(ts.isCaseClause).map((label): Expression => ({
+        kind: 'binary',
+        operator: '===',
+        left: subject,
+        right: expression(label.expression, file),
+      }));
       if (tests.length === 0) return otherwise;
       const test = tests.reduce((left, right) => ({ kind: 'binary', operator: '||', left, right }));
       const { line } = linesOf(labels[0] as TS.Node, file);
