@@ -1,0 +1,282 @@
+import type { Call, ClassExpression, Expression, FunctionExpression } from '../../source/summary.js';
+import type { Lines, ModuleSummary, Pattern, Statement } from '../../source/summary.js';
+import { commonJsDeclaration, fieldTypes, isDecorated, isImplicit, isScriptGuard } from './members.js';
+import { methodOf, plainProperties, returnType, type Declaration } from './members.js';
+import { COMMON_JS, encloses, rangeKey, rangeOf, SCRIPT_BLOCK, type Outline, type Sites, type Unit } from './model.js';
+import { References, type Splitter } from './references.js';
+import { bindingsOf, blocksOf, flatten, importedTerm, lastName, Scope } from './scope.js';
+import { Hasher, previousInChain, runsCode, walk } from './syntax.js';
+import { BUILTIN, extend, isImported, moduleTerm, specifierOf, stepsOf, UNKNOWN, type Term } from './terms.js';
+
+/** Cuts a file into units: its declarations, their members, and the places that the route table points at. */
+export function buildOutline(summary: ModuleSummary, sites: Sites): Outline {
+  return new OutlineBuilder(summary, sites).build();
+}
+
+type Head = Pick<Unit, 'kind' | 'name'> & Partial<Unit>;
+
+class OutlineBuilder implements Splitter {
+  readonly reassigned = new Set<string>();
+  private readonly units: Unit[] = [];
+  private readonly imports = new Set<string>();
+  private readonly exports: Outline['exports'] = [];
+  private readonly stars: string[] = [];
+  private readonly hasher = new Hasher();
+  /** The units being read, innermost last. */
+  private readonly open: Unit[] = [];
+
+  constructor(
+    private readonly summary: ModuleSummary,
+    private readonly sites: Sites,
+  ) {}
+
+  build(): Outline {
+    const { body, language, error } = this.summary;
+    walk(body, (node) => {
+      const names = node.kind === 'assign' ? bindingsOf(node.target as Pattern).map(([name]) => name) : [];
+      for (const name of node.kind === 'outer' ? (node.names as string[]) : names) this.reassigned.add(name);
+    });
+    const scope = new Scope(language === 'python');
+    const statements = scope.python ? body : body.map((statement) => commonJsDeclaration(statement) ?? statement);
+    this.split(statements, scope, '');
+    for (const statement of scope.python ? flatten(statements) : statements) this.noteExports(statement, scope);
+    for (const statement of statements) {
+      if (this.isSpent(statement)) continue;
+      const name = isScriptGuard(statement) ? SCRIPT_BLOCK : effectName(statement);
+      const index = this.unit({ kind: 'effect', name }, statement, [statement], (refs) => this.rest(statement, scope, refs));
+      // It was nothing but registrations, which are units now.
+      if (this.hasher.isHollow(statement) && this.units.slice(index).every(({ owner }) => owner === undefined)) this.units.splice(index, 1);
+    }
+    this.placeRemainingSites();
+    const { units, exports, stars } = this;
+    return { units, imports: [...this.imports], exports, stars, ...(error && { brokenAt: error.line }) };
+  }
+
+  noteImport(specifier: string): void {
+    this.imports.add(specifier);
+  }
+
+  takeCall(node: Call, scope: Scope, from: References): boolean {
+    const key = rangeKey(node);
+    if (!this.sites.calls.includes(key) || node.args.length + (node.keywords?.length ?? 0) === 0) return false;
+    const { callee, args, keywords } = node;
+    const previous = previousInChain(node);
+    // The method is the framework's, or a helper of ours that counts as start-up code: no need to guess at it.
+    const target = previous ? [] : callee.kind === 'member' ? callee.object : callee;
+    if (this.open.at(-1)?.sites?.includes(key)) {
+      if (this.open.at(-1)?.kind === 'site') return false;
+      from.visit([previous, target, args, keywords], scope);
+      return true;
+    }
+    from.visit(previous, scope);
+    const head: Head = { kind: 'site', name: `${lastName(callee) ?? ''}()`, sites: [key] };
+    this.unit(head, node, [target, args, keywords], (refs) => refs.visit([target, args, keywords], scope));
+    this.hasher.detach(node);
+    return true;
+  }
+
+  takeFunction(node: FunctionExpression, scope: Scope, from: References): boolean {
+    const sites = this.sitesOf(node).filter((key) => !this.open.at(-1)?.sites?.includes(key));
+    if (sites.length === 0) return false;
+    const name = `${this.open.at(-1)?.name ?? ''}/${node.name ?? 'handler'}`;
+    this.unit({ kind: 'site', name, sites }, node, { ...node }, (refs) => refs.function(node, scope));
+    this.hasher.detach(node);
+    from.add(name);
+    return true;
+  }
+
+  /** A function that registers routes is split like a module: each of its variables may serve one route alone. */
+  takeBody(node: FunctionExpression, scope: Scope, from: References): boolean {
+    const unit = this.open.at(-1);
+    if (!unit || unit.sites || !this.sites.calls.some((key) => encloses(node, rangeOf(key)))) return false;
+    unit.registers = true;
+    this.split(node.body, scope, `${unit.name}/`);
+    for (const statement of node.body) this.rest(statement, scope, from);
+    return true;
+  }
+
+  /** Makes units of a body's declarations. */
+  private split(body: readonly Statement[], scope: Scope, prefix: string): void {
+    const found = declarationsIn(body, scope.python, []);
+    const everything = scope.python ? flatten(body) : body;
+    const outer = new Set(everything.flatMap((node) => (node.kind === 'outer' ? node.names : [])));
+    const declared = found.filter(({ node }) => bindingsOf(node.target).some(([name]) => !outer.has(name)));
+    const imported = new Set<string>();
+    for (const node of everything) {
+      if (node.kind !== 'import') continue;
+      this.noteImport(node.from);
+      if (node.bindings.length > 0 || node.star) this.hasher.detach(node);
+      for (const binding of node.bindings) {
+        scope.bind(binding.local, importedTerm(node.from, binding));
+        imported.add(binding.local);
+      }
+    }
+    const aliases = new Set<Declaration>();
+    for (const { node } of declared) {
+      const value = node.value && !scope.python ? scope.termOf(node.value) : UNKNOWN;
+      const bindings = bindingsOf(node.target, value);
+      const isAlias = bindings.every(([name, term]) => isImported(term) && !this.reassigned.has(name));
+      for (const [name, term] of bindings) {
+        if (scope.has(name)) this.reassigned.add(name);
+        // `except ImportError: x = None` does not hide the import.
+        if (!imported.has(name)) scope.bind(name, isAlias ? term : prefix + name);
+      }
+      if (!isAlias) continue;
+      aliases.add(node);
+      this.noteImport(specifierOf(stepsOf(value)[0] ?? '') ?? '');
+    }
+    for (const { node, guards } of declared) {
+      if (!aliases.has(node)) for (const [name] of bindingsOf(node.target)) this.declare(prefix, name, node, guards, scope);
+      this.hasher.detach(node);
+    }
+  }
+
+  /** Reads what `split` left of a statement. */
+  private rest(statement: Statement, scope: Scope, refs: References): void {
+    if (this.isSpent(statement)) return;
+    if (!scope.python || !['if', 'try', 'block'].includes(statement.kind) || isScriptGuard(statement)) {
+      return refs.statement(statement, scope);
+    }
+    if (statement.kind === 'if') refs.visit(statement.test, scope);
+    for (const inner of blocksOf(statement).flat()) this.rest(inner, scope, refs);
+  }
+
+  private isSpent(statement: Statement): boolean {
+    if (statement.kind === 'export' || this.hasher.isHollow(statement)) return true;
+    if (statement.kind === 'expression') return statement.value.kind === 'literal';
+    if (statement.kind === 'declare') return statement.value?.kind === 'opaque' && !runsCode(statement.value);
+    const isPlain = statement.kind === 'try' || statement.kind === 'block' || (statement.kind === 'if' && !runsCode(statement.test));
+    return isPlain && blocksOf(statement).every((body) => body.every((inner) => this.isSpent(inner)));
+  }
+
+  private declare(prefix: string, local: string, node: Declaration, guards: Expression[], scope: Scope): void {
+    const name = prefix + local;
+    if (scope.python && name === '__all__') return;
+    const value = node.target.kind === 'name' ? node.value : undefined;
+    const make = (head: Omit<Head, 'name'>, parts: unknown, read: (refs: References) => void): number =>
+      this.unit({ ...head, name }, node, [guards, parts], (refs) => {
+        refs.visit(guards, scope);
+        read(refs);
+      });
+    const properties = scope.python || this.reassigned.has(local) ? undefined : plainProperties(value);
+
+    if (value?.kind === 'function') {
+      const head = { type: returnType(value, scope), sites: this.sitesOf(value), active: isDecorated(value) || undefined };
+      make({ kind: 'function', ...head }, value, (refs) => refs.function(value, scope));
+    } else if (value?.kind === 'class') {
+      const plain = value.members.filter((member) => !methodOf(member));
+      const bases = value.bases.map((base) => scope.termOf(base.kind === 'index' ? base.object : base));
+      const head = { bases, fields: fieldTypes(value, scope), sites: this.sitesOf(value), active: isDecorated(value) || undefined };
+      const owner = make({ kind: 'class', ...head }, { ...value, members: plain }, (refs) => {
+        refs.classHeader(value, scope);
+        for (const member of plain) refs.member(member, scope, name);
+      });
+      this.declareMethods(value, name, owner, scope);
+    } else if (properties) {
+      const owner = make({ kind: 'object' }, [], () => undefined);
+      for (const [key, property] of properties) {
+        const held = property.value;
+        const sites = held.kind === 'function' ? this.sitesOf(held) : [];
+        this.unit({ kind: 'property', name: `${name}.${key}`, owner, sites, type: scope.termOf(held) }, property, held, (refs) =>
+          held.kind === 'function' ? refs.function(held, scope, { owner: name, isClass: false }) : refs.visit(held, scope),
+        );
+      }
+    } else {
+      const type = node.type || !this.reassigned.has(local) ? scope.heldBy({ type: node.type, value }) : UNKNOWN;
+      make({ kind: 'value', type, active: runsCode(node.value) || undefined }, [node.target, node.value], (refs) => {
+        refs.pattern(node.target, scope, node.value && scope.termOf(node.value));
+        refs.visit(node.value, scope);
+      });
+    }
+  }
+
+  private declareMethods({ members }: ClassExpression, className: string, owner: number, scope: Scope): void {
+    for (const member of members) {
+      const method = methodOf(member);
+      if (!method || member.kind === 'statements') continue;
+      const sites = this.sitesOf(method);
+      const implicit = (sites.length === 0 && isImplicit(member.name, method)) || undefined;
+      const head: Head = { kind: 'method', name: `${className}.${member.name}`, owner, sites, implicit, type: returnType(method, scope) };
+      this.unit(head, member, member, (refs) =>
+        member.kind === 'method'
+          ? refs.member(member, scope, className, sites.length > 0 || implicit === true)
+          : refs.member({ ...member, kind: 'method', value: { ...method, arrow: undefined } }, scope, className),
+      );
+    }
+  }
+
+  /** Adds a unit, and gives its index. */
+  private unit(head: Head, { line, endLine }: Lines, parts: unknown, read: (refs: References) => void): number {
+    const unit: Unit = { ...head, line, endLine, hash: '', refs: [] };
+    if (unit.sites?.length === 0) delete unit.sites;
+    if (unit.type === UNKNOWN) delete unit.type;
+    const index = this.units.push(unit) - 1;
+    const refs = new References(this);
+    this.open.push(unit);
+    read(refs);
+    this.open.pop();
+    unit.refs = [...refs.terms].filter((term) => term !== UNKNOWN && term !== BUILTIN);
+    if (refs.fileNames.size > 0) unit.fileNames = [...refs.fileNames];
+    unit.hash = this.hasher.hash(parts);
+    return index;
+  }
+
+  /** The ranges that are this function or class, or one of its decorators. */
+  private sitesOf(node: FunctionExpression | ClassExpression): string[] {
+    const own = rangeKey(node);
+    const decorators = (node.decorators ?? []).flatMap((decorator) => (decorator.kind === 'call' ? rangeKey(decorator) : []));
+    const calls = node.decorators ? [own, ...decorators].filter((key) => this.sites.calls.includes(key)) : [];
+    // Its decorators' calls are part of it, whichever range the table names.
+    const found = [...calls, ...this.sites.handlers.filter((key) => key === own)];
+    return found.length > 0 ? [...new Set([...found, ...decorators])] : [];
+  }
+
+  /** A range that matched no node belongs to the innermost unit around it. */
+  private placeRemainingSites(): void {
+    const placed = new Set(this.units.flatMap((unit) => unit.sites ?? []));
+    for (const key of [...this.sites.calls, ...this.sites.handlers]) {
+      const around = placed.has(key) ? [] : this.units.filter((unit) => encloses(unit, rangeOf(key)));
+      const [unit] = around.sort((a, b) => a.endLine - a.line - (b.endLine - b.line));
+      if (unit) unit.sites = [...(unit.sites ?? []), key];
+    }
+  }
+
+  private noteExports(node: Statement, scope: Scope): void {
+    const offer = (name: string, term: Term): void => void this.exports.push([name, term]);
+    if (node.kind === 'import' && scope.python) {
+      if (node.star) this.stars.push(node.from);
+      for (const binding of node.bindings) offer(binding.local, importedTerm(node.from, binding));
+    } else if (node.kind === 'export') {
+      const { from } = node;
+      if (from !== undefined) this.noteImport(from);
+      if (from !== undefined && node.star) this.stars.push(from);
+      for (const { local, exported } of node.names) {
+        offer(exported, from === undefined ? scope.lookUp(local) : local === '*' ? moduleTerm(from) : extend(moduleTerm(from), local));
+      }
+    } else if (node.kind === 'declare' && !scope.python) {
+      for (const [name] of bindingsOf(node.target)) {
+        if (node.exported || name === COMMON_JS) offer(name, scope.lookUp(name));
+        else if (name.startsWith(`${COMMON_JS}.`)) offer(name.slice(COMMON_JS.length + 1), scope.lookUp(name));
+      }
+    }
+  }
+}
+
+/** A body's declarations. Python's may stand in branches, whose tests are then part of them. */
+function declarationsIn(body: readonly Statement[], python: boolean, guards: Expression[]): { node: Declaration; guards: Expression[] }[] {
+  return body.flatMap((node) => {
+    if (node.kind === 'declare') return [{ node, guards }];
+    if (!python || !['if', 'try', 'block'].includes(node.kind) || isScriptGuard(node)) return [];
+    return blocksOf(node).flatMap((inner, side) =>
+      declarationsIn(inner, python, node.kind === 'if' ? [...guards, node.test, { kind: 'literal', value: side }] : guards),
+    );
+  });
+}
+
+function effectName(statement: Statement): string {
+  if (statement.kind === 'import') return `import ${statement.from}`;
+  let value = statement.kind === 'expression' ? statement.value : undefined;
+  while (value?.kind === 'unary') value = value.value;
+  const called = value?.kind === 'call' ? lastName(value) : undefined;
+  return called === undefined ? 'top-level code' : `${called}()`;
+}
