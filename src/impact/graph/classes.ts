@@ -1,0 +1,66 @@
+import { getOrCreate, unique } from '../../support/collections.js';
+import type { Term } from '../outline/terms.js';
+import type { Sym } from './symbols.js';
+
+/** Bases that call none of a subclass's ordinary methods. */
+const INERT_BASE = /(^|\.)(object|ABC|Generic|Protocol|\w*Enum|Flag|NamedTuple|TypedDict|\w*Error|\w*Exception|\w*Warning|str|int)$/;
+/** Pydantic calls only methods with names of its own. */
+const MODEL_BASE = /^pydantic\w*\./;
+const MODEL_HOOK = /^(model_|settings_)/;
+
+/** Who inherits from whom. A base that is not ours is known by its name. */
+export class Hierarchy {
+  private readonly bases = new Map<Sym, Sym[]>();
+  private readonly subclasses = new Map<Sym, Sym[]>();
+  private readonly foreignBases = new Map<Sym, string[]>();
+  private readonly families = new Map<Sym, Sym[]>();
+
+  add(type: Sym, base: Sym | string): void {
+    if (typeof base === 'string') return void getOrCreate(this.foreignBases, type, () => []).push(base);
+    getOrCreate(this.bases, type, () => []).push(base);
+    getOrCreate(this.subclasses, base, () => []).push(type);
+  }
+
+  /** Nearest first, starting with itself. */
+  lineage(type: Sym): Sym[] {
+    return closure(type, this.bases);
+  }
+
+  /** Starting with itself. */
+  descendants(type: Sym): Sym[] {
+    return closure(type, this.subclasses);
+  }
+
+  /** The classes whose members an instance of `type`, or of a subclass, may have. */
+  relatives(type: Sym): Sym[] {
+    return getOrCreate(this.families, type, () => unique(this.descendants(type).flatMap((other) => this.lineage(other))));
+  }
+
+  methods(classes: readonly Sym[], name: string): Sym[] {
+    return classes.flatMap((type) => type.members?.get(name) ?? []);
+  }
+
+  /** What a field holds, and the class that says so. */
+  fieldTypes(classes: readonly Sym[], name: string): [Sym, Term][] {
+    return classes.flatMap((type) =>
+      (type.unit.fields ?? []).flatMap(([field, term]): [Sym, Term][] => (field === name ? [[type, term]] : [])),
+    );
+  }
+
+  /** Any class with the right methods satisfies it. */
+  isProtocol(type: Sym): boolean {
+    return this.foreignBases.get(type)?.some((name) => name.endsWith('Protocol')) ?? false;
+  }
+
+  /** Whether code of a package may call this method on a subclass of its class. */
+  mayOverride(type: Sym, method: string): boolean {
+    const foreign = this.lineage(type).flatMap((ancestor) => this.foreignBases.get(ancestor) ?? []);
+    return foreign.some((name) => (MODEL_BASE.test(name) ? MODEL_HOOK.test(method) : !INERT_BASE.test(name)));
+  }
+}
+
+function closure(start: Sym, next: ReadonlyMap<Sym, Sym[]>): Sym[] {
+  const found = new Set([start]);
+  for (const type of found) for (const other of next.get(type) ?? []) found.add(other);
+  return [...found];
+}

@@ -1,0 +1,106 @@
+import type { Workspace } from '../../project/workspace.js';
+import type { Tree } from '../../repo/tree.js';
+import type { RouteTable } from '../../routes/table.js';
+import { languageOf, withModules, type Modules, type Resolution } from '../../source/modules.js';
+import { getOrCreate, unique } from '../../support/collections.js';
+import { fingerprint } from '../../support/hash.js';
+import { buildOutline } from '../outline/build.js';
+import { COMMON_JS, NO_SITES, rangeKey, type Outline, type Sites } from '../outline/model.js';
+import { specifierOf, stepsOf } from '../outline/terms.js';
+
+/** A file that the server loads. Plain JSON. */
+export interface ServerFile {
+  path: string;
+  /** Covers its content and its sites. */
+  version: string;
+  outline: Outline;
+  imports: [specifier: string, target: Resolution][];
+  /** The files that importing it loads. */
+  loads: string[];
+}
+
+/** The files that decide where an import leads. */
+const RESOLUTION_INPUT = /\.(jsonc?|toml|cfg|ya?ml)$|(^|\/)setup\.py$/;
+
+/**
+ * Every file that the entry and the routes reach by imports. One cache entry holds them all, for each layout of the
+ * repository, so a commit that edits a few files outlines and resolves only those.
+ */
+export async function loadServerFiles(workspace: Workspace, table: RouteTable): Promise<Map<string, ServerFile>> {
+  const { tree, cache } = workspace;
+  const sites = sitesByFile(table);
+  const mounts = table.routes.flatMap((route) => route.mounts.map(({ file }) => file));
+  const seeds = [table.entry ?? '', ...table.loadedFiles, ...sites.keys(), ...mounts];
+  const key = ['server-files', table.entry, layoutOf(tree)];
+  const stored = cache.get<ServerFile[]>(key);
+  const known = new Map(stored?.map((file) => [file.path, file]));
+
+  const files = await withModules(workspace, (modules) => {
+    const found = new Map<string, ServerFile>();
+    const paths = new Set(seeds.filter((path) => languageOf(path) && tree.has(path)));
+    for (const path of paths) {
+      const own = sites.get(path) ?? NO_SITES;
+      const version = JSON.stringify([tree.hash(path), own]);
+      const earlier = known.get(path);
+      const file = earlier?.version === version ? earlier : { path, version, ...read(workspace, modules, path, own) };
+      found.set(path, file);
+      for (const loaded of file.loads) paths.add(loaded);
+    }
+    return found;
+  });
+  // Writing the entry costs as much as reading a few dozen files on their own.
+  const misses = [...files.values()].filter((file) => known.get(file.path) !== file).length;
+  if (misses > (stored ? 24 : 0)) cache.set(key, [...files.values()]);
+  return files;
+}
+
+/** A file that is no source has one unit: its content. */
+export function outlineOf({ tree, cache }: Workspace, modules: Modules, path: string, sites = NO_SITES): Outline {
+  const hash = tree.hash(path) ?? '';
+  return cache.remember(['outline', /\.\w+$/.exec(path)?.[0], hash, sites], (): Outline => {
+    const summary = modules.summary(path);
+    if (summary) return buildOutline(summary, sites);
+    const content = { kind: 'value' as const, name: COMMON_JS, hash, refs: [], line: 1, endLine: 1 };
+    return { units: [content], imports: [], exports: [[COMMON_JS, COMMON_JS]], stars: [] };
+  });
+}
+
+function read(workspace: Workspace, modules: Modules, path: string, sites: Sites): Omit<ServerFile, 'path' | 'version'> {
+  const outline = outlineOf(workspace, modules, path, sites);
+  const imports = new Map(outline.imports.map((specifier) => [specifier, modules.resolve(path, specifier)]));
+  const targets = [...imports.values()];
+  const isPython = languageOf(path) === 'python';
+  // `from package import name` and `package.name` may each name a module.
+  const terms = isPython ? [...outline.exports.map(([, term]) => term), ...outline.units.flatMap(({ refs }) => refs)] : [];
+  for (const term of new Set(terms)) {
+    const [root = '', ...steps] = stepsOf(term);
+    const specifier = specifierOf(root);
+    if (specifier === undefined) continue;
+    let target: Resolution | undefined = getOrCreate(imports, specifier, () => modules.resolve(path, specifier));
+    for (const step of steps) {
+      target = /^\w+$/.test(step) ? modules.submodule(target, step) : undefined;
+      if (!target) break;
+      targets.push(target);
+    }
+  }
+  const loads = targets.flatMap((target) => (target.kind === 'file' ? target.path : []));
+  return { outline, imports: [...imports], loads: unique([...(isPython ? modules.parentPackages(path) : []), ...loads]) };
+}
+
+function sitesByFile({ routes }: RouteTable): Map<string, Sites> {
+  const sites = new Map<string, Sites>();
+  const note = (list: keyof Sites, file: string, key: string): void => {
+    const keys = getOrCreate(sites, file, (): Sites => ({ calls: [], handlers: [] }))[list];
+    if (!keys.includes(key)) keys.push(key);
+  };
+  for (const { handler, registrations, scope, builtin } of routes) {
+    if (handler) note('handlers', handler.file, rangeKey(handler));
+    // A route that the framework adds is registered by the call that makes the app, which is start-up code.
+    for (const range of builtin ? scope : [...registrations, ...scope]) note('calls', range.file, rangeKey(range));
+  }
+  return sites;
+}
+
+function layoutOf(tree: Tree): string {
+  return fingerprint(tree.list().map((path) => (RESOLUTION_INPUT.test(path) ? `${path} ${tree.hash(path)}` : path)).join('\0'));
+}

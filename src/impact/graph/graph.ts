@@ -1,0 +1,136 @@
+import { perWorkspace } from '../../project/derive.js';
+import type { CodeRange, RouteTable, ServedRoute } from '../../routes/table.js';
+import { findRoutes } from '../../source/load-routes.js';
+import { getOrCreate, unique } from '../../support/collections.js';
+import { memberName, rangeKey, SCRIPT_BLOCK } from '../outline/model.js';
+import { loadServerFiles, type ServerFile } from './files.js';
+import { Linker, noUses, type Uses } from './linker.js';
+import { FileSymbols, membersOf, type Sym } from './symbols.js';
+
+const NO_ROUTES: RouteTable = { routes: [], unresolved: [], opaqueMounts: [], loadedFiles: [] };
+
+/** The graph of a version that has no server is empty. */
+export const loadGraph = perWorkspace(async (workspace): Promise<SymbolGraph> => {
+  const table = (await findRoutes(workspace)) ?? NO_ROUTES;
+  return new SymbolGraph(table, await loadServerFiles(workspace, table));
+});
+
+/** The symbols of one version of the server, and what each uses. Edges are worked out when they are first asked for. */
+export class SymbolGraph {
+  readonly files = new Map<string, FileSymbols>();
+  private readonly bySite = new Map<string, Sym[]>();
+  private readonly byMethodName = new Map<string, Sym[]>();
+  private readonly edges = new Map<Sym, Uses>();
+  private readonly handlers: Set<Sym>;
+  private lazyLinker?: Linker;
+  private lazyUsed?: { symbols: Set<Sym>; names: Set<string> };
+
+  constructor(
+    readonly table: RouteTable,
+    sources: ReadonlyMap<string, ServerFile>,
+  ) {
+    for (const [path, source] of sources) this.files.set(path, new FileSymbols(source));
+    for (const symbol of this.symbols()) {
+      const { file, unit, owner } = symbol;
+      for (const key of unit.sites ?? []) getOrCreate(this.bySite, `${file.path}:${key}`, () => []).push(symbol);
+      if (owner && unit.kind === 'method') getOrCreate(this.byMethodName, memberName(unit, owner.unit), () => []).push(symbol);
+    }
+    this.handlers = new Set(table.routes.flatMap(({ handler }) => (handler ? this.at(handler) : [])));
+  }
+
+  symbols(): Sym[] {
+    return [...this.files.values()].flatMap(({ symbols }) => symbols);
+  }
+
+  /** The route's handler and registrations. */
+  codeOf({ handler, registrations, builtin }: ServedRoute): Sym[] {
+    return builtin ? [] : unique([...(handler ? [handler] : []), ...registrations].flatMap((range) => this.at(range)));
+  }
+
+  /** The hooks, middleware and dependencies in front of it. */
+  scopeOf({ scope }: ServedRoute): Sym[] {
+    return scope.flatMap((range) => this.at(range));
+  }
+
+  isHandler(symbol: Sym): boolean {
+    return this.handlers.has(symbol);
+  }
+
+  /** Whether any code refers to it. */
+  isUsed(symbol: Sym): boolean {
+    return this.used.symbols.has(symbol);
+  }
+
+  methodsNamed(name: string): readonly Sym[] {
+    return this.byMethodName.get(name) ?? [];
+  }
+
+  bindingsOf(symbol: Sym): string {
+    return this.linker.bindings(symbol);
+  }
+
+  /** What runs when the server starts, whatever is asked of it. */
+  startUp(): Sym[] {
+    const { entry, loadedFiles } = this.table;
+    return [...this.files.values()].flatMap(({ path, symbols }) => {
+      // A runner or a framework picks up the exports of these.
+      const isLoaded = path === entry || (loadedFiles.includes(path) && !symbols.some((symbol) => this.isHandler(symbol)));
+      return symbols.filter((symbol) => {
+        const { kind, name, registers, active, sites } = symbol.unit;
+        if (kind === 'effect') return name !== SCRIPT_BLOCK || path === entry;
+        return registers ?? (!sites && !symbol.owner && (active ?? isLoaded) && !this.isUsed(symbol));
+      });
+    });
+  }
+
+  /** What its code refers to, and the members that go with it. */
+  uses(symbol: Sym): Uses {
+    const uses = this.written(symbol);
+    const companions = this.companionsOf(symbol);
+    return companions.length === 0 ? uses : { ...uses, symbols: new Set([...uses.symbols, ...companions]) };
+  }
+
+  private companionsOf(symbol: Sym): Sym[] {
+    const { unit, owner, file } = symbol;
+    if (unit.kind === 'object') return membersOf(symbol);
+    // The framework makes the object that a handler is a method of.
+    if (unit.kind === 'method' && owner && this.isHandler(symbol)) return [owner];
+    if (unit.kind !== 'class') return [];
+    if (this.isHandler(symbol)) return membersOf(symbol);
+    // A method that none of our code names may be there for a package, to fit an interface that leaves no trace.
+    const mayFitInterface = !file.python || unit.active;
+    return membersOf(symbol).filter((method) => {
+      const name = memberName(method.unit, unit);
+      if (method.unit.implicit || this.isHandler(method)) return !this.isHandler(method);
+      return this.linker.hierarchy.mayOverride(symbol, name) || (mayFitInterface && !this.isUsed(method) && !this.used.names.has(name));
+    });
+  }
+
+  private written(symbol: Sym): Uses {
+    return getOrCreate(this.edges, symbol, () => {
+      const uses = noUses();
+      for (const term of symbol.unit.refs) this.linker.follow(symbol.file, term, uses);
+      uses.symbols.delete(symbol);
+      return uses;
+    });
+  }
+
+  private at(range: CodeRange): Sym[] {
+    return this.bySite.get(`${range.file}:${rangeKey(range)}`) ?? [];
+  }
+
+  private get linker(): Linker {
+    return (this.lazyLinker ??= new Linker(this.files));
+  }
+
+  private get used(): { symbols: Set<Sym>; names: Set<string> } {
+    if (this.lazyUsed) return this.lazyUsed;
+    const used = { symbols: new Set<Sym>(), names: new Set<string>() };
+    for (const symbol of this.symbols()) {
+      const { symbols, guesses } = this.written(symbol);
+      for (const target of symbols) if (target !== symbol.owner) used.symbols.add(target).add(target.owner ?? target);
+      for (const name of guesses) used.names.add(name);
+    }
+    return (this.lazyUsed = used);
+  }
+}

@@ -1,0 +1,127 @@
+import { folderOf, inFolder } from '../../repo/paths.js';
+import type { Resolution } from '../../source/modules.js';
+import { getOrCreate } from '../../support/collections.js';
+import { COMMON_JS } from '../outline/model.js';
+import { specifierOf, stepsOf, type Term } from '../outline/terms.js';
+import type { FileSymbols, Sym } from './symbols.js';
+
+/** What a name of a module stands for. */
+export type Named =
+  | { kind: 'symbol'; symbol: Sym }
+  | { kind: 'module'; file?: FileSymbols; folders: string[] }
+  /** From a package or the language. `depth` counts the members taken since its module. */
+  | { kind: 'external'; name: string; depth: number }
+  | { kind: 'missing' };
+
+export type ModuleValue = Named & { kind: 'module' };
+
+const MISSING: Named[] = [{ kind: 'missing' }];
+
+/** Follows names through imports, barrels and packages to their declarations. */
+export class Names {
+  private readonly exported = new Map<FileSymbols, Map<string, Named[]>>();
+  private readonly searching = new Set<string>();
+
+  constructor(private readonly files: ReadonlyMap<string, FileSymbols>) {}
+
+  /** The root of a term in `file`. */
+  root(file: FileSymbols, root: string): Named[] {
+    const specifier = specifierOf(root);
+    if (specifier !== undefined) return [this.moduleOf(file.imports.get(specifier))];
+    const found = file.python ? this.offeredBy(file, root) : symbolsOf(file.declared.get(root));
+    return found.length > 0 ? found : [{ kind: 'external', name: root, depth: 1 }];
+  }
+
+  member(module: ModuleValue, name: string): Named[] {
+    const { file, folders } = module;
+    const own = file ? this.offeredBy(file, name) : [];
+    if (own.length > 0) return own;
+    for (const path of folders.map((folder) => inFolder(folder, name))) {
+      const child = this.files.get(`${path}/__init__.py`) ?? this.files.get(`${path}.py`);
+      if (child) return [moduleValue(child)];
+    }
+    if (file && !file.python) return this.undeclaredExport(module, file, name);
+    const lazy = symbolsOf(file?.declared.get('__getattr__'));
+    if (lazy.length > 0) return [...lazy, ...[...this.files.values()].flatMap((other) => symbolsOf(other.declared.get(name)))];
+    const below = folders.map((folder) => inFolder(folder, name));
+    const isPackage = below.some((folder) => [...this.files.keys()].some((path) => path.startsWith(`${folder}/`)));
+    return isPackage ? [{ kind: 'module', folders: below }] : MISSING;
+  }
+
+  /** All that a module offers, for code that hands the module itself around. */
+  everythingIn({ file }: ModuleValue, seen = new Set<FileSymbols>()): Sym[] {
+    if (!file || seen.has(file)) return [];
+    seen.add(file);
+    const names = [...file.exports.keys(), ...(file.python ? file.declared.keys() : [])];
+    return [...names.flatMap((name) => this.offeredBy(file, name)), ...this.starsOf(file)].flatMap((value) =>
+      value.kind === 'symbol' ? value.symbol : value.kind === 'module' ? this.everythingIn(value, seen) : [],
+    );
+  }
+
+  /** What `require` gives where the module assigns `module.exports`. */
+  assignedExports({ file }: ModuleValue): Named[] {
+    return file && !file.python ? this.offeredBy(file, COMMON_JS) : [];
+  }
+
+  private undeclaredExport(module: ModuleValue, file: FileSymbols, name: string): Named[] {
+    const assigned = this.assignedExports(module);
+    if (name === 'default') return assigned.length > 0 ? assigned : [module];
+    const whole = assigned.length > 0 || !file.path.endsWith('.json') ? assigned : this.offeredBy(file, 'default');
+    if (whole.length > 0) return whole.flatMap((value) => this.plainMember(value, name));
+    if (name === 'then') return symbolsOf(this.everythingIn(module));
+    const foreign = this.starsOf(file).filter(({ kind }) => kind === 'external');
+    return foreign.length > 0 ? foreign : MISSING;
+  }
+
+  private offeredBy(file: FileSymbols, name: string): Named[] {
+    const answers = getOrCreate(this.exported, file, () => new Map<string, Named[]>());
+    const known = answers.get(name);
+    const question = `${file.path}#${name}`;
+    if (known || this.searching.has(question)) return known ?? [];
+    this.searching.add(question);
+    const declared = file.python ? symbolsOf(file.declared.get(name)) : [];
+    const found = [...declared, ...(file.exports.get(name) ?? []).flatMap((term) => this.alias(file, term))];
+    for (const star of found.length === 0 && name !== 'default' ? this.starsOf(file) : []) {
+      if (star.kind === 'module' && star.file) found.push(...this.offeredBy(star.file, name));
+    }
+    this.searching.delete(question);
+    // An answer given in the middle of a cycle of re-exports may be incomplete.
+    if (this.searching.size === 0) answers.set(name, found);
+    return found;
+  }
+
+  private alias(file: FileSymbols, term: Term): Named[] {
+    const [root = '', ...steps] = stepsOf(term);
+    return steps.reduce((values, step) => values.flatMap((value) => this.plainMember(value, step)), this.root(file, root));
+  }
+
+  private plainMember(value: Named, name: string): Named[] {
+    if (value.kind === 'module') return this.member(value, name);
+    if (value.kind === 'external') return [externalMember(value, name)];
+    const members = value.kind === 'symbol' && value.symbol.unit.kind === 'object' ? value.symbol.members?.get(name) : undefined;
+    return members ? symbolsOf(members) : [value];
+  }
+
+  private starsOf(file: FileSymbols): Named[] {
+    return file.source.outline.stars.map((specifier) => this.moduleOf(file.imports.get(specifier)));
+  }
+
+  private moduleOf(resolution: Resolution | undefined): Named {
+    if (resolution?.kind === 'external') return { kind: 'external', name: resolution.name, depth: 0 };
+    if (resolution?.kind === 'namespace') return { kind: 'module', folders: resolution.folders };
+    const file = resolution?.kind === 'file' ? this.files.get(resolution.path) : undefined;
+    return file ? moduleValue(file) : { kind: 'missing' };
+  }
+}
+
+export function externalMember({ name, depth }: Named & { kind: 'external' }, member: string): Named {
+  return { kind: 'external', name: `${name}.${member}`, depth: depth + 1 };
+}
+
+export function symbolsOf(symbols: readonly Sym[] = []): Named[] {
+  return symbols.map((symbol) => ({ kind: 'symbol', symbol }));
+}
+
+function moduleValue(file: FileSymbols): Named {
+  return { kind: 'module', file, folders: /(^|\/)__init__\.py$/.test(file.path) ? [folderOf(file.path)] : [] };
+}

@@ -1,0 +1,47 @@
+import { getOrCreate } from '../../support/collections.js';
+import type { Resolution } from '../../source/modules.js';
+import { memberName, type Unit } from '../outline/model.js';
+import type { Term } from '../outline/terms.js';
+import type { ServerFile } from './files.js';
+
+/** A unit of one version of the server: a node of the graph. */
+export interface Sym {
+  readonly file: FileSymbols;
+  readonly unit: Unit;
+  /** The class or object that it is a member of. */
+  readonly owner?: Sym;
+  members?: Map<string, Sym[]>;
+}
+
+/** A file's units, and its names. A name has several units where it is declared more than once. */
+export class FileSymbols {
+  readonly path: string;
+  readonly python: boolean;
+  readonly symbols: Sym[] = [];
+  readonly declared = new Map<string, Sym[]>();
+  readonly exports = new Map<string, Term[]>();
+  readonly imports: Map<string, Resolution>;
+
+  constructor(readonly source: ServerFile) {
+    this.path = source.path;
+    this.python = source.path.endsWith('.py');
+    this.imports = new Map(source.imports);
+    for (const [name, term] of source.outline.exports) getOrCreate(this.exports, name, () => []).push(term);
+    for (const unit of source.outline.units) {
+      const owner = unit.owner === undefined ? undefined : this.symbols[unit.owner];
+      const symbol: Sym = { file: this, unit, owner };
+      this.symbols.push(symbol);
+      if (owner) getOrCreate((owner.members ??= new Map<string, Sym[]>()), memberName(unit, owner.unit), () => []).push(symbol);
+      else if (unit.kind !== 'effect') getOrCreate(this.declared, unit.name, () => []).push(symbol);
+    }
+  }
+}
+
+export function membersOf({ members }: Sym): Sym[] {
+  return members ? [...members.values()].flat() : [];
+}
+
+/** Equal for the same declaration in two versions. */
+export function identityOf({ file, unit }: Sym): string {
+  return `${file.path}#${unit.name}`;
+}
