@@ -1,4 +1,5 @@
 import { perWorkspace } from '../../project/derive.js';
+import { nameOf } from '../../repo/paths.js';
 import type { CodeRange, RouteTable, ServedRoute } from '../../routes/table.js';
 import { findRoutes } from '../../source/load-routes.js';
 import { getOrCreate, unique } from '../../support/collections.js';
@@ -38,6 +39,10 @@ export class SymbolGraph {
     this.handlers = new Set(table.routes.flatMap(({ handler }) => (handler ? this.at(handler) : [])));
   }
 
+  static empty(): SymbolGraph {
+    return new SymbolGraph(NO_ROUTES, new Map());
+  }
+
   symbols(): Sym[] {
     return [...this.files.values()].flatMap(({ symbols }) => symbols);
   }
@@ -59,6 +64,12 @@ export class SymbolGraph {
   /** Whether any code refers to it. */
   isUsed(symbol: Sym): boolean {
     return this.used.symbols.has(symbol);
+  }
+
+  /** The code that holds the file's name in a string. */
+  naming(path: string): Sym[] {
+    const name = nameOf(path);
+    return this.symbols().filter(({ unit }) => unit.fileNames?.includes(name));
   }
 
   methodsNamed(name: string): readonly Sym[] {

@@ -1,0 +1,73 @@
+import { findAffected, includingUncertain, type Affected } from '../../impact/affected.js';
+import { formatReason, type Reason } from '../../impact/reasons.js';
+import { requireMapBase } from '../../project/map-base.js';
+import { count } from '../../support/text.js';
+import type { StaticOptions } from '../define.js';
+import { open } from '../open.js';
+import { print, printJson, style } from '../output.js';
+
+export interface AffectedOptions extends StaticOptions<'text' | 'json' | 'ids'> {
+  base?: string;
+  uncertain?: boolean;
+  allReasons?: boolean;
+}
+
+const SHOWN_REASONS = 3;
+
+export async function affected(options: AffectedOptions): Promise<void> {
+  const workspace = await open(options);
+  const base = await requireMapBase(workspace, options.base);
+  const found = await findAffected(workspace, base);
+  const result = options.uncertain ? includingUncertain(found) : found;
+  if (options.format === 'json') return printJson(true, { base: base.commit ?? null, ...result });
+  if (options.format === 'ids') return print(result.families.map(({ id }) => style.plain(id)));
+
+  const since = base.commit ? `${base.label} (${base.commit.slice(0, 8)})` : base.label;
+  const share = result.families.length === 0 ? 'No family is' : `${result.families.length} of ${count(result.total, 'family', 'families')}`;
+  print([
+    ...familyLines(result, options.allReasons ? Infinity : SHOWN_REASONS),
+    ...unaccountedLines(result),
+    ...uncertainLines(result),
+    style.plain(`${share} affected by ${count(result.changedFiles, 'changed file')} since ${since}`),
+  ]);
+}
+
+/** What holds for every family is said once. */
+function familyLines({ families }: Affected, limit: number): string[] {
+  const block = (heading: string, reasons: Reason[], id: string): string[] => [
+    heading,
+    ...reasons.slice(0, limit).map((reason) => `  ${style.dim(reason.kind.padEnd(8))}  ${style.plain(formatReason(reason, id))}`),
+    ...(reasons.length > limit ? [style.dim(`  and ${reasons.length - limit} more (--all-reasons)`)] : []),
+  ];
+  const own = families.filter(({ kind }) => kind !== 'global');
+  const global = families[0]?.reasons.filter(({ kind }) => kind === 'global') ?? [];
+  const rest = families.filter(({ kind }) => kind === 'global').map(({ id }) => id);
+  const others = rest.length > 0 ? style.plain(`: ${own.length > 0 ? 'also ' : ''}${rest.join(' ')}`) : '';
+  const lines = [
+    ...own.flatMap(({ id, title, reasons }) => block(`${style.bold(id)} ${style.plain(title)}`, reasons.filter(({ kind }) => kind !== 'global'), id)),
+    ...(global.length > 0 ? block(style.bold('Every family') + others, global, '') : []),
+  ];
+  return lines.length > 0 ? [...lines, ''] : [];
+}
+
+function unaccountedLines({ unaccounted }: Affected): string[] {
+  if (unaccounted.length === 0) return [];
+  return [
+    style.yellow('Server files that nothing accounts for, so every family is selected:'),
+    ...unaccounted.map((path) => `  ${style.plain(path)}`),
+    "  help: list each under a family's Source:, or under impact.ignore in the config",
+    '',
+  ];
+}
+
+function uncertainLines({ uncertain }: Affected): string[] {
+  if (uncertain.length === 0) return [];
+  return [
+    style.yellow('Uncertain, because their recipes may call routes that cannot be seen (--uncertain selects them):'),
+    ...uncertain.flatMap(({ id, title, causes }) => [
+      `${style.bold(id)} ${style.plain(title)}`,
+      ...causes.map(({ name, file, line, config }) => style.plain(`  ${name} (${file}:${line}): list its routes under ${config}`)),
+    ]),
+    '',
+  ];
+}

@@ -1,0 +1,67 @@
+import { findMap, loadMap } from '../map/load.js';
+import type { Base } from '../project/base.js';
+import type { Workspace } from '../project/workspace.js';
+import { changedFiles } from '../repo/changes.js';
+import { loadRoutes } from '../source/load-routes.js';
+import { UsageError } from '../support/errors.js';
+import { Change } from './change.js';
+import { familyRoutes } from './family-routes.js';
+import { loadGraph, SymbolGraph } from './graph/graph.js';
+import type { Reason } from './reasons.js';
+import type { AffectedFamily } from './selection.js';
+import { Tracer } from './tracer.js';
+import { findUncertain, type UncertainFamily } from './uncertain.js';
+
+/** What to replay after a change, and why. Plain JSON. */
+export interface Affected {
+  /** Direct first, then indirect, then global. */
+  families: AffectedFamily[];
+  /** Not among `families`. */
+  uncertain: UncertainFamily[];
+  /** Changed server files that neither references nor `Source:` account for. Each selects every family. */
+  unaccounted: string[];
+  /** How many families the map has. */
+  total: number;
+  changedFiles: number;
+}
+
+/** The families whose recipes may behave differently in `workspace` than at `base`. */
+export async function findAffected(workspace: Workspace, base: Pick<Base, 'workspace'>): Promise<Affected> {
+  const map = await loadMap(workspace);
+  const paths = changedFiles(base.workspace.tree, workspace.tree).map(({ path }) => path);
+  const counts = { total: map.families.length, changedFiles: paths.length };
+  await loadRoutes(workspace);
+  if (paths.length === 0) return { families: [], uncertain: [], unaccounted: [], ...counts };
+
+  const earlierMap = await findMap(base.workspace).catch(orIfUnreadable(undefined));
+  const [earlierGraph, graph] = [await loadGraph(base.workspace).catch(orIfUnreadable(SymbolGraph.empty())), await loadGraph(workspace)];
+  const ready = workspace.config.server?.ready;
+  const change = new Change(
+    { workspace: base.workspace, map: earlierMap, tracer: new Tracer(earlierGraph, await familyRoutes(workspace, map, earlierGraph.table.routes, earlierMap ?? map), ready) },
+    { workspace, map, tracer: new Tracer(graph, await familyRoutes(workspace, map, graph.table.routes), ready) },
+  );
+  for (const path of paths) await change.addFile(path);
+  change.addSymbols(new Set(paths));
+
+  const families = change.selection.families();
+  const left = map.families.filter((family) => !families.some(({ id }) => id === family.id));
+  const uncertain = change.selection.touchesServer ? await findUncertain(workspace, left) : [];
+  return { families, uncertain, unaccounted: change.unaccounted.sort(), ...counts };
+}
+
+/** Moves the uncertain families into the selection. */
+export function includingUncertain(affected: Affected): Affected {
+  const added = affected.uncertain.map(({ id, title, causes }): AffectedFamily => {
+    const reasons = causes.map(({ name, file, line }): Reason => ({ kind: 'indirect', chain: [name], file, line, note: 'it may call any route' }));
+    return { id, title, kind: 'indirect', reasons };
+  });
+  return { ...affected, families: [...affected.families, ...added], uncertain: [] };
+}
+
+/** The change under review may be the one that mends the server or the map. */
+function orIfUnreadable<T>(fallback: T): (error: unknown) => T {
+  return (error) => {
+    if (error instanceof UsageError) return fallback;
+    throw error;
+  };
+}

@@ -1,0 +1,145 @@
+import type { Family, FeatureMap } from '../map/model.js';
+import { sourceCovering } from '../map/sources.js';
+import type { Workspace } from '../project/workspace.js';
+import { nameOf } from '../repo/paths.js';
+import { readSource } from '../repo/tree.js';
+import { languageOf, withModules } from '../source/modules.js';
+import { groupBy } from '../support/collections.js';
+import { changedSymbols, differInMeaning } from './changed-symbols.js';
+import { FileKinds } from './file-kinds.js';
+import { outlineOf } from './graph/files.js';
+import type { Sym } from './graph/symbols.js';
+import { canonical, changedServerKeys, namesFile, recipesDiffer, shellOf } from './map-changes.js';
+import type { Outline } from './outline/model.js';
+import { selectChangedRoutes } from './route-changes.js';
+import { Selection } from './selection.js';
+import type { Tracer } from './tracer.js';
+
+interface Version {
+  workspace: Workspace;
+  map?: FeatureMap;
+  tracer: Tracer;
+}
+
+/** Turns each part of a change into reasons. */
+export class Change {
+  readonly selection: Selection;
+  readonly unaccounted: string[] = [];
+  private readonly kinds: FileKinds;
+  private readonly families: Family[];
+  /** References lead to no family without routes, or whose routes have no source that we read. */
+  private readonly untraceable: Family[];
+
+  constructor(
+    private readonly before: Version,
+    private readonly after: Version & { map: FeatureMap },
+  ) {
+    const { graph, families } = after.tracer;
+    this.selection = new Selection(after.map);
+    this.kinds = new FileKinds(after.workspace, after.map, [before.tracer.graph, graph]);
+    // A moved file is still listed where it was by the earlier map alone.
+    this.families = [...after.map.families, ...(before.map?.families ?? [])];
+    const traceable = families.filter(({ owned }) => owned.length > 0 && owned.every((route) => route.builtin || graph.codeOf(route).length > 0));
+    this.untraceable = this.families.filter(({ id }) => !traceable.some(({ family }) => family.id === id));
+  }
+
+  async addFile(path: string): Promise<void> {
+    const { selection, before, after } = this;
+    const kind = this.kinds.of(path);
+    if (kind === 'global') selection.addEveryone(path, 'listed under impact.global');
+    else if (kind === 'manifest' && this.contentDiffers(path)) selection.addEveryone(path, 'a lockfile or manifest');
+    else if (kind === 'config') {
+      const keys = changedServerKeys(before.workspace.config, after.workspace.config);
+      if (keys.length > 0) selection.addEveryone(path, `${keys.join(' and ')} changed`);
+    } else if (kind === 'map') {
+      for (const family of after.map.families.filter(({ file }) => file === path)) {
+        const earlier = before.map?.families.find(({ id }) => id === family.id);
+        const note = earlier ? 'its recipes changed' : 'a new family';
+        if (recipesDiffer(earlier, family)) selection.add(family.id, { kind: 'direct', chain: [path], file: path, note });
+      }
+    } else if (['test', 'doc', 'tooling', 'other'].includes(kind) && (await this.meaningDiffers(path))) {
+      const isUsed = [this.addNamedByShell(path), kind !== 'test' && this.addNamedByCode(path, kind !== 'other')].includes(true);
+      // A folder under `Source:` does not make its docs and tests count; naming one of them does.
+      const listing = kind === 'other' ? this.families : this.families.filter(({ sources }) => kind !== 'test' && sources.some(({ text }) => text.endsWith(nameOf(path).replace(/^.*\./, '.'))));
+      const isListed = selection.addBySource(path, listing);
+      if (kind !== 'other' || !this.kinds.isServerFile(path)) return;
+      selection.touchesServer = true;
+      if (!isUsed && !isListed) this.widen(path);
+    }
+  }
+
+  /** `paths` are the changed files. Code in the others can change too: by being loaded, or by what its names lead to. */
+  addSymbols(paths: ReadonlySet<string>): void {
+    const { selection, before, after } = this;
+    const { removed, changed } = changedSymbols(before.tracer.graph, after.tracer.graph);
+    selectChangedRoutes(selection, before.tracer, after.tracer, new Set([...removed, ...changed]));
+    for (const [path, symbols] of groupBy([...changed, ...removed], ({ file }) => file.path)) {
+      if (this.kinds.of(path) !== 'loaded') continue;
+      const isReached = (symbol: Sym): boolean => selection.addTrace(this.tracerOf(symbol).trace(symbol));
+      const unreached = symbols.filter((symbol) => !isReached(symbol));
+      if (!paths.has(path)) continue;
+      // What is gone and was used by nothing cannot be missed.
+      const isOpen = unreached.some((symbol) => this.tracerOf(symbol) === after.tracer);
+      const isListed = selection.addBySource(path, isOpen ? this.families : this.untraceable);
+      if (isOpen && !isListed && !this.isAccountedFor(path)) this.widen(path);
+    }
+    for (const path of paths) {
+      const line = after.tracer.graph.files.get(path)?.source.outline.brokenAt;
+      if (line !== undefined && this.kinds.of(path) === 'loaded') selection.addEveryone(path, `line ${line} does not parse`);
+    }
+  }
+
+  private tracerOf({ file }: Sym): Tracer {
+    return this.after.tracer.graph.files.get(file.path) === file ? this.after.tracer : this.before.tracer;
+  }
+
+  /** Whether references explain why the server loads the file. */
+  private isAccountedFor(path: string): boolean {
+    const { graph } = this.after.tracer;
+    return graph.files.get(path)?.symbols.some((symbol) => this.after.tracer.leadsAnywhere(symbol)) ?? false;
+  }
+
+  private widen(path: string): void {
+    this.unaccounted.push(path);
+    this.selection.addEveryone(path, 'a server file that no reference and no Source: accounts for');
+  }
+
+  private addNamedByShell(path: string): boolean {
+    const { map, workspace } = this.after;
+    const users = map.families.filter((family) => namesFile(shellOf(family), path));
+    for (const { id } of users) this.selection.add(id, { kind: 'direct', chain: [path], file: path, note: 'its recipes name the file' });
+    const startsServer = namesFile(workspace.config.server?.start ?? '', path);
+    if (startsServer) this.selection.addEveryone(path, 'server.start names the file');
+    return startsServer || users.length > 0;
+  }
+
+  /** A data file belongs to the code that holds its name. */
+  private addNamedByCode(path: string, onlyInServer: boolean): boolean {
+    const { tracer } = this.after;
+    const readers = onlyInServer && !this.kinds.isServerFile(path) ? [] : tracer.graph.naming(path);
+    const traced = readers.filter((symbol) =>
+      this.selection.addTrace(tracer.trace(symbol), ({ kind, chain, note }) => ({ kind, chain: [path, ...chain], file: path, ...(note && { note }) })),
+    );
+    return traced.length > 0;
+  }
+
+  private async meaningDiffers(path: string): Promise<boolean> {
+    if (!languageOf(path)) return this.contentDiffers(path);
+    const outline = ({ workspace }: Version): Promise<Outline | undefined> =>
+      withModules(workspace, (modules) => (workspace.tree.has(path) ? outlineOf(workspace, modules, path) : undefined));
+    // Parsing is worth its time only where the answer can select something.
+    const matters = this.kinds.of(path) === 'other' && (this.kinds.isServerFile(path) || this.families.some((family) => sourceCovering(family, path)));
+    return !matters || differInMeaning(await outline(this.before), await outline(this.after));
+  }
+
+  /** JSON is compared by its value. */
+  private contentDiffers(path: string): boolean {
+    if (!path.endsWith('.json')) return true;
+    const value = ({ workspace }: Version): string | undefined => canonical(JSON.parse(readSource(workspace.tree, path) ?? ''));
+    try {
+      return value(this.before) !== value(this.after);
+    } catch {
+      return true;
+    }
+  }
+}

@@ -1,0 +1,43 @@
+import type { Family, FeatureMap } from '../map/model.js';
+import { loadCalls } from '../project/calls.js';
+import { joinOwnership } from '../project/ownership.js';
+import type { Workspace } from '../project/workspace.js';
+import { RouteMatcher } from '../routes/match.js';
+import { routeKey } from '../routes/route.js';
+import type { ServedRoute } from '../routes/table.js';
+import { groupBy, unique } from '../support/collections.js';
+
+export interface FamilyRoutes {
+  family: Family;
+  owned: ServedRoute[];
+  /** Those that its recipes call and it does not own. */
+  called: ServedRoute[];
+}
+
+/**
+ * The workspace's families, each with its routes among `routes`, which may be an earlier version's.
+ * A family also owns what it claimed in `earlierMap`.
+ */
+export async function familyRoutes(
+  workspace: Workspace,
+  map: FeatureMap,
+  routes: readonly ServedRoute[],
+  earlierMap?: FeatureMap,
+): Promise<FamilyRoutes[]> {
+  const claimed = [map, ...(earlierMap ? [earlierMap] : [])].flatMap((version) => joinOwnership(version, routes).routes);
+  const calls = groupBy(await loadCalls(workspace), ({ family }) => family.id);
+  const matcher = new RouteMatcher(routes);
+  const byKey = new Map(routes.map((route) => [routeKey(route), route]));
+  return map.families.map((family) => {
+    const owned = new Set([
+      ...claimed.filter(({ owners }) => owners.some(({ id }) => id === family.id)).map(({ route }) => route),
+      ...family.mentions.flatMap(({ method, path }) => matcher.match(method, path)),
+    ]);
+    const called = (calls.get(family.id) ?? []).flatMap(({ call, routes: reached }) => [
+      ...reached.flatMap((route) => byKey.get(routeKey(route)) ?? []),
+      // The route that used to answer may be gone.
+      ...(earlierMap || reached.length === 0 ? matcher.match(call.method, call.path) : []),
+    ]);
+    return { family, owned: [...owned], called: unique(called).filter((route) => !owned.has(route)) };
+  });
+}

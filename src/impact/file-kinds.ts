@@ -1,0 +1,69 @@
+import { sourceMatches } from '../map/sources.js';
+import type { FeatureMap } from '../map/model.js';
+import type { Workspace } from '../project/workspace.js';
+import { folderOf, foldersAbove, inFolder, isBelow, nameOf } from '../repo/paths.js';
+import { unique } from '../support/collections.js';
+import type { SymbolGraph } from './graph/graph.js';
+
+const PACKAGE_FILES = ['package.json', 'pyproject.toml', 'setup.py', 'requirements.txt'];
+const MANIFEST = new RegExp(
+  `^(${[
+    String.raw`package(-lock)?\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(lock|workspace)\.yaml|bun\.lockb?|deno\.(jsonc?|lock)`,
+    String.raw`[jt]sconfig(\..+)?\.json|nest-cli\.json|next\.config\.\w+|\.(npmrc|nvmrc|node-version|swcrc|babelrc|env)`,
+    String.raw`pyproject\.toml|setup\.(py|cfg)|(uv|poetry|pdm)\.lock|Pipfile(\.lock)?|(requirements|constraints).*\.txt|\.python-version`,
+    String.raw`go\.(mod|sum)|Cargo\.(toml|lock)|Gemfile(\.lock)?|composer\.(json|lock)|pom\.xml|build\.gradle(\.kts)?`,
+  ].join('|')})$`,
+);
+const TEST = /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|e2e)\/|[.-](test|spec)\.\w+$|(^|\/)(test_[^/]*|conftest)\.py$|_test\.\w+$/;
+const DOC = /\.(mdx?|markdown|rst|adoc)$|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS|CHANGELOG|README|CODEOWNERS|MAINTAINERS)(\.txt)?$|^docs?\//;
+/** Settings of editors, linters and CI, and declarations of types. */
+const TOOLING = /(^|\/)\.|\.d\.[cm]?ts$|\.pyi$|(^|\/)py\.typed$|(^|\/)(eslint|prettier|vitest|jest)\.config\.\w+$/;
+
+export type FileKind = 'ignored' | 'global' | 'map' | 'config' | 'loaded' | 'manifest' | 'test' | 'doc' | 'tooling' | 'other';
+
+/** Sorts a repository's files by what a change to them can mean. */
+export class FileKinds {
+  /** The folders that hold the server's code: the topmost below each package's own. */
+  private readonly roots: string[];
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly map: FeatureMap,
+    private readonly graphs: readonly SymbolGraph[],
+  ) {
+    const folders = unique(graphs.flatMap(({ files }) => [...files.keys()].filter((path) => !path.endsWith('.json')).map(folderOf)));
+    // Where no source is read, any file may be the server's.
+    this.roots = folders.length === 0 ? [''] : unique(folders.map((folder) => this.rootOf(folder)));
+  }
+
+  of(path: string): FileKind {
+    const { config, configFile } = this.workspace;
+    const isListed = (entries: string[] = []): boolean => entries.some((text) => sourceMatches({ text }, path));
+    if (isListed(config.impact?.ignore)) return 'ignored';
+    if (isListed(config.impact?.global)) return 'global';
+    if (path === configFile) return 'config';
+    if (this.map.families.some(({ file }) => file === path)) return 'map';
+    if (MANIFEST.test(nameOf(path)) && this.bearsOnServer(path)) return 'manifest';
+    if (this.graphs.some(({ files }) => files.has(path))) return 'loaded';
+    if (TEST.test(path)) return 'test';
+    if (DOC.test(path)) return 'doc';
+    const isOurs = [config.openapi, config.entry].includes(path) || isBelow(path, config.snapshots ?? 'snapshots');
+    return isOurs || TOOLING.test(path) ? 'tooling' : 'other';
+  }
+
+  isServerFile(path: string): boolean {
+    return this.roots.some((root) => isBelow(path, root));
+  }
+
+  private bearsOnServer(manifest: string): boolean {
+    const folder = folderOf(manifest);
+    return this.roots.some((root) => root === folder || isBelow(root, folder)) || (this.isServerFile(manifest) && !TEST.test(manifest) && !DOC.test(manifest));
+  }
+
+  private rootOf(folder: string): string {
+    const upwards = [folder, ...foldersAbove(folder)];
+    const isPackage = (candidate: string): boolean =>
+      candidate === '' || PACKAGE_FILES.some((name) => this.workspace.tree.has(inFolder(candidate, name)));
+    return upwards[Math.max(0, upwards.findIndex(isPackage) - 1)] ?? '';
+  }
+}

@@ -1,0 +1,74 @@
+import { loadMap } from '../map/load.js';
+import { sourceCovering } from '../map/sources.js';
+import type { Workspace } from '../project/workspace.js';
+import { formatRoute } from '../routes/route.js';
+import { familyRoutes, type FamilyRoutes } from './family-routes.js';
+import { FileKinds } from './file-kinds.js';
+import { loadGraph } from './graph/graph.js';
+import { Selection } from './selection.js';
+import { Tracer } from './tracer.js';
+
+export interface Owner {
+  family: string;
+  /** Its own file, a `Source:` entry, a handler of its routes, or (where there is none of those) references. */
+  by: 'map' | 'source' | 'handler' | 'reference';
+  /** The entry, the route, or the chain of references. */
+  detail: string;
+}
+
+export interface FileOwners {
+  path: string;
+  families: string[];
+  owners: Owner[];
+  /** Why a change to it can affect every family. */
+  global?: string;
+}
+
+/** Plain JSON. */
+export interface Owners {
+  files: FileOwners[];
+  /** The server's files among them that no family owns. */
+  unowned: string[];
+}
+
+/** Who owns each file. A file that only the `earlier` version has is looked up there. */
+export async function findOwners(workspace: Workspace, paths: readonly string[], earlier?: Workspace): Promise<Owners> {
+  const map = await loadMap(workspace);
+  const tracerAt = async (version: Workspace): Promise<Tracer> => {
+    const graph = await loadGraph(version);
+    return new Tracer(graph, await familyRoutes(workspace, map, graph.table.routes), workspace.config.server?.ready);
+  };
+  const now = await tracerAt(workspace);
+  const before = earlier && paths.some((path) => !workspace.tree.has(path)) ? await tracerAt(earlier) : now;
+  const kinds = new FileKinds(workspace, map, [before.graph, now.graph]);
+
+  const files = paths.map((path): FileOwners => {
+    const tracer = workspace.tree.has(path) ? now : before;
+    const owners = tracer.families.flatMap((routes) => statedOwner(routes, path) ?? []);
+    let global = ['manifest', 'global'].includes(kinds.of(path)) ? 'the whole server depends on it' : undefined;
+    if (owners.length === 0) {
+      const selection = new Selection(map);
+      const symbols = tracer.graph.files.get(path)?.symbols ?? (kinds.of(path) === 'other' ? tracer.graph.naming(path) : []);
+      for (const symbol of symbols) selection.addTrace(tracer.trace(symbol));
+      for (const { id, reasons } of selection.families()) {
+        // Calling a route does not make its code one's own.
+        const owned = tracer.families.find(({ family }) => family.id === id)?.owned.map(formatRoute) ?? [];
+        const reason = reasons.find(({ kind, chain }) => kind !== 'global' && owned.includes(chain.at(-1) ?? ''));
+        if (reason) owners.push({ family: id, by: 'reference', detail: reason.chain.join(' -> ') });
+        global ??= reasons.find(({ kind }) => kind === 'global')?.chain.join(' -> ');
+      }
+    }
+    return { path, families: owners.map(({ family }) => family), owners, ...(global !== undefined && { global }) };
+  });
+  const isServerFile = (path: string): boolean =>
+    kinds.of(path) === 'loaded' || (kinds.of(path) === 'other' && kinds.isServerFile(path));
+  return { files, unowned: files.filter(({ path, families }) => families.length === 0 && isServerFile(path)).map(({ path }) => path) };
+}
+
+function statedOwner({ family, owned }: FamilyRoutes, path: string): Owner | undefined {
+  if (family.file === path) return { family: family.id, by: 'map', detail: family.title };
+  const entry = sourceCovering(family, path);
+  if (entry) return { family: family.id, by: 'source', detail: entry.text };
+  const route = owned.find(({ handler, file, builtin }) => handler?.file === path || (file === path && !builtin));
+  return route && { family: family.id, by: 'handler', detail: formatRoute(route) };
+}

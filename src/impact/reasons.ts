@@ -1,0 +1,37 @@
+import { uniqueBy } from '../support/collections.js';
+
+/** Why a family is selected. Plain JSON. */
+export interface Reason {
+  /**
+   * `direct`: the change reaches a route that the family owns, a file that it lists, or its recipes.
+   * `indirect`: a route that it only calls, or by way of a method that was matched by name alone.
+   * `global`: every family.
+   */
+  kind: 'direct' | 'indirect' | 'global';
+  /** From the change to the family's route, such as `['tax.ts RATE', 'withTax', 'POST /pets']`. */
+  chain: string[];
+  /** The changed file. */
+  file: string;
+  line?: number;
+  /** What the chain does not say by itself. */
+  note?: string;
+}
+
+const KINDS: Reason['kind'][] = ['direct', 'indirect', 'global'];
+const LONGEST_CHAIN = 6;
+
+export function compareKinds(a: Pick<Reason, 'kind'>, b: Pick<Reason, 'kind'>): number {
+  return KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind);
+}
+
+/** Direct first, then the shortest; and for each changed thing only its best reason of a kind. */
+export function rankReasons(reasons: readonly Reason[]): Reason[] {
+  const ranked = reasons.toSorted((a, b) => compareKinds(a, b) || a.chain.length - b.chain.length);
+  return uniqueBy(ranked, ({ kind, file, chain }) => `${kind === 'global'} ${file} ${chain[0]}`);
+}
+
+/** `tax.ts RATE -> withTax -> POST /pets -> F07`. The middle of a long chain is left out. */
+export function formatReason({ kind, chain, note }: Reason, family: string): string {
+  const steps = chain.length > LONGEST_CHAIN ? [...chain.slice(0, 3), '...', ...chain.slice(-2)] : chain;
+  return [...steps, kind === 'global' ? 'every family' : family].join(' -> ') + (note ? ` (${note})` : '');
+}
