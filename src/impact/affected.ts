@@ -28,20 +28,33 @@ export interface Affected {
 /** The families whose recipes may behave differently in `workspace` than at `base`. */
 export async function findAffected(workspace: Workspace, base: Pick<Base, 'workspace'>): Promise<Affected> {
   const map = await loadMap(workspace);
-  const paths = changedFiles(base.workspace.tree, workspace.tree).map(({ path }) => path);
+  const changes = changedFiles(base.workspace.tree, workspace.tree);
+  const paths = changes.map(({ path }) => path);
   const counts = { total: map.families.length, changedFiles: paths.length };
   await loadRoutes(workspace);
   if (paths.length === 0) return { families: [], uncertain: [], unaccounted: [], ...counts };
 
   const earlierMap = await findMap(base.workspace).catch(orIfUnreadable(undefined));
-  const [earlierGraph, graph] = [await loadGraph(base.workspace).catch(orIfUnreadable(SymbolGraph.empty())), await loadGraph(workspace)];
+  const [earlierGraph, graph] = [
+    await loadGraph(base.workspace).catch(orIfUnreadable(SymbolGraph.empty())),
+    await loadGraph(workspace),
+  ];
   const ready = workspace.config.server?.ready;
   const change = new Change(
-    { workspace: base.workspace, map: earlierMap, tracer: new Tracer(earlierGraph, await familyRoutes(workspace, map, earlierGraph.table.routes, earlierMap ?? map), ready) },
+    {
+      workspace: base.workspace,
+      map: earlierMap,
+      tracer: new Tracer(
+        earlierGraph,
+        await familyRoutes(workspace, map, earlierGraph.table.routes, earlierMap ?? map),
+        ready,
+      ),
+    },
     { workspace, map, tracer: new Tracer(graph, await familyRoutes(workspace, map, graph.table.routes), ready) },
   );
   for (const path of paths) await change.addFile(path);
   change.addSymbols(new Set(paths));
+  change.addMoves(changes);
 
   const families = change.selection.families();
   const left = map.families.filter((family) => !families.some(({ id }) => id === family.id));
@@ -52,7 +65,13 @@ export async function findAffected(workspace: Workspace, base: Pick<Base, 'works
 /** Moves the uncertain families into the selection. */
 export function includingUncertain(affected: Affected): Affected {
   const added = affected.uncertain.map(({ id, title, causes }): AffectedFamily => {
-    const reasons = causes.map(({ name, file, line }): Reason => ({ kind: 'indirect', chain: [name], file, line, note: 'it may call any route' }));
+    const reasons = causes.map(({ name, file, line }): Reason => ({
+      kind: 'indirect',
+      chain: [name],
+      file,
+      line,
+      note: 'it may call any route',
+    }));
     return { id, title, kind: 'indirect', reasons };
   });
   return { ...affected, families: [...affected.families, ...added], uncertain: [] };

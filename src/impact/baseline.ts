@@ -40,7 +40,10 @@ export async function movedBaseline(
   const date = today.toISOString().slice(0, 10);
   const commit = distance.commit.slice(0, Math.max(SHORT_COMMIT, index.baseline?.commit.length ?? 0));
   const text = Buffer.from(workspace.tree.bytes(index.file) ?? []).toString();
-  return { baseline: { file: index.file, branch, date, ...distance }, text: withMark(text, index, `${branch}@${commit} (${date})`) };
+  return {
+    baseline: { file: index.file, branch, date, ...distance },
+    text: withMark(text, index, `${branch}@${commit} (${date})`),
+  };
 }
 
 function distanceFrom(workspace: Workspace, revision: string): Pick<Baseline, 'commit' | 'ahead' | 'behind'> {
@@ -48,7 +51,10 @@ function distanceFrom(workspace: Workspace, revision: string): Pick<Baseline, 'c
   const [commit, head] = [git.commit(revision), workspace.tree.commit ?? git.commit('HEAD')];
   // Without a common ancestor the counts would mean nothing; this names the cure.
   git.mergeBase(commit, head);
-  const [behind = 0, ahead = 0] = git.text(['rev-list', '--left-right', '--count', `${commit}...${head}`]).split(/\s+/).map(Number);
+  const [behind = 0, ahead = 0] = git
+    .text(['rev-list', '--left-right', '--count', `${commit}...${head}`])
+    .split(/\s+/)
+    .map(Number);
   return { commit, ahead, behind };
 }
 

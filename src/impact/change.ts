@@ -1,6 +1,7 @@
 import type { Family, FeatureMap } from '../map/model.js';
 import { sourceCovering } from '../map/sources.js';
 import type { Workspace } from '../project/workspace.js';
+import type { FileChange } from '../repo/changes.js';
 import { nameOf } from '../repo/paths.js';
 import { readSource } from '../repo/tree.js';
 import { languageOf, withModules } from '../source/modules.js';
@@ -39,7 +40,9 @@ export class Change {
     this.kinds = new FileKinds(after.workspace, after.map, [before.tracer.graph, graph]);
     // A moved file is still listed where it was by the earlier map alone.
     this.families = [...after.map.families, ...(before.map?.families ?? [])];
-    const traceable = families.filter(({ owned }) => owned.length > 0 && owned.every((route) => route.builtin || graph.codeOf(route).length > 0));
+    const traceable = families.filter(
+      ({ owned }) => owned.length > 0 && owned.every((route) => route.builtin || graph.codeOf(route).length > 0),
+    );
     this.untraceable = this.families.filter(({ id }) => !traceable.some(({ family }) => family.id === id));
   }
 
@@ -55,12 +58,22 @@ export class Change {
       for (const family of after.map.families.filter(({ file }) => file === path)) {
         const earlier = before.map?.families.find(({ id }) => id === family.id);
         const note = earlier ? 'its recipes changed' : 'a new family';
-        if (recipesDiffer(earlier, family)) selection.add(family.id, { kind: 'direct', chain: [path], file: path, note });
+        if (recipesDiffer(earlier, family))
+          selection.add(family.id, { kind: 'direct', chain: [path], file: path, note });
       }
     } else if (['test', 'doc', 'tooling', 'other'].includes(kind) && (await this.meaningDiffers(path))) {
-      const isUsed = [this.addNamedByShell(path), kind !== 'test' && this.addNamedByCode(path, kind !== 'other')].includes(true);
+      const isUsed = [
+        this.addNamedByShell(path),
+        kind !== 'test' && this.addNamedByCode(path, kind !== 'other'),
+      ].includes(true);
       // A folder under `Source:` does not make its docs and tests count; naming one of them does.
-      const listing = kind === 'other' ? this.families : this.families.filter(({ sources }) => kind !== 'test' && sources.some(({ text }) => text.endsWith(nameOf(path).replace(/^.*\./, '.'))));
+      const listing =
+        kind === 'other'
+          ? this.families
+          : this.families.filter(
+              ({ sources }) =>
+                kind !== 'test' && sources.some(({ text }) => text.endsWith(nameOf(path).replace(/^.*\./, '.'))),
+            );
       const isListed = selection.addBySource(path, listing);
       if (kind !== 'other' || !this.kinds.isServerFile(path)) return;
       selection.touchesServer = true;
@@ -85,7 +98,25 @@ export class Change {
     }
     for (const path of paths) {
       const line = after.tracer.graph.files.get(path)?.source.outline.brokenAt;
-      if (line !== undefined && this.kinds.of(path) === 'loaded') selection.addEveryone(path, `line ${line} does not parse`);
+      if (line !== undefined && this.kinds.of(path) === 'loaded')
+        selection.addEveryone(path, `line ${line} does not parse`);
+    }
+  }
+
+  /** A file that moves leaves the families that listed it, and joins others. */
+  addMoves(changes: readonly FileChange[]): void {
+    const isLoaded = ({ path }: FileChange): boolean => this.kinds.of(path) === 'loaded';
+    const gone = changes.filter((change) => change.status === 'deleted' && isLoaded(change));
+    for (const { path } of changes.filter((change) => change.status === 'added' && isLoaded(change))) {
+      const hash = this.after.workspace.tree.hash(path);
+      const from =
+        gone.find((old) => this.before.workspace.tree.hash(old.path) === hash) ??
+        gone.find((old) => nameOf(old.path) === nameOf(path));
+      if (!from) continue;
+      const listingOne = this.families.filter(
+        (family) => !sourceCovering(family, from.path) !== !sourceCovering(family, path),
+      );
+      for (const place of [from.path, path]) this.selection.addBySource(place, listingOne);
     }
   }
 
@@ -107,7 +138,8 @@ export class Change {
   private addNamedByShell(path: string): boolean {
     const { map, workspace } = this.after;
     const users = map.families.filter((family) => namesFile(shellOf(family), path));
-    for (const { id } of users) this.selection.add(id, { kind: 'direct', chain: [path], file: path, note: 'its recipes name the file' });
+    for (const { id } of users)
+      this.selection.add(id, { kind: 'direct', chain: [path], file: path, note: 'its recipes name the file' });
     const startsServer = namesFile(workspace.config.server?.start ?? '', path);
     if (startsServer) this.selection.addEveryone(path, 'server.start names the file');
     return startsServer || users.length > 0;
@@ -118,7 +150,12 @@ export class Change {
     const { tracer } = this.after;
     const readers = onlyInServer && !this.kinds.isServerFile(path) ? [] : tracer.graph.naming(path);
     const traced = readers.filter((symbol) =>
-      this.selection.addTrace(tracer.trace(symbol), ({ kind, chain, note }) => ({ kind, chain: [path, ...chain], file: path, ...(note && { note }) })),
+      this.selection.addTrace(tracer.trace(symbol), ({ kind, chain, note }) => ({
+        kind,
+        chain: [path, ...chain],
+        file: path,
+        ...(note && { note }),
+      })),
     );
     return traced.length > 0;
   }
@@ -128,14 +165,17 @@ export class Change {
     const outline = ({ workspace }: Version): Promise<Outline | undefined> =>
       withModules(workspace, (modules) => (workspace.tree.has(path) ? outlineOf(workspace, modules, path) : undefined));
     // Parsing is worth its time only where the answer can select something.
-    const matters = this.kinds.of(path) === 'other' && (this.kinds.isServerFile(path) || this.families.some((family) => sourceCovering(family, path)));
+    const matters =
+      this.kinds.of(path) === 'other' &&
+      (this.kinds.isServerFile(path) || this.families.some((family) => sourceCovering(family, path)));
     return !matters || differInMeaning(await outline(this.before), await outline(this.after));
   }
 
   /** JSON is compared by its value. */
   private contentDiffers(path: string): boolean {
     if (!path.endsWith('.json')) return true;
-    const value = ({ workspace }: Version): string | undefined => canonical(JSON.parse(readSource(workspace.tree, path) ?? ''));
+    const value = ({ workspace }: Version): string | undefined =>
+      canonical(JSON.parse(readSource(workspace.tree, path) ?? ''));
     try {
       return value(this.before) !== value(this.after);
     } catch {

@@ -31,7 +31,9 @@ export function changedSymbols(before: SymbolGraph, after: SymbolGraph): Changed
     result.changed.push(...reordered(kept.filter(([, { unit }]) => unit.kind === 'effect' || unit.sites)));
     // An edited declaration is traced in the later graph. Hooks and statements have no name to find them by.
     const names = new Set(now?.symbols.map(newKey));
-    result.removed.push(...[...unmatched.values()].flat().filter((symbol) => !names.has(oldKey(symbol)) || isNameless(symbol)));
+    result.removed.push(
+      ...[...unmatched.values()].flat().filter((symbol) => !names.has(oldKey(symbol)) || isNameless(symbol)),
+    );
   }
   return result;
 }
@@ -60,7 +62,9 @@ function keysIn(graph: SymbolGraph): (symbol: Sym) => string {
 function surfaceDiffers(old: FileSymbols | undefined, now: FileSymbols | undefined): boolean {
   if (old?.source === now?.source) return false;
   const surface = (file: FileSymbols | undefined): string =>
-    JSON.stringify(file && [file.source.imports, [...file.exports], file.source.outline.stars, [...file.declared.keys()]]);
+    JSON.stringify(
+      file && [file.source.imports, [...file.exports], file.source.outline.stars, [...file.declared.keys()]],
+    );
   return surface(old) !== surface(now);
 }
 

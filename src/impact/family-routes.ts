@@ -24,7 +24,9 @@ export async function familyRoutes(
   routes: readonly ServedRoute[],
   earlierMap?: FeatureMap,
 ): Promise<FamilyRoutes[]> {
-  const claimed = [map, ...(earlierMap ? [earlierMap] : [])].flatMap((version) => joinOwnership(version, routes).routes);
+  const claimed = [map, ...(earlierMap ? [earlierMap] : [])].flatMap(
+    (version) => joinOwnership(version, routes).routes,
+  );
   const calls = groupBy(await loadCalls(workspace), ({ family }) => family.id);
   const matcher = new RouteMatcher(routes);
   const byKey = new Map(routes.map((route) => [routeKey(route), route]));

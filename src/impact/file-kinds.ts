@@ -14,12 +14,18 @@ const MANIFEST = new RegExp(
     String.raw`go\.(mod|sum)|Cargo\.(toml|lock)|Gemfile(\.lock)?|composer\.(json|lock)|pom\.xml|build\.gradle(\.kts)?`,
   ].join('|')})$`,
 );
-const TEST = /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|e2e)\/|[.-](test|spec)\.\w+$|(^|\/)(test_[^/]*|conftest)\.py$|_test\.\w+$/;
-const DOC = /\.(mdx?|markdown|rst|adoc)$|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS|CHANGELOG|README|CODEOWNERS|MAINTAINERS)(\.txt)?$|^docs?\//;
+const TEST =
+  /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|e2e)\/|[.-](test|spec)\.\w+$|(^|\/)(test_[^/]*|conftest)\.py$|_test\.\w+$/;
+const DOC =
+  /\.(mdx?|markdown|rst|adoc)$|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS|CHANGELOG|README|CODEOWNERS|MAINTAINERS)(\.txt)?$|^docs?\//;
 /** Settings of editors, linters and CI, and declarations of types. */
 const TOOLING = /(^|\/)\.|\.d\.[cm]?ts$|\.pyi$|(^|\/)py\.typed$|(^|\/)(eslint|prettier|vitest|jest)\.config\.\w+$/;
 
-export type FileKind = 'ignored' | 'global' | 'map' | 'config' | 'loaded' | 'manifest' | 'test' | 'doc' | 'tooling' | 'other';
+/** Entries of the config are matched like those of a map file, but have no place in one. */
+const NOWHERE = { line: 1, column: 1, endLine: 1, endColumn: 1 };
+
+export type FileKind =
+  'ignored' | 'global' | 'map' | 'config' | 'loaded' | 'manifest' | 'test' | 'doc' | 'tooling' | 'other';
 
 /** Sorts a repository's files by what a change to them can mean. */
 export class FileKinds {
@@ -31,14 +37,17 @@ export class FileKinds {
     private readonly map: FeatureMap,
     private readonly graphs: readonly SymbolGraph[],
   ) {
-    const folders = unique(graphs.flatMap(({ files }) => [...files.keys()].filter((path) => !path.endsWith('.json')).map(folderOf)));
+    const folders = unique(
+      graphs.flatMap(({ files }) => [...files.keys()].filter((path) => !path.endsWith('.json')).map(folderOf)),
+    );
     // Where no source is read, any file may be the server's.
     this.roots = folders.length === 0 ? [''] : unique(folders.map((folder) => this.rootOf(folder)));
   }
 
   of(path: string): FileKind {
     const { config, configFile } = this.workspace;
-    const isListed = (entries: string[] = []): boolean => entries.some((text) => sourceMatches({ text }, path));
+    const isListed = (entries: string[] = []): boolean =>
+      entries.some((text) => sourceMatches({ text, span: NOWHERE }, path));
     if (isListed(config.impact?.ignore)) return 'ignored';
     if (isListed(config.impact?.global)) return 'global';
     if (path === configFile) return 'config';
@@ -57,7 +66,10 @@ export class FileKinds {
 
   private bearsOnServer(manifest: string): boolean {
     const folder = folderOf(manifest);
-    return this.roots.some((root) => root === folder || isBelow(root, folder)) || (this.isServerFile(manifest) && !TEST.test(manifest) && !DOC.test(manifest));
+    return (
+      this.roots.some((root) => root === folder || isBelow(root, folder)) ||
+      (this.isServerFile(manifest) && !TEST.test(manifest) && !DOC.test(manifest))
+    );
   }
 
   private rootOf(folder: string): string {

@@ -16,17 +16,25 @@ export function changedServerKeys(before: Config, after: Config): string[] {
 /** Whether a shell command names the file, by its path from the root. */
 export function namesFile(shell: string, path: string): boolean {
   const escaped = path.replace(/[^\w/]/g, '\\$&');
-  return shell.includes(path) && new RegExp(String.raw`(^|[\s"'=@<(:]|\./|\$\{?\w+\}?"?/)${escaped}($|[\s"';)|&>])`).test(shell);
+  return (
+    shell.includes(path) &&
+    new RegExp(String.raw`(^|[\s"'=@<(:]|\./|\$\{?\w+\}?"?/)${escaped}($|[\s"';)|&>])`).test(shell)
+  );
 }
 
 export function shellOf({ launch, preconditions, recipes }: Family): string {
-  return [launch?.text ?? '', ...[...preconditions, ...recipes.flatMap(({ blocks }) => blocks)].map(({ code }) => code)].join('\n');
+  return [
+    launch?.text ?? '',
+    ...[...preconditions, ...recipes.flatMap(({ blocks }) => blocks)].map(({ code }) => code),
+  ].join('\n');
 }
 
 /** JSON that is equal whatever the order of keys. */
 export function canonical(value: unknown): string | undefined {
   return JSON.stringify(value, (_, part: unknown) =>
-    typeof part === 'object' && part !== null && !Array.isArray(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part,
+    typeof part === 'object' && part !== null && !Array.isArray(part)
+      ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : part,
   );
 }
 

@@ -48,7 +48,8 @@ export async function findOwners(workspace: Workspace, paths: readonly string[],
     let global = ['manifest', 'global'].includes(kinds.of(path)) ? 'the whole server depends on it' : undefined;
     if (owners.length === 0) {
       const selection = new Selection(map);
-      const symbols = tracer.graph.files.get(path)?.symbols ?? (kinds.of(path) === 'other' ? tracer.graph.naming(path) : []);
+      const symbols =
+        tracer.graph.files.get(path)?.symbols ?? (kinds.of(path) === 'other' ? tracer.graph.naming(path) : []);
       for (const symbol of symbols) selection.addTrace(tracer.trace(symbol));
       for (const { id, reasons } of selection.families()) {
         // Calling a route does not make its code one's own.
@@ -62,7 +63,10 @@ export async function findOwners(workspace: Workspace, paths: readonly string[],
   });
   const isServerFile = (path: string): boolean =>
     kinds.of(path) === 'loaded' || (kinds.of(path) === 'other' && kinds.isServerFile(path));
-  return { files, unowned: files.filter(({ path, families }) => families.length === 0 && isServerFile(path)).map(({ path }) => path) };
+  return {
+    files,
+    unowned: files.filter(({ path, families }) => families.length === 0 && isServerFile(path)).map(({ path }) => path),
+  };
 }
 
 function statedOwner({ family, owned }: FamilyRoutes, path: string): Owner | undefined {

@@ -6,7 +6,12 @@ import type { Selection } from './selection.js';
 import type { Tracer } from './tracer.js';
 
 /** Selects for routes that came, went, or have other hooks than before although no hook's code changed. */
-export function selectChangedRoutes(selection: Selection, before: Tracer, after: Tracer, edited: ReadonlySet<Sym>): void {
+export function selectChangedRoutes(
+  selection: Selection,
+  before: Tracer,
+  after: Tracer,
+  edited: ReadonlySet<Sym>,
+): void {
   const { added, removed, deprecated } = diffRoutes(before.graph.table.routes, after.graph.table.routes);
   const earlier = new Map(before.graph.table.routes.map((route) => [routeKey(route), route]));
   const rewired = after.graph.table.routes.filter((route) => {
@@ -26,6 +31,7 @@ export function selectRoute(selection: Selection, { families }: Tracer, route: S
   selection.touchesServer = true;
   for (const { family, owned, called } of families) {
     if (owned.includes(route)) selection.add(family.id, { kind: 'direct', ...reason });
-    else if (called.includes(route)) selection.add(family.id, { kind: 'indirect', ...reason, note: 'its recipes call the route' });
+    else if (called.includes(route))
+      selection.add(family.id, { kind: 'indirect', ...reason, note: 'its recipes call the route' });
   }
 }

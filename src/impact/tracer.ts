@@ -44,13 +44,15 @@ export class Tracer {
     const reachesRoute = this.reachOf(this.graph.table.routes).reach.has(symbol);
     const families = new Map<string, Reason>();
     for (const { family, owned, called } of reachesRoute ? this.families : []) {
-      const reason = this.through(owned, symbol, 'direct') ?? this.through(called, symbol, 'indirect', 'its recipes call the route');
+      const reason =
+        this.through(owned, symbol, 'direct') ?? this.through(called, symbol, 'indirect', 'its recipes call the route');
       if (reason) families.set(family.id, reason);
     }
     const path = this.atStartUp().pathFrom(symbol);
     const global = path
       ? reasonAlong(path, 'global', 'start-up')
-      : (this.through(this.readiness, symbol, 'global', 'every launch waits for the route') ?? this.inFrontOfAll(symbol));
+      : (this.through(this.readiness, symbol, 'global', 'every launch waits for the route') ??
+        this.inFrontOfAll(symbol));
     return { global, families, reachesRoute };
   }
 
@@ -67,13 +69,21 @@ export class Tracer {
   private inFrontOfAll(symbol: Sym): Reason | undefined {
     if (!this.everywhere) {
       const [first = [], ...others] = this.graph.table.routes.map((route) => this.graph.scopeOf(route));
-      this.everywhere = new Reach(this.graph, first.filter((hook) => others.every((hooks) => hooks.includes(hook))));
+      this.everywhere = new Reach(
+        this.graph,
+        first.filter((hook) => others.every((hooks) => hooks.includes(hook))),
+      );
     }
     const path = this.everywhere.pathFrom(symbol);
     return path && reasonAlong(path, 'global', 'every route');
   }
 
-  private through(routes: readonly ServedRoute[], symbol: Sym, kind: Reason['kind'], note?: string): Reason | undefined {
+  private through(
+    routes: readonly ServedRoute[],
+    symbol: Sym,
+    kind: Reason['kind'],
+    note?: string,
+  ): Reason | undefined {
     const { reach, routeOf } = this.reachOf(routes);
     const path = reach.pathFrom(symbol);
     const route = path && routeOf.get(path.symbols.at(-1) ?? symbol);
@@ -84,7 +94,8 @@ export class Tracer {
     return getOrCreate(this.reaches, routes, () => {
       const routeOf = new Map<Sym, ServedRoute>();
       for (const route of routes) {
-        for (const root of [...this.graph.codeOf(route), ...this.graph.scopeOf(route)]) getOrCreate(routeOf, root, () => route);
+        for (const root of [...this.graph.codeOf(route), ...this.graph.scopeOf(route)])
+          getOrCreate(routeOf, root, () => route);
       }
       return { reach: new Reach(this.graph, routeOf.keys()), routeOf };
     });
@@ -94,10 +105,17 @@ export class Tracer {
 function reasonAlong({ symbols, guessed }: Path, kind: Reason['kind'], end: string, note?: string): Reason {
   const [{ file, unit }, ...users] = symbols as [Sym, ...Sym[]];
   // A registration that has no name of its own is told by its route, or by its line.
-  const start = unit.kind === 'site' ? `${nameOf(file.path)}:${unit.line}` : `${nameOf(file.path)} ${labelOf(unit.name)}`;
+  const start =
+    unit.kind === 'site' ? `${nameOf(file.path)}:${unit.line}` : `${nameOf(file.path)} ${labelOf(unit.name)}`;
   const steps = users.filter((user) => user.unit.kind !== 'site').map((user) => labelOf(user.unit.name));
   const notes = [note, guessed && `${guessed.unit.name} is matched by name`].filter((text) => text !== undefined);
-  return { kind, chain: [start, ...steps, end], file: file.path, line: unit.line, ...(notes.length > 0 && { note: notes.join('; ') }) };
+  return {
+    kind,
+    chain: [start, ...steps, end],
+    file: file.path,
+    line: unit.line,
+    ...(notes.length > 0 && { note: notes.join('; ') }),
+  };
 }
 
 /** A variable of a function goes by its own name. */

@@ -22,7 +22,8 @@ export async function findUncertain(workspace: Workspace, families: readonly Fam
       name,
       file: family.file,
       line: span.line,
-      config: kind === 'verb' ? `harness.verbs.${JSON.stringify(name)}.drives` : `harness.clients.${JSON.stringify(name)}`,
+      config:
+        kind === 'verb' ? `recipes.verbs.${JSON.stringify(name)}.drives` : `recipes.clients.${JSON.stringify(name)}`,
     }));
     if (causes.length > 0) found.push({ id: family.id, title: family.title, causes });
   }

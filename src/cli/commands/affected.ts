@@ -23,7 +23,10 @@ export async function affected(options: AffectedOptions): Promise<void> {
   if (options.format === 'ids') return print(result.families.map(({ id }) => style.plain(id)));
 
   const since = base.commit ? `${base.label} (${base.commit.slice(0, 8)})` : base.label;
-  const share = result.families.length === 0 ? 'No family is' : `${result.families.length} of ${count(result.total, 'family', 'families')}`;
+  const share =
+    result.families.length === 0
+      ? 'No family is'
+      : `${result.families.length} of ${count(result.total, 'family', 'families')}`;
   print([
     ...familyLines(result, options.allReasons ? Infinity : SHOWN_REASONS),
     ...unaccountedLines(result),
@@ -36,7 +39,9 @@ export async function affected(options: AffectedOptions): Promise<void> {
 function familyLines({ families }: Affected, limit: number): string[] {
   const block = (heading: string, reasons: Reason[], id: string): string[] => [
     heading,
-    ...reasons.slice(0, limit).map((reason) => `  ${style.dim(reason.kind.padEnd(8))}  ${style.plain(formatReason(reason, id))}`),
+    ...reasons
+      .slice(0, limit)
+      .map((reason) => `  ${style.dim(reason.kind.padEnd(8))}  ${style.plain(formatReason(reason, id))}`),
     ...(reasons.length > limit ? [style.dim(`  and ${reasons.length - limit} more (--all-reasons)`)] : []),
   ];
   const own = families.filter(({ kind }) => kind !== 'global');
@@ -44,7 +49,13 @@ function familyLines({ families }: Affected, limit: number): string[] {
   const rest = families.filter(({ kind }) => kind === 'global').map(({ id }) => id);
   const others = rest.length > 0 ? style.plain(`: ${own.length > 0 ? 'also ' : ''}${rest.join(' ')}`) : '';
   const lines = [
-    ...own.flatMap(({ id, title, reasons }) => block(`${style.bold(id)} ${style.plain(title)}`, reasons.filter(({ kind }) => kind !== 'global'), id)),
+    ...own.flatMap(({ id, title, reasons }) =>
+      block(
+        `${style.bold(id)} ${style.plain(title)}`,
+        reasons.filter(({ kind }) => kind !== 'global'),
+        id,
+      ),
+    ),
     ...(global.length > 0 ? block(style.bold('Every family') + others, global, '') : []),
   ];
   return lines.length > 0 ? [...lines, ''] : [];
@@ -66,7 +77,9 @@ function uncertainLines({ uncertain }: Affected): string[] {
     style.yellow('Uncertain, because their recipes may call routes that cannot be seen (--uncertain selects them):'),
     ...uncertain.flatMap(({ id, title, causes }) => [
       `${style.bold(id)} ${style.plain(title)}`,
-      ...causes.map(({ name, file, line, config }) => style.plain(`  ${name} (${file}:${line}): list its routes under ${config}`)),
+      ...causes.map(({ name, file, line, config }) =>
+        style.plain(`  ${name} (${file}:${line}): list its routes under ${config}`),
+      ),
     ]),
     '',
   ];

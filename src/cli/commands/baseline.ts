@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import { movedBaseline, readBaseline, type Baseline } from '../../impact/baseline.js';
 import { requireFilesOnDisk, type Workspace } from '../../project/workspace.js';
-import { realLocation, writeAtomically } from '../../support/files.js';
+import { writeInRepository } from '../../support/files.js';
 import { count } from '../../support/text.js';
 import type { StaticOptions } from '../define.js';
 import { open } from '../open.js';
@@ -16,14 +15,17 @@ export async function baseline(options: BaselineOptions): Promise<void> {
   const { set } = options;
   const found = set === undefined ? await readBaseline(workspace) : await move(workspace, set === true ? 'HEAD' : set);
   if (options.format === 'json') return printJson(true, { baseline: found ?? null });
-  if (!found) return print(['The index names no maintenance baseline', '  help: `featuremap baseline --set` puts it at HEAD']);
+  if (!found)
+    return print(['The index names no maintenance baseline', '  help: `featuremap baseline --set` puts it at HEAD']);
 
   const { file, branch, commit, date, ahead, behind } = found;
   const mark = `${branch === null ? '' : `${branch}@`}${commit.slice(0, 12)}${date === null ? '' : ` (${date})`}`;
   const head = options.rev ?? 'HEAD';
   const distance = ahead + behind === 0 ? `${head} is at the baseline` : `${head} is ${count(ahead, 'commit')} past it`;
   print([
-    style.plain(`${set === undefined ? 'Maintenance baseline:' : `Moved the maintenance baseline in ${file} to`} ${mark}`),
+    style.plain(
+      `${set === undefined ? 'Maintenance baseline:' : `Moved the maintenance baseline in ${file} to`} ${mark}`,
+    ),
     style.plain(distance + (behind > 0 ? `, and lacks ${count(behind, 'commit')} of the baseline's` : '')),
     ...(ahead > 0 ? ['  help: `featuremap affected` lists the families to look at'] : []),
   ]);
@@ -32,6 +34,6 @@ export async function baseline(options: BaselineOptions): Promise<void> {
 async function move(workspace: Workspace, revision: string): Promise<Baseline> {
   requireFilesOnDisk(workspace, 'baseline --set');
   const moved = await movedBaseline(workspace, revision, new Date());
-  writeAtomically(realLocation(join(workspace.root, moved.baseline.file)), moved.text);
+  writeInRepository(workspace.root, moved.baseline.file, moved.text);
   return moved.baseline;
 }

@@ -18,10 +18,16 @@ export interface OwnersOptions extends StaticOptions {
   base?: string;
 }
 
-const WORDING: Record<Owner['by'], string> = { map: 'the file of', source: 'Source:', handler: 'handles', reference: 'used:' };
+const WORDING: Record<Owner['by'], string> = {
+  map: 'the file of',
+  source: 'Source:',
+  handler: 'handles',
+  reference: 'used:',
+};
 
 export async function owners(given: string[], options: OwnersOptions): Promise<void> {
-  if (given.length > 0 && options.base !== undefined) throw new UsageError('paths and --base both choose the files', 'pass one of them');
+  if (given.length > 0 && options.base !== undefined)
+    throw new UsageError('paths and --base both choose the files', 'pass one of them');
   const workspace = await open(options);
   const base = given.length === 0 ? await requireMapBase(workspace, options.base) : undefined;
   const paths = base
@@ -54,7 +60,10 @@ function filesNamed({ root, tree, git }: Workspace, given: string, cwd: string):
 }
 
 function fileLines({ path, owners: all, global }: FileOwners): string[] {
-  const rows = all.map(({ family, by, detail }) => [`  ${style.bold(family)}`, style.plain(`${WORDING[by]} ${detail}`)]);
+  const rows = all.map(({ family, by, detail }) => [
+    `  ${style.bold(family)}`,
+    style.plain(`${WORDING[by]} ${detail}`),
+  ]);
   if (global !== undefined) rows.push([`  ${style.dim('all')}`, style.plain(global)]);
   return [style.plain(path), ...(rows.length > 0 ? columns(rows) : [style.dim('  no family')])];
 }

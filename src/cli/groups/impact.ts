@@ -22,7 +22,9 @@ export function addImpactCommands(program: Command): void {
     examples: ['featuremap owners src/pets/routes.ts src/lib', 'featuremap owners --base origin/main'],
   })
     .option('--base <rev>', BASE_HELP)
-    .action(async (paths: string[], options: OwnersOptions) => (await import('../commands/owners.js')).owners(paths, options));
+    .action(async (paths: string[], options: OwnersOptions) =>
+      (await import('../commands/owners.js')).owners(paths, options),
+    );
 
   staticCommand(program, {
     usage: 'baseline',

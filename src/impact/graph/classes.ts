@@ -3,7 +3,8 @@ import type { Term } from '../outline/terms.js';
 import type { Sym } from './symbols.js';
 
 /** Bases that call none of a subclass's ordinary methods. */
-const INERT_BASE = /(^|\.)(object|ABC|Generic|Protocol|\w*Enum|Flag|NamedTuple|TypedDict|\w*Error|\w*Exception|\w*Warning|str|int)$/;
+const INERT_BASE =
+  /(^|\.)(object|ABC|Generic|Protocol|\w*Enum|Flag|NamedTuple|TypedDict|\w*Error|\w*Exception|\w*Warning|str|int)$/;
 /** Pydantic calls only methods with names of its own. */
 const MODEL_BASE = /^pydantic\w*\./;
 const MODEL_HOOK = /^(model_|settings_)/;
@@ -33,7 +34,9 @@ export class Hierarchy {
 
   /** The classes whose members an instance of `type`, or of a subclass, may have. */
   relatives(type: Sym): Sym[] {
-    return getOrCreate(this.families, type, () => unique(this.descendants(type).flatMap((other) => this.lineage(other))));
+    return getOrCreate(this.families, type, () =>
+      unique(this.descendants(type).flatMap((other) => this.lineage(other))),
+    );
   }
 
   methods(classes: readonly Sym[], name: string): Sym[] {

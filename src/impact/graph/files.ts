@@ -65,13 +65,20 @@ export function outlineOf({ tree, cache }: Workspace, modules: Modules, path: st
   });
 }
 
-function read(workspace: Workspace, modules: Modules, path: string, sites: Sites): Omit<ServerFile, 'path' | 'version'> {
+function read(
+  workspace: Workspace,
+  modules: Modules,
+  path: string,
+  sites: Sites,
+): Omit<ServerFile, 'path' | 'version'> {
   const outline = outlineOf(workspace, modules, path, sites);
   const imports = new Map(outline.imports.map((specifier) => [specifier, modules.resolve(path, specifier)]));
   const targets = [...imports.values()];
   const isPython = languageOf(path) === 'python';
   // `from package import name` and `package.name` may each name a module.
-  const terms = isPython ? [...outline.exports.map(([, term]) => term), ...outline.units.flatMap(({ refs }) => refs)] : [];
+  const terms = isPython
+    ? [...outline.exports.map(([, term]) => term), ...outline.units.flatMap(({ refs }) => refs)]
+    : [];
   for (const term of new Set(terms)) {
     const [root = '', ...steps] = stepsOf(term);
     const specifier = specifierOf(root);
@@ -84,7 +91,11 @@ function read(workspace: Workspace, modules: Modules, path: string, sites: Sites
     }
   }
   const loads = targets.flatMap((target) => (target.kind === 'file' ? target.path : []));
-  return { outline, imports: [...imports], loads: unique([...(isPython ? modules.parentPackages(path) : []), ...loads]) };
+  return {
+    outline,
+    imports: [...imports],
+    loads: unique([...(isPython ? modules.parentPackages(path) : []), ...loads]),
+  };
 }
 
 function sitesByFile({ routes }: RouteTable): Map<string, Sites> {
@@ -102,5 +113,10 @@ function sitesByFile({ routes }: RouteTable): Map<string, Sites> {
 }
 
 function layoutOf(tree: Tree): string {
-  return fingerprint(tree.list().map((path) => (RESOLUTION_INPUT.test(path) ? `${path} ${tree.hash(path)}` : path)).join('\0'));
+  return fingerprint(
+    tree
+      .list()
+      .map((path) => (RESOLUTION_INPUT.test(path) ? `${path} ${tree.hash(path)}` : path))
+      .join('\0'),
+  );
 }

@@ -34,7 +34,8 @@ export class SymbolGraph {
     for (const symbol of this.symbols()) {
       const { file, unit, owner } = symbol;
       for (const key of unit.sites ?? []) getOrCreate(this.bySite, `${file.path}:${key}`, () => []).push(symbol);
-      if (owner && unit.kind === 'method') getOrCreate(this.byMethodName, memberName(unit, owner.unit), () => []).push(symbol);
+      if (owner && unit.kind === 'method')
+        getOrCreate(this.byMethodName, memberName(unit, owner.unit), () => []).push(symbol);
     }
     this.handlers = new Set(table.routes.flatMap(({ handler }) => (handler ? this.at(handler) : [])));
   }
@@ -85,7 +86,8 @@ export class SymbolGraph {
     const { entry, loadedFiles } = this.table;
     return [...this.files.values()].flatMap(({ path, symbols }) => {
       // A runner or a framework picks up the exports of these.
-      const isLoaded = path === entry || (loadedFiles.includes(path) && !symbols.some((symbol) => this.isHandler(symbol)));
+      const isLoaded =
+        path === entry || (loadedFiles.includes(path) && !symbols.some((symbol) => this.isHandler(symbol)));
       return symbols.filter((symbol) => {
         const { kind, name, registers, active, sites } = symbol.unit;
         if (kind === 'effect') return name !== SCRIPT_BLOCK || path === entry;
@@ -113,7 +115,10 @@ export class SymbolGraph {
     return membersOf(symbol).filter((method) => {
       const name = memberName(method.unit, unit);
       if (method.unit.implicit || this.isHandler(method)) return !this.isHandler(method);
-      return this.linker.hierarchy.mayOverride(symbol, name) || (mayFitInterface && !this.isUsed(method) && !this.used.names.has(name));
+      return (
+        this.linker.hierarchy.mayOverride(symbol, name) ||
+        (mayFitInterface && !this.isUsed(method) && !this.used.names.has(name))
+      );
     });
   }
 

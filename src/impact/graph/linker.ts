@@ -1,5 +1,16 @@
 import { getOrCreate } from '../../support/collections.js';
-import { ANY_MEMBER, BUILTIN, CALL, extend, INSTANCE, stepsOf, SUBCLASSES, SUPER, UNKNOWN, type Term } from '../outline/terms.js';
+import {
+  ANY_MEMBER,
+  BUILTIN,
+  CALL,
+  extend,
+  INSTANCE,
+  stepsOf,
+  SUBCLASSES,
+  SUPER,
+  UNKNOWN,
+  type Term,
+} from '../outline/terms.js';
 import { Hierarchy } from './classes.js';
 import { externalMember, Names, symbolsOf, type Named } from './names.js';
 import { identityOf, membersOf, type FileSymbols, type Sym } from './symbols.js';
@@ -34,7 +45,9 @@ export class Linker {
     this.names = new Names(files);
     for (const file of files.values()) {
       for (const type of file.symbols) {
-        for (const base of type.unit.bases?.flatMap((term) => this.follow(file, term).flatMap((value) => this.held(value))) ?? []) {
+        for (const base of type.unit.bases?.flatMap((term) =>
+          this.follow(file, term).flatMap((value) => this.held(value)),
+        ) ?? []) {
           const ours = base.kind === 'symbol' && base.symbol.unit.kind === 'class';
           this.hierarchy.add(type, ours ? base.symbol : base.kind === 'external' ? base.name : UNKNOWN);
         }
@@ -47,7 +60,8 @@ export class Linker {
   /** Notes what `term` uses, if given `uses`, and gives what it stands for. */
   follow(file: FileSymbols, term: Term, uses?: Uses): Value[] {
     const [root = '', ...steps] = stepsOf(term);
-    let values: Value[] = root === UNKNOWN ? NOT_KNOWN : root === BUILTIN ? [{ kind: 'builtin' }] : this.names.root(file, root);
+    let values: Value[] =
+      root === UNKNOWN ? NOT_KNOWN : root === BUILTIN ? [{ kind: 'builtin' }] : this.names.root(file, root);
     const typeEnd = Math.max(steps.lastIndexOf(INSTANCE), steps.lastIndexOf(SUPER));
     for (const [index, step] of steps.entries()) {
       const noted = index > typeEnd ? uses : undefined;
@@ -69,13 +83,23 @@ export class Linker {
       return this.names.member(value, step).flatMap((member) => describe(member, rest));
     };
     // A class that is only named as a type is no part of the code.
-    const terms = unit.refs.map(stepsOf).filter((steps) => !steps.includes(INSTANCE) && ![UNKNOWN, BUILTIN].includes(steps[0] ?? ''));
-    return terms.map(([root = '', ...steps]) => this.names.root(file, root).flatMap((value) => describe(value, steps)).sort()).join(' ');
+    const terms = unit.refs
+      .map(stepsOf)
+      .filter((steps) => !steps.includes(INSTANCE) && ![UNKNOWN, BUILTIN].includes(steps[0] ?? ''));
+    return terms
+      .map(([root = '', ...steps]) =>
+        this.names
+          .root(file, root)
+          .flatMap((value) => describe(value, steps))
+          .sort(),
+      )
+      .join(' ');
   }
 
   private useWhole(value: Value, uses: Uses | undefined): void {
     if (value.kind === 'symbol') uses?.symbols.add(value.symbol);
-    else if (value.kind === 'module' && uses) for (const symbol of this.names.everythingIn(value)) uses.symbols.add(symbol);
+    else if (value.kind === 'module' && uses)
+      for (const symbol of this.names.everythingIn(value)) uses.symbols.add(symbol);
   }
 
   private step(file: FileSymbols, value: Value, step: string, uses: Uses | undefined): Value[] {
@@ -88,12 +112,19 @@ export class Linker {
         if (step !== CALL && step !== ANY_MEMBER) return this.names.member(value, step);
         const assigned = step === CALL ? this.names.assignedExports(value) : [];
         if (assigned.length === 0) this.useWhole(value, uses);
-        return assigned.length === 0 ? NOT_KNOWN : assigned.flatMap((exported) => this.step(file, exported, step, uses));
+        return assigned.length === 0
+          ? NOT_KNOWN
+          : assigned.flatMap((exported) => this.step(file, exported, step, uses));
       }
       case 'instance':
         return this.memberOfClass(this.hierarchy.relatives(value.type), step === CALL ? '__call__' : step, uses);
       case 'super':
-        return this.memberOfClass(this.hierarchy.relatives(value.type).filter((type) => !this.hierarchy.descendants(value.type).includes(type)), step, uses, false);
+        return this.memberOfClass(
+          this.hierarchy.relatives(value.type).filter((type) => !this.hierarchy.descendants(value.type).includes(type)),
+          step,
+          uses,
+          false,
+        );
       case 'builtin':
         return NOT_KNOWN;
       case 'external':
@@ -112,11 +143,15 @@ export class Linker {
     if (step === CALL) uses?.called.add(symbol);
     if (kind === 'object') return NOT_KNOWN;
     if (kind === 'class') {
-      return step === CALL ? [{ kind: 'instance', type: symbol }] : this.memberOfClass(this.hierarchy.lineage(symbol), step, uses, false);
+      return step === CALL
+        ? [{ kind: 'instance', type: symbol }]
+        : this.memberOfClass(this.hierarchy.lineage(symbol), step, uses, false);
     }
     const result = this.typeOf(symbol.file, type);
     // A member of a method is one of what it returns: it is a getter.
-    return step === CALL && (kind === 'function' || kind === 'method') ? result : result.flatMap((held) => this.step(file, held, step, uses));
+    return step === CALL && (kind === 'function' || kind === 'method')
+      ? result
+      : result.flatMap((held) => this.step(file, held, step, uses));
   }
 
   private memberOfClass(classes: Sym[], name: string, uses: Uses | undefined, mayGuess = true): Value[] {
@@ -134,8 +169,10 @@ export class Linker {
 
   private instanceOf(file: FileSymbols, named: Value, step: string): Value[] {
     return this.held(named).map((value): Value => {
-      if (value.kind === 'external') return { kind: file.python && !ABSTRACT_TYPE.test(value.name) ? 'builtin' : 'unknown' };
-      if (value.kind !== 'symbol' || value.symbol.unit.kind !== 'class' || this.hierarchy.isProtocol(value.symbol)) return { kind: 'unknown' };
+      if (value.kind === 'external')
+        return { kind: file.python && !ABSTRACT_TYPE.test(value.name) ? 'builtin' : 'unknown' };
+      if (value.kind !== 'symbol' || value.symbol.unit.kind !== 'class' || this.hierarchy.isProtocol(value.symbol))
+        return { kind: 'unknown' };
       return { kind: step === SUPER ? 'super' : 'instance', type: value.symbol };
     });
   }
@@ -146,7 +183,8 @@ export class Linker {
     for (const type of this.hierarchy.descendants(symbol)) uses.symbols.add(type);
     // A variable in an annotation is an alias of the types that it names.
     this.expanding.add(symbol);
-    if (symbol.unit.kind === 'value') for (const term of symbol.unit.refs) this.follow(symbol.file, extend(term, SUBCLASSES), uses);
+    if (symbol.unit.kind === 'value')
+      for (const term of symbol.unit.refs) this.follow(symbol.file, extend(term, SUBCLASSES), uses);
     this.expanding.delete(symbol);
     return [];
   }
@@ -162,7 +200,10 @@ export class Linker {
     const known = getOrCreate(this.types, file, () => new Map<Term, Value[]>());
     if (!known.has(term)) {
       known.set(term, NOT_KNOWN);
-      known.set(term, this.follow(file, term).flatMap((value) => this.held(value)));
+      known.set(
+        term,
+        this.follow(file, term).flatMap((value) => this.held(value)),
+      );
     }
     return known.get(term) ?? NOT_KNOWN;
   }
@@ -170,6 +211,16 @@ export class Linker {
 
 function distinct(values: Value[]): Value[] {
   const seen = new Map<unknown, Value>();
-  for (const value of values) seen.set('symbol' in value ? value.symbol : 'type' in value ? value.type.unit : value.kind === 'unknown' ? value.kind : value, value);
+  for (const value of values)
+    seen.set(
+      'symbol' in value
+        ? value.symbol
+        : 'type' in value
+          ? value.type.unit
+          : value.kind === 'unknown'
+            ? value.kind
+            : value,
+      value,
+    );
   return [...seen.values()];
 }

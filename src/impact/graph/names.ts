@@ -42,7 +42,8 @@ export class Names {
     }
     if (file && !file.python) return this.undeclaredExport(module, file, name);
     const lazy = symbolsOf(file?.declared.get('__getattr__'));
-    if (lazy.length > 0) return [...lazy, ...[...this.files.values()].flatMap((other) => symbolsOf(other.declared.get(name)))];
+    if (lazy.length > 0)
+      return [...lazy, ...[...this.files.values()].flatMap((other) => symbolsOf(other.declared.get(name)))];
     const below = folders.map((folder) => inFolder(folder, name));
     const isPackage = below.some((folder) => [...this.files.keys()].some((path) => path.startsWith(`${folder}/`)));
     return isPackage ? [{ kind: 'module', folders: below }] : MISSING;
@@ -92,13 +93,17 @@ export class Names {
 
   private alias(file: FileSymbols, term: Term): Named[] {
     const [root = '', ...steps] = stepsOf(term);
-    return steps.reduce((values, step) => values.flatMap((value) => this.plainMember(value, step)), this.root(file, root));
+    return steps.reduce(
+      (values, step) => values.flatMap((value) => this.plainMember(value, step)),
+      this.root(file, root),
+    );
   }
 
   private plainMember(value: Named, name: string): Named[] {
     if (value.kind === 'module') return this.member(value, name);
     if (value.kind === 'external') return [externalMember(value, name)];
-    const members = value.kind === 'symbol' && value.symbol.unit.kind === 'object' ? value.symbol.members?.get(name) : undefined;
+    const members =
+      value.kind === 'symbol' && value.symbol.unit.kind === 'object' ? value.symbol.members?.get(name) : undefined;
     return members ? symbolsOf(members) : [value];
   }
 

@@ -31,7 +31,8 @@ export class Reach {
       const guesses: [string, Sym][] = [];
       for (const symbol of queue) this.expand(queue, symbol, guesses);
       queue = [];
-      for (const [name, user] of guesses) for (const method of graph.methodsNamed(name)) this.enter(queue, method, user, true);
+      for (const [name, user] of guesses)
+        for (const method of graph.methodsNamed(name)) this.enter(queue, method, user, true);
     }
   }
 
@@ -51,7 +52,8 @@ export class Reach {
   private expand(queue: Sym[], symbol: Sym, guesses: [string, Sym][]): void {
     const uses = this.graph.uses(symbol);
     for (const target of uses.symbols) {
-      if (!this.isStartUp || !this.graph.isHandler(target) || uses.called.has(target)) this.enter(queue, target, symbol, false);
+      if (!this.isStartUp || !this.graph.isHandler(target) || uses.called.has(target))
+        this.enter(queue, target, symbol, false);
     }
     for (const name of uses.guesses) {
       if (!this.guessed.has(name)) guesses.push([name, symbol]);

@@ -31,7 +31,8 @@ export class FileSymbols {
       const owner = unit.owner === undefined ? undefined : this.symbols[unit.owner];
       const symbol: Sym = { file: this, unit, owner };
       this.symbols.push(symbol);
-      if (owner) getOrCreate((owner.members ??= new Map<string, Sym[]>()), memberName(unit, owner.unit), () => []).push(symbol);
+      if (owner)
+        getOrCreate((owner.members ??= new Map<string, Sym[]>()), memberName(unit, owner.unit), () => []).push(symbol);
       else if (unit.kind !== 'effect') getOrCreate(this.declared, unit.name, () => []).push(symbol);
     }
   }

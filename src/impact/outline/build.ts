@@ -43,9 +43,12 @@ class OutlineBuilder implements Splitter {
     for (const statement of statements) {
       if (this.isSpent(statement)) continue;
       const name = isScriptGuard(statement) ? SCRIPT_BLOCK : effectName(statement);
-      const index = this.unit({ kind: 'effect', name }, statement, [statement], (refs) => this.rest(statement, scope, refs));
+      const index = this.unit({ kind: 'effect', name }, statement, [statement], (refs) =>
+        this.rest(statement, scope, refs),
+      );
       // It was nothing but registrations, which are units now.
-      if (this.hasher.isHollow(statement) && this.units.slice(index).every(({ owner }) => owner === undefined)) this.units.splice(index, 1);
+      if (this.hasher.isHollow(statement) && this.units.slice(index).every(({ owner }) => owner === undefined))
+        this.units.splice(index, 1);
     }
     this.placeRemainingSites();
     const { units, exports, stars } = this;
@@ -126,7 +129,8 @@ class OutlineBuilder implements Splitter {
       this.noteImport(specifierOf(stepsOf(value)[0] ?? '') ?? '');
     }
     for (const { node, guards } of declared) {
-      if (!aliases.has(node)) for (const [name] of bindingsOf(node.target)) this.declare(prefix, name, node, guards, scope);
+      if (!aliases.has(node))
+        for (const [name] of bindingsOf(node.target)) this.declare(prefix, name, node, guards, scope);
       this.hasher.detach(node);
     }
   }
@@ -145,7 +149,8 @@ class OutlineBuilder implements Splitter {
     if (statement.kind === 'export' || this.hasher.isHollow(statement)) return true;
     if (statement.kind === 'expression') return statement.value.kind === 'literal';
     if (statement.kind === 'declare') return statement.value?.kind === 'opaque' && !runsCode(statement.value);
-    const isPlain = statement.kind === 'try' || statement.kind === 'block' || (statement.kind === 'if' && !runsCode(statement.test));
+    const isPlain =
+      statement.kind === 'try' || statement.kind === 'block' || (statement.kind === 'if' && !runsCode(statement.test));
     return isPlain && blocksOf(statement).every((body) => body.every((inner) => this.isSpent(inner)));
   }
 
@@ -161,12 +166,21 @@ class OutlineBuilder implements Splitter {
     const properties = scope.python || this.reassigned.has(local) ? undefined : plainProperties(value);
 
     if (value?.kind === 'function') {
-      const head = { type: returnType(value, scope), sites: this.sitesOf(value), active: isDecorated(value) || undefined };
+      const head = {
+        type: returnType(value, scope),
+        sites: this.sitesOf(value),
+        active: isDecorated(value) || undefined,
+      };
       make({ kind: 'function', ...head }, value, (refs) => refs.function(value, scope));
     } else if (value?.kind === 'class') {
       const plain = value.members.filter((member) => !methodOf(member));
       const bases = value.bases.map((base) => scope.termOf(base.kind === 'index' ? base.object : base));
-      const head = { bases, fields: fieldTypes(value, scope), sites: this.sitesOf(value), active: isDecorated(value) || undefined };
+      const head = {
+        bases,
+        fields: fieldTypes(value, scope),
+        sites: this.sitesOf(value),
+        active: isDecorated(value) || undefined,
+      };
       const owner = make({ kind: 'class', ...head }, { ...value, members: plain }, (refs) => {
         refs.classHeader(value, scope);
         for (const member of plain) refs.member(member, scope, name);
@@ -177,8 +191,14 @@ class OutlineBuilder implements Splitter {
       for (const [key, property] of properties) {
         const held = property.value;
         const sites = held.kind === 'function' ? this.sitesOf(held) : [];
-        this.unit({ kind: 'property', name: `${name}.${key}`, owner, sites, type: scope.termOf(held) }, property, held, (refs) =>
-          held.kind === 'function' ? refs.function(held, scope, { owner: name, isClass: false }) : refs.visit(held, scope),
+        this.unit(
+          { kind: 'property', name: `${name}.${key}`, owner, sites, type: scope.termOf(held) },
+          property,
+          held,
+          (refs) =>
+            held.kind === 'function'
+              ? refs.function(held, scope, { owner: name, isClass: false })
+              : refs.visit(held, scope),
         );
       }
     } else {
@@ -196,7 +216,14 @@ class OutlineBuilder implements Splitter {
       if (!method || member.kind === 'statements') continue;
       const sites = this.sitesOf(method);
       const implicit = (sites.length === 0 && isImplicit(member.name, method)) || undefined;
-      const head: Head = { kind: 'method', name: `${className}.${member.name}`, owner, sites, implicit, type: returnType(method, scope) };
+      const head: Head = {
+        kind: 'method',
+        name: `${className}.${member.name}`,
+        owner,
+        sites,
+        implicit,
+        type: returnType(method, scope),
+      };
       this.unit(head, member, member, (refs) =>
         member.kind === 'method'
           ? refs.member(member, scope, className, sites.length > 0 || implicit === true)
@@ -224,7 +251,9 @@ class OutlineBuilder implements Splitter {
   /** The ranges that are this function or class, or one of its decorators. */
   private sitesOf(node: FunctionExpression | ClassExpression): string[] {
     const own = rangeKey(node);
-    const decorators = (node.decorators ?? []).flatMap((decorator) => (decorator.kind === 'call' ? rangeKey(decorator) : []));
+    const decorators = (node.decorators ?? []).flatMap((decorator) =>
+      decorator.kind === 'call' ? rangeKey(decorator) : [],
+    );
     const calls = node.decorators ? [own, ...decorators].filter((key) => this.sites.calls.includes(key)) : [];
     // Its decorators' calls are part of it, whichever range the table names.
     const found = [...calls, ...this.sites.handlers.filter((key) => key === own)];
@@ -251,7 +280,10 @@ class OutlineBuilder implements Splitter {
       if (from !== undefined) this.noteImport(from);
       if (from !== undefined && node.star) this.stars.push(from);
       for (const { local, exported } of node.names) {
-        offer(exported, from === undefined ? scope.lookUp(local) : local === '*' ? moduleTerm(from) : extend(moduleTerm(from), local));
+        offer(
+          exported,
+          from === undefined ? scope.lookUp(local) : local === '*' ? moduleTerm(from) : extend(moduleTerm(from), local),
+        );
       }
     } else if (node.kind === 'declare' && !scope.python) {
       for (const [name] of bindingsOf(node.target)) {
@@ -263,12 +295,20 @@ class OutlineBuilder implements Splitter {
 }
 
 /** A body's declarations. Python's may stand in branches, whose tests are then part of them. */
-function declarationsIn(body: readonly Statement[], python: boolean, guards: Expression[]): { node: Declaration; guards: Expression[] }[] {
+function declarationsIn(
+  body: readonly Statement[],
+  python: boolean,
+  guards: Expression[],
+): { node: Declaration; guards: Expression[] }[] {
   return body.flatMap((node) => {
     if (node.kind === 'declare') return [{ node, guards }];
     if (!python || !['if', 'try', 'block'].includes(node.kind) || isScriptGuard(node)) return [];
     return blocksOf(node).flatMap((inner, side) =>
-      declarationsIn(inner, python, node.kind === 'if' ? [...guards, node.test, { kind: 'literal', value: side }] : guards),
+      declarationsIn(
+        inner,
+        python,
+        node.kind === 'if' ? [...guards, node.test, { kind: 'literal', value: side }] : guards,
+      ),
     );
   });
 }

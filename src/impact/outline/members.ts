@@ -1,4 +1,11 @@
-import type { ClassExpression, ClassMember, Expression, FunctionExpression, Property, Statement } from '../../source/summary.js';
+import type {
+  ClassExpression,
+  ClassMember,
+  Expression,
+  FunctionExpression,
+  Property,
+  Statement,
+} from '../../source/summary.js';
 import { groupBy } from '../../support/collections.js';
 import { COMMON_JS } from './model.js';
 import { flatten, lastName, type Scope } from './scope.js';
@@ -9,7 +16,9 @@ export type Declaration = Statement & { kind: 'declare' };
 /** Decorators that hand what they decorate to nobody. */
 const PLAIN_DECORATORS = new Set(
   `staticmethod classmethod property cached_property setter getter deleter abstractmethod override overload final
-   dataclass runtime_checkable total_ordering contextmanager asynccontextmanager cache lru_cache wraps deprecated`.split(/\s+/),
+   dataclass runtime_checkable total_ordering contextmanager asynccontextmanager cache lru_cache wraps deprecated`.split(
+    /\s+/,
+  ),
 );
 const CALLED_BY_LANGUAGE = /^(__\w+__|constructor|toJSON|toString|valueOf|then)$/;
 
@@ -76,7 +85,8 @@ export function commonJsDeclaration(statement: Statement): Declaration | undefin
   if (statement.kind !== 'expression' || statement.value.kind !== 'assign') return undefined;
   const { target, value } = statement.value;
   const isExports = (node: Expression): boolean =>
-    nameIn(node) === 'exports' || (node.kind === 'member' && node.name === 'exports' && nameIn(node.object) === 'module');
+    nameIn(node) === 'exports' ||
+    (node.kind === 'member' && node.name === 'exports' && nameIn(node.object) === 'module');
   if (target.kind !== 'member') return undefined;
   const name = isExports(target) ? COMMON_JS : isExports(target.object) ? `${COMMON_JS}.${target.name}` : undefined;
   const { line, endLine } = statement;
@@ -85,7 +95,12 @@ export function commonJsDeclaration(statement: Statement): Declaration | undefin
 
 /** `if __name__ == "__main__"`. */
 export function isScriptGuard(statement: Statement): boolean {
-  return statement.kind === 'if' && statement.test.kind === 'binary' && statement.test.operator === '==' && nameIn(statement.test.left) === '__name__';
+  return (
+    statement.kind === 'if' &&
+    statement.test.kind === 'binary' &&
+    statement.test.operator === '==' &&
+    nameIn(statement.test.left) === '__name__'
+  );
 }
 
 function nameIn(node: Expression): string | undefined {

@@ -169,7 +169,10 @@ export class References {
           if (outer.has(name) || annotated.has(name)) continue;
           if (node.type) annotated.add(name);
           const isSettled = node.type ?? !(scope.has(name) || this.splitter.reassigned.has(name));
-          scope.bind(name, isSettled ? () => bindingsOf(node.target, scope.heldBy(node))[index]?.[1] ?? UNKNOWN : UNKNOWN);
+          scope.bind(
+            name,
+            isSettled ? () => bindingsOf(node.target, scope.heldBy(node))[index]?.[1] ?? UNKNOWN : UNKNOWN,
+          );
         }
       }
     }
@@ -177,7 +180,8 @@ export class References {
 
   private isAlias(target: Pattern, value: Term, scope: Scope): boolean {
     const names = isImported(value) ? bindingsOf(target, value) : [];
-    if (names.length === 0 || !names.every(([name, term]) => isImported(term) && scope.lookUp(name) === term)) return false;
+    if (names.length === 0 || !names.every(([name, term]) => isImported(term) && scope.lookUp(name) === term))
+      return false;
     this.splitter.noteImport(specifierOf(stepsOf(value)[0] ?? '') ?? '');
     return true;
   }
@@ -196,7 +200,7 @@ export class References {
   /** `a.b(x).c` is one reference, with `x` beside it. */
   private chain(whole: Expression, scope: Scope): void {
     let covered: Term | undefined;
-    for (let node = whole; ; ) {
+    for (let node = whole; ;) {
       if (node.kind === 'call' && this.splitter.takeCall(node, scope, this)) return;
       const term = scope.termOf(node);
       if (covered === undefined || !covered.startsWith(term)) this.add(term);

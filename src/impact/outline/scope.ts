@@ -2,7 +2,9 @@ import type { Call, Expression, ImportBinding, Pattern, Statement } from '../../
 import { ANY_MEMBER, BUILTIN, CALL, extend, INSTANCE, moduleTerm, SUPER, UNKNOWN, type Term } from './terms.js';
 
 const BUILTIN_TYPES = new Set(
-  'str bytes int float bool list dict set frozenset tuple List Dict Set Tuple Map WeakMap WeakSet Array Date URL RegExp'.split(' '),
+  'str bytes int float bool list dict set frozenset tuple List Dict Set Tuple Map WeakMap WeakSet Array Date URL RegExp'.split(
+    ' ',
+  ),
 );
 /** `Optional[T]` and its kin hold a T. */
 const TRANSPARENT_TYPES = new Set(['Optional', 'Annotated', 'Final', 'ClassVar']);

@@ -46,7 +46,8 @@ export class Hasher {
   /** Whether nothing is left of it. */
   isHollow(node: unknown): boolean {
     if (!isRecord(node)) return false;
-    if (node.kind === 'expression' || (node.kind === 'unary' && node.operator === 'await')) return this.isHollow(node.value);
+    if (node.kind === 'expression' || (node.kind === 'unary' && node.operator === 'await'))
+      return this.isHollow(node.value);
     return this.remainderOf(node) === undefined;
   }
 
