@@ -1,5 +1,6 @@
 map: feature-map
 entry: example/src/main.ts
+openapi: snapshots/openapi.json
 snapshots: snapshots
 server:
   start: node example/dist/main.js

@@ -1,27 +1,20 @@
 // Where a document and a route table disagree about which operations there are.
-import { perWorkspace } from '../project/derive.js';
 import type { Workspace } from '../project/workspace.js';
 import { nameOf } from '../repo/paths.js';
-import { HTTP_METHODS, needsOwner, pathShape, type Route } from '../routes/route.js';
+import { needsOwner, pathShape } from '../routes/route.js';
 import type { RouteTable, ServedRoute } from '../routes/table.js';
 import { loadRoutes } from '../source/load-routes.js';
 import type { Address } from './endpoints.js';
 import { loadOutline, type ListedOperation } from './outline.js';
-import { operationKey, servedKeys, withoutTrailingSlash, writtenKeys } from './pairing.js';
+import { finder, keysAnsweredBy, keysOfOperation } from './pairing.js';
 
 export interface Drift {
-  /** The document. */
-  file: string;
   /** Each with what the other side has if a trailing slash is ignored. */
   undocumented: { route: ServedRoute; twin?: ListedOperation }[];
   unserved: { operation: ListedOperation; twin?: ServedRoute }[];
-  table: RouteTable;
 }
 
-/** Undefined where the config names no document. */
-export const findDrift = perWorkspace(async (workspace: Workspace): Promise<Drift | undefined> => {
-  const file = workspace.config.openapi;
-  if (file === undefined) return undefined;
+export async function findDrift(workspace: Workspace, file: string): Promise<Drift> {
   const { operations } = await loadOutline(workspace, file);
   const table = await loadRoutes(workspace);
   const documented = finder(operations, keysOfOperation);
@@ -33,29 +26,7 @@ export const findDrift = perWorkspace(async (workspace: Workspace): Promise<Drif
   const unserved = operations
     .filter((operation) => !served.exact(keysOfOperation(operation)) && !mayBeServedUnseen(operation, table))
     .map((operation) => ({ operation, twin: served.loose(keysOfOperation(operation)) }));
-  return { file, undocumented, unserved, table };
-});
-
-/** With and without the servers' base path, which a gateway may strip before the server sees a request. */
-export function keysOfOperation(operation: Address): string[] {
-  return [...servedKeys(operation), ...writtenKeys(operation)];
-}
-
-/** Frameworks answer HEAD wherever they answer GET, and a socket opens with a GET. */
-export function keysAnsweredBy({ method, path }: Route): string[] {
-  const methods = { ALL: HTTP_METHODS, GET: ['GET', 'HEAD'], WS: ['GET'] }[method] ?? [method];
-  return methods.map((answered) => operationKey({ method: answered, path }));
-}
-
-type Find<T> = (keys: readonly string[]) => T | undefined;
-
-/** `loose` ignores a trailing slash. */
-export function finder<T>(items: readonly T[], keysOf: (item: T) => string[]): Record<'exact' | 'loose', Find<T>> {
-  const indexBy = (spell: (key: string) => string): Find<T> => {
-    const index = new Map(items.flatMap((item) => keysOf(item).map((key) => [spell(key), item])));
-    return (keys) => keys.map((key) => index.get(spell(key))).find((item) => item !== undefined);
-  };
-  return { exact: indexBy((key) => key), loose: indexBy(withoutTrailingSlash) };
+  return { undocumented, unserved };
 }
 
 export function belongsInDocument(route: ServedRoute, file = ''): boolean {

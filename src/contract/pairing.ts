@@ -1,4 +1,4 @@
-import { pathShape, type Route } from '../routes/route.js';
+import { HTTP_METHODS, pathShape, type Route } from '../routes/route.js';
 import { groupBy } from '../support/collections.js';
 import type { Address } from './endpoints.js';
 
@@ -54,6 +54,24 @@ export function withoutTrailingSlash(key: string): string {
   return key.replace(/\/$/, '');
 }
 
-export function addressOf({ method, path }: Route): Address {
-  return { method, path, writtenPath: path, basePaths: [''] };
+/** With and without the servers' base path, which a gateway may strip before the server sees a request. */
+export function keysOfOperation(operation: Address): string[] {
+  return [...servedKeys(operation), ...writtenKeys(operation)];
+}
+
+/** Frameworks answer HEAD wherever they answer GET, and a socket opens with a GET. */
+export function keysAnsweredBy({ method, path }: Route): string[] {
+  const methods = { ALL: HTTP_METHODS, GET: ['GET', 'HEAD'], WS: ['GET'] }[method] ?? [method];
+  return methods.map((answered) => operationKey({ method: answered, path }));
+}
+
+type Find<T> = (keys: readonly string[]) => T | undefined;
+
+/** `loose` ignores a trailing slash. */
+export function finder<T>(items: readonly T[], keysOf: (item: T) => string[]): Record<'exact' | 'loose', Find<T>> {
+  const indexBy = (spell: (key: string) => string): Find<T> => {
+    const index = new Map(items.flatMap((item) => keysOf(item).map((key) => [spell(key), item])));
+    return (keys) => keys.map((key) => index.get(spell(key))).find((item) => item !== undefined);
+  };
+  return { exact: indexBy((key) => key), loose: indexBy(withoutTrailingSlash) };
 }

@@ -1,7 +1,6 @@
 import type { ContractChange } from '../contract/compare/change.js';
 import { documentFile, loadOutline, type Outline } from '../contract/outline.js';
-import { finder, keysOfOperation } from '../contract/drift.js';
-import { operationKey } from '../contract/pairing.js';
+import { finder, keysOfOperation, operationKey } from '../contract/pairing.js';
 import { claimsOf, ownerFinder } from '../map/claims.js';
 import { findMap } from '../map/load.js';
 import type { FeatureMap } from '../map/model.js';

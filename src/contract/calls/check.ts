@@ -1,12 +1,14 @@
 // Holds a recipe's call against the operation that it reaches.
 import type { RouteCall } from '../../recipes/model.js';
 import { UNKNOWN_PART } from '../../routes/match.js';
-import { formatRoute } from '../../routes/route.js';
+import type { Tree } from '../../repo/tree.js';
+import { formatRoute, type Route } from '../../routes/route.js';
 import type { Span } from '../../support/position.js';
 import { nearest } from '../../support/suggest.js';
 import { listSome } from '../compare/change.js';
 import {
   apiKeyIn,
+  loadContract,
   responseFor,
   schemaFor,
   type Content,
@@ -14,6 +16,7 @@ import {
   type Parameter,
   type Response,
 } from '../contract.js';
+import { finder, keysOfOperation, operationKey } from '../pairing.js';
 import type { Schema } from '../schema/model.js';
 import { bodyFaults } from './body.js';
 import { absentField } from './fields.js';
@@ -26,7 +29,21 @@ export interface Contradiction {
 
 const MEND_EITHER = 'mend the recipe, or the document';
 
-export function contradictions(call: RouteCall, operation: Operation): Contradiction[] {
+/** For each call, in order, what the document `file` has against it. `route` is the route that it reaches. */
+export async function checkRequests(
+  tree: Tree,
+  file: string,
+  requests: readonly { call: RouteCall; route: Route }[],
+): Promise<Contradiction[][]> {
+  const documented = finder((await loadContract(tree, file)).operations, keysOfOperation);
+  return requests.map(({ call, route }) => {
+    const keys = [operationKey(route)];
+    const operation = documented.exact(keys) ?? documented.loose(keys);
+    return operation ? contradictions(call, operation) : [];
+  });
+}
+
+function contradictions(call: RouteCall, operation: Operation): Contradiction[] {
   const { expects } = call;
   if (!expects || expects.some((status) => status.includes(UNKNOWN_PART))) return [];
   const mayBeWrongOnPurpose = expects.some((status) => /^[45]/.test(status));

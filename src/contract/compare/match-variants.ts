@@ -1,5 +1,5 @@
 // Decides which alternative of an old union became which of the new one. Order and names may both have changed.
-import { getOrCreate } from '../../support/collections.js';
+import { getOrCreate, groupBy } from '../../support/collections.js';
 import { fingerprint } from '../../support/hash.js';
 import { pairUp, type Pairing } from '../pairing.js';
 import { typeName, type Schema, type Variant } from '../schema/model.js';
@@ -7,14 +7,23 @@ import { typeName, type Schema, type Variant } from '../schema/model.js';
 /** How far below two variants is looked to call them alike. Once paired, they are compared to any depth. */
 const LIKENESS_DEPTH = 6;
 
+const knownTags = new WeakMap<Variant, string[]>();
 const likenesses = new WeakMap<Variant, string[]>();
 
 export function matchVariants(before: readonly Variant[], after: readonly Variant[]): Pairing<Variant> {
+  // By far the commonest case, and worth its own way out.
+  if (before.length === after.length && before.length <= 2 && before[0]?.type !== before[1]?.type) {
+    const pairs = before.map((old, index): [Variant, Variant] => [old, after[index] as Variant]);
+    if (pairs.every(([old, now]) => old.type === now.type)) return { pairs, onlyLeft: [], onlyRight: [] };
+  }
+  const tagCounts = [before, after].map((side) => groupBy(side, (variant) => tagsOf(variant).join()));
   const isOnlyOneOfItsType = ({ type }: Variant): boolean =>
     [before, after].every((side) => side.filter((other) => other.type === type).length === 1);
   const sure = pairUp(before, after, [
     // Two objects with different tags, too: the tag's change says more than one going and another coming.
     (variant) => (isOnlyOneOfItsType(variant) ? [variant.type] : []),
+    (variant) =>
+      [tagsOf(variant).join()].filter((tags) => tags && tagCounts.every((side) => side.get(tags)?.length === 1)),
     (variant) => [`${nameOf(variant)} ${likeness(variant, LIKENESS_DEPTH)}`],
     (variant) => [likeness(variant, LIKENESS_DEPTH)],
     (variant) => (nameOf(variant) ? [`${variant.type} ${nameOf(variant)} ${tagsOf(variant).join()}`] : []),
@@ -39,12 +48,12 @@ export function nameOf({ label, union }: Variant): string | undefined {
 }
 
 /** Its properties that have one possible value, as `kind="cat"`. */
-export function tagsOf({ object }: Variant): string[] {
-  const tags = [...(object?.properties ?? [])].flatMap(([name, { variants }]) => {
+export function tagsOf(variant: Variant): string[] {
+  const tagIn = ([name, { variants }]: [string, Schema]): string[] => {
     const values = variants.length === 1 ? variants[0]?.values : undefined;
     return values?.size === 1 ? [`${name}=${[...values].join()}`] : [];
-  });
-  return tags.sort();
+  };
+  return getOrCreate(knownTags, variant, () => [...(variant.object?.properties ?? [])].flatMap(tagIn).sort());
 }
 
 /** From 0, for variants that cannot be versions of one another, to 1. */

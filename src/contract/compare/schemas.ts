@@ -1,6 +1,7 @@
 import { getOrCreate, unique } from '../../support/collections.js';
 import { UsageError } from '../../support/errors.js';
 import { sameLabel, typeName, type Label, type ObjectShape, type Schema, type Variant } from '../schema/model.js';
+import { isSameText } from '../schema/values.js';
 import { breaks, presenceDifferences, type Difference, type Direction, type Member } from './change.js';
 import { matchVariants, nameOf, tagsOf } from './match-variants.js';
 import { describeChange, valueDifferences, type ValueDifference } from './values.js';
@@ -58,6 +59,7 @@ export class SchemaComparison {
   }
 
   private compareSchemas(before: Schema, after: Schema, step: Step): void {
+    if (isSameText(before.written, after.written)) return;
     const { pairs, onlyLeft, onlyRight } = matchVariants(before.variants, after.variants);
     for (const [old, now] of pairs) this.compareVariants(old, now, step);
     const lost = onlyLeft.filter((old) => !after.variants.some((now) => this.isCovered(old, now, 'request')));

@@ -5,8 +5,16 @@ import { groupBy, unique } from '../../support/collections.js';
 import type { ChangeKind } from '../compare/change.js';
 import { OperationComparison, type OperationDifference } from '../compare/operations.js';
 import type { Contract } from '../contract.js';
-import { belongsInDocument, finder, keysAnsweredBy, keysOfOperation } from '../drift.js';
-import { pairUp, servedKeys, withoutTrailingSlash, writtenKeys } from '../pairing.js';
+import { belongsInDocument } from '../drift.js';
+import {
+  finder,
+  keysAnsweredBy,
+  keysOfOperation,
+  pairUp,
+  servedKeys,
+  withoutTrailingSlash,
+  writtenKeys,
+} from '../pairing.js';
 
 /** Something that an upstream client may rely on, and the port does not offer. */
 export interface Gap {
@@ -61,15 +69,13 @@ export function differencesFromDocument(upstream: Contract, ours: Contract): Dif
   );
   const groups = groupBy(found, ({ scope, route, message }) => `${scope === 'shared' ? '' : route} ${message}`);
   const gaps = [...groups.values()].flatMap((group) =>
-    group
-      .slice(0, 1)
-      .map(({ route, kind, place, message }) => ({
-        route,
-        kind,
-        place,
-        message,
-        routes: unique(group.map((gap) => gap.route)),
-      })),
+    group.slice(0, 1).map(({ route, kind, place, message }) => ({
+      route,
+      kind,
+      place,
+      message,
+      routes: unique(group.map((gap) => gap.route)),
+    })),
   );
   return { ...listed(pairs, onlyLeft, onlyRight), gaps, ours: 'document' };
 }

@@ -61,12 +61,12 @@ export class Expander {
     const { readOnly, writeOnly, deprecated } = node;
     const own: Node = isReference(node) && this.document.isVersion30 ? { readOnly, writeOnly, deprecated } : node;
     const constrains = Object.keys(own).some((keyword) => !NOT_CONSTRAINTS.test(keyword));
+    const start: Branch[] = [{ atoms: [{ node: own, label }], label: constrains ? label : undefined }];
     const factors = [
       ...(isReference(node) ? [this.expand(partAt(this.document.target(node)))] : []),
       ...itemsOf(own.allOf).map((member) => this.expand({ node: member, label })),
       ...[own.oneOf, own.anyOf].map((members) => this.unite(itemsOf(members), label)),
     ];
-    const start: Branch[] = [{ atoms: [{ node: own, label }], label: constrains ? label : undefined }];
     const branches = factors.reduce((product, factor) => this.intersect(product, factor, label), start);
     return node.nullable === true ? [...branches, { atoms: [{ node: NULL, label }], label }] : branches;
   }

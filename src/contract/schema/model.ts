@@ -11,6 +11,8 @@ export interface Label {
 /** Schemas form a graph with cycles, and are worked out when first read. */
 export interface Schema {
   readonly label: Label;
+  /** The schemas of the document that it stands for. */
+  readonly written: readonly unknown[];
   /** None for a schema that accepts nothing. */
   readonly variants: readonly Variant[];
   readonly annotations: Annotations;

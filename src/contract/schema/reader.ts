@@ -40,22 +40,14 @@ export class SchemaReader {
   }
 
   private lazySchema(parts: readonly Part[], label: Label): Schema {
-    let result: Omit<Schema, 'label'> | undefined;
-    const workOut = (): Omit<Schema, 'label'> => {
-      if (result) return result;
-      const branches = this.expander.expandAll(parts, label);
-      const variants = simplify(branches.flatMap((branch) => this.variantsOf(branch, label)));
-      return (result = { variants, annotations: annotationsOf(branches) });
-    };
-    return {
+    const branches = (): Branch[] => this.expander.expandAll(parts, label);
+    const variants = once(() => simplify(branches().flatMap((branch) => this.variantsOf(branch, label))));
+    return new LazySchema(
       label,
-      get variants() {
-        return workOut().variants;
-      },
-      get annotations() {
-        return workOut().annotations;
-      },
-    };
+      parts.map(({ node }) => node),
+      variants,
+      once(() => annotationsOf(branches())),
+    );
   }
 
   private variantsOf({ atoms, union, ...branch }: Branch, fallback: Label): Variant[] {
@@ -138,4 +130,26 @@ function annotationsOf(branches: readonly Branch[]): Annotations {
     deprecated: marked('deprecated'),
     default: fallback === undefined ? undefined : canonical(fallback),
   };
+}
+
+class LazySchema implements Schema {
+  constructor(
+    readonly label: Label,
+    readonly written: readonly unknown[],
+    private readonly getVariants: () => Variant[],
+    private readonly getAnnotations: () => Annotations,
+  ) {}
+
+  get variants(): Variant[] {
+    return this.getVariants();
+  }
+
+  get annotations(): Annotations {
+    return this.getAnnotations();
+  }
+}
+
+function once<T>(compute: () => T): () => T {
+  let value: T | undefined;
+  return () => (value ??= compute());
 }

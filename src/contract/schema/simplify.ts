@@ -3,6 +3,7 @@ import type { Variant } from './model.js';
 
 /** Gives a union one spelling: listed values of a type are joined, and what another variant allows anyway is dropped. */
 export function simplify(variants: readonly Variant[]): Variant[] {
+  if (variants.length === 1 && !variants[0]?.values) return [...variants];
   const anything = variants.find((variant) => variant.type === 'any' && isUnconstrained(variant));
   if (anything) return [anything];
   return [...groupBy(variants, ({ type }) => type).values()].flatMap((sameType) => {
