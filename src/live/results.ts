@@ -1,8 +1,9 @@
 // What a replay leaves under .featuremap/, and how to read it. Readers of reports load nothing else of the runner.
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRecord, unique } from '../support/collections.js';
 import { messageOf, UsageError } from '../support/errors.js';
+import { pathWithin, realLocation } from '../support/files.js';
 
 export const RESULTS_VERSION = 1;
 export const RESULTS_FOLDER = '.featuremap';
@@ -20,7 +21,7 @@ export type Summary = Record<Status, number>;
 export interface Failure {
   /** In the family's file. */
   line: number;
-  /** The map's text at that line. */
+  /** The map's code at that line. Empty where no command is to blame, and then the line is the label's. */
   command: string;
   message: string;
   expected?: string;
@@ -61,7 +62,6 @@ export interface FamilyError {
   message: string;
 }
 
-/** One line of the history. */
 export interface RunHeader {
   version: typeof RESULTS_VERSION;
   ok: boolean;
@@ -73,6 +73,15 @@ export interface RunHeader {
   /** The files on disk differed from the commit. */
   dirty: boolean;
   summary: Summary;
+}
+
+/** Enough to name a recipe. */
+export type RecipeName = Pick<RecipeResult, 'family' | 'ids' | 'title'>;
+
+/** One line of the history. Each recipe is compared with its own last result, in whichever run that was. */
+export interface HistoryEntry extends RunHeader {
+  newlyFailing: RecipeName[];
+  newlyPassing: RecipeName[];
 }
 
 /** The latest result, and the output of `run --format json`. */
@@ -91,6 +100,11 @@ export interface StandingResult extends RecipeResult {
   commit: string | null;
 }
 
+/** The same for a recipe in every run, wherever it moves in its file. */
+export function recipeKey({ file, ids, title }: Pick<RecipeResult, 'file' | 'ids' | 'title'>): string {
+  return JSON.stringify([file, ids, title]);
+}
+
 export function isBad(status: Status): boolean {
   return status === 'fail' || status === 'xpass';
 }
@@ -104,7 +118,7 @@ export function summarise(results: readonly RecipeResult[]): Summary {
 /** Reads a saved `run --format json`. `name` is for messages. */
 export function parseRunResult(name: string, text: string): RunResult {
   const run = parseVersioned(name, text);
-  if (!isRecord(run.summary) || !Array.isArray(run.errors) || !isResultList(run.results)) throw notResults(name);
+  if (!isHeader(run) || !Array.isArray(run.errors) || !isResultList(run.results)) throw notResults(name);
   return run as unknown as RunResult;
 }
 
@@ -117,14 +131,19 @@ export function readLatestRun(root: string): RunResult | undefined {
 export function readStanding(root: string): StandingResult[] {
   const text = readIfThere(root, STANDING_FILE);
   const results = text === undefined ? [] : parseVersioned(STANDING_FILE, text).results;
-  if (!isResultList(results)) throw notResults(STANDING_FILE);
+  if (!isResultList(results) || !results.every(isStamped)) throw notResults(STANDING_FILE);
   return results as StandingResult[];
 }
 
 /** Oldest first. */
-export function readHistory(root: string): RunHeader[] {
+export function readHistory(root: string): HistoryEntry[] {
   const lines = (readIfThere(root, HISTORY_FILE) ?? '').split('\n').filter((line) => line.trim() !== '');
-  return lines.map((line) => parseVersioned(HISTORY_FILE, line) as unknown as RunHeader);
+  return lines.map((line) => {
+    const entry = parseVersioned(HISTORY_FILE, line);
+    const named = [entry.newlyFailing, entry.newlyPassing].every((list) => Array.isArray(list) && list.every(isName));
+    if (!isHeader(entry) || !named) throw notResults(HISTORY_FILE);
+    return entry as unknown as HistoryEntry;
+  });
 }
 
 /** The routes that answered a recipe which ended as the map says. */
@@ -140,8 +159,12 @@ export function readProvenRoutes(root: string): string[] | undefined {
   return standing.length === 0 ? undefined : provenRoutes(standing);
 }
 
-function readIfThere(root: string, file: string): string | undefined {
-  return existsSync(join(root, file)) ? new TextDecoder().decode(readFileSync(join(root, file))) : undefined;
+/** Reads a file under `.featuremap/`. A pull request may bring that folder, so no path or link leads out of it. */
+export function readIfThere(root: string, file: string): string | undefined {
+  const path = realLocation(join(root, file));
+  const inside = pathWithin(join(realpathSync(root), RESULTS_FOLDER), path) !== undefined;
+  if (!inside || !statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
+  return new TextDecoder().decode(readFileSync(path));
 }
 
 function parseVersioned(name: string, text: string): Record<string, unknown> {
@@ -161,16 +184,36 @@ function parseVersioned(name: string, text: string): Record<string, unknown> {
   return value;
 }
 
+const isText = (value: unknown): boolean => typeof value === 'string';
+const isTextList = (value: unknown): boolean => Array.isArray(value) && value.every(isText);
+
+function isStamped(value: object): boolean {
+  const { startedAt, commit } = value as Record<string, unknown>;
+  return typeof startedAt === 'string' && !Number.isNaN(Date.parse(startedAt)) && (commit === null || isText(commit));
+}
+
+function isHeader(run: Record<string, unknown>): boolean {
+  const { summary, durationMs } = run;
+  const counted = isRecord(summary) && STATUSES.every((status) => typeof summary[status] === 'number');
+  return counted && isStamped(run) && typeof durationMs === 'number';
+}
+
+function isName(value: unknown): value is Record<string, unknown> {
+  return isRecord(value) && isText(value.family) && isText(value.title) && isTextList(value.ids);
+}
+
 function isResultList(value: unknown): value is RecipeResult[] {
   const isResult = (result: unknown): boolean =>
-    isRecord(result) &&
+    isName(result) &&
     STATUSES.includes(result.status as Status) &&
-    [result.family, result.title, result.file].every((field) => typeof field === 'string') &&
+    isText(result.file) &&
     [result.line, result.durationMs].every((field) => typeof field === 'number') &&
-    [result.ids, result.routes, result.evidence].every(Array.isArray);
+    [result.routes, result.evidence].every(isTextList);
   return Array.isArray(value) && value.every(isResult);
 }
 
 function notResults(name: string): UsageError {
-  return new UsageError(`${name} does not hold replay results`, 'write it again with `featuremap run --format json`');
+  const stored = name.startsWith(`${RESULTS_FOLDER}/`);
+  const help = stored ? 'delete it and replay again' : 'write it again with `featuremap run --format json`';
+  return new UsageError(`${name} does not hold replay results`, help);
 }

@@ -30,6 +30,6 @@ export function readExchanges(run: Run, mark = 0): Exchange[] {
   return readRecords(exchangesFile(run), mark);
 }
 
-function exchangesFile({ top }: Run): string {
+export function exchangesFile({ top }: Run): string {
   return join(top, 'exchanges.jsonl');
 }

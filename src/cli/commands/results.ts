@@ -1,0 +1,43 @@
+import { readFileSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { mergeRuns } from '../../live/merge.js';
+import { parseRunResult, readHistory, readLatestRun, type RunResult } from '../../live/results.js';
+import { storeRun } from '../../live/store.js';
+import { openWorkspace } from '../../project/workspace.js';
+import { decodeText } from '../../repo/tree.js';
+import { renderHistory } from '../../report/run.js';
+import { UsageError } from '../../support/errors.js';
+import { print, printJson, style } from '../output.js';
+import { printRun, withoutWorkflowCommands, type RunFormat } from '../run-output.js';
+
+export interface ResultsOptions {
+  C?: string;
+  format: RunFormat;
+}
+
+const rootOf = async ({ C }: ResultsOptions): Promise<string> => (await openWorkspace({ cwd: C })).root;
+const nothingYet = (): UsageError => new UsageError('nothing has been replayed here yet', 'run `featuremap run`');
+
+export async function show(options: ResultsOptions): Promise<void> {
+  const run = readLatestRun(await rootOf(options));
+  if (!run) throw nothingYet();
+  await withoutWorkflowCommands(options.format, () => printRun(run, options.format));
+}
+
+export async function history(options: ResultsOptions): Promise<void> {
+  const runs = readHistory(await rootOf(options));
+  if (runs.length === 0) throw nothingYet();
+  if (options.format === 'json') printJson(true, { runs });
+  else print(renderHistory(runs, style));
+}
+
+export async function merge(files: string[], options: ResultsOptions): Promise<void> {
+  const run = mergeRuns(files.map((file) => readRun(file, resolve(options.C ?? '.', file))));
+  storeRun(await rootOf(options), run);
+  await withoutWorkflowCommands(options.format, () => printRun(run, options.format));
+}
+
+function readRun(name: string, path: string): RunResult {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new UsageError(`there is no file ${name}`);
+  return parseRunResult(name, decodeText(name, readFileSync(path)));
+}

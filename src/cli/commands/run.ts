@@ -1,0 +1,98 @@
+import { constants } from 'node:os';
+import { resolve } from 'node:path';
+import { identify } from '../../live/identity.js';
+import type { Plan } from '../../live/plan.js';
+import { planReplay, replay, type ReplayOptions } from '../../live/replay.js';
+import { renderJunit } from '../../report/junit.js';
+import { progressOn } from '../../report/run-progress.js';
+import { labelOf, leftOutLines } from '../../report/run.js';
+import { UsageError } from '../../support/errors.js';
+import { writeAtomically } from '../../support/files.js';
+import { count } from '../../support/text.js';
+import type { StaticOptions } from '../define.js';
+import { open } from '../open.js';
+import { print, printJson, style } from '../output.js';
+import { printRun, withoutWorkflowCommands, type RunFormat } from '../run-output.js';
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+export interface RunOptions
+  extends
+    StaticOptions<RunFormat>,
+    Pick<ReplayOptions, 'shard' | 'jobs' | 'delay' | 'timeout' | 'keepGoing' | 'repeat' | 'against' | 'debug'> {
+  tag?: string[];
+  rotation?: boolean;
+  var?: Record<string, string>;
+  junit?: string;
+  dryRun?: boolean;
+}
+
+export async function run(selectors: string[], options: RunOptions): Promise<void> {
+  refuseIdleFlags(options);
+  const workspace = await open(options);
+  const settings: ReplayOptions = {
+    ...options,
+    selectors,
+    tags: options.tag,
+    variables: options.var,
+    rotation: options.rotation ? new Date() : undefined,
+  };
+  if (options.dryRun) return printPlan(await planReplay(workspace, settings), options.format);
+
+  const onEvent = progressOn(process.stderr, { transcripts: options.debug });
+  await withoutWorkflowCommands(options.format, () =>
+    untilStopped(async (signal) => {
+      const result = await replay(workspace, { ...settings, signal, onEvent });
+      if (options.junit !== undefined)
+        writeAtomically(resolve(options.C ?? '.', options.junit), `${renderJunit(result)}\n`);
+      if (options.format === 'text' && result.results.length > 0) process.stderr.write('\n');
+      printRun(result, options.format);
+    }),
+  );
+}
+
+function refuseIdleFlags(options: RunOptions): void {
+  if (options.rev !== undefined) {
+    throw new UsageError(
+      'run works on the files on disk',
+      'check that commit out, or pass --against to compare with it',
+    );
+  }
+  if (options.dryRun && options.format === 'junit') throw new UsageError('--dry-run prints text or json');
+}
+
+/** A signal aborts `work`, which cleans up before we exit as that signal would. Further signals do not cut that short. */
+async function untilStopped(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+  const controller = new AbortController();
+  let received: NodeJS.Signals | undefined;
+  const stop = (name: NodeJS.Signals): void => {
+    received ??= name;
+    controller.abort();
+  };
+  for (const name of STOP_SIGNALS) process.on(name, stop);
+  // Dying on a closed terminal or pipe would leave the servers running.
+  process.stderr.on('error', () => undefined);
+  try {
+    await work(controller.signal);
+  } catch (error) {
+    if (!received) throw error;
+  } finally {
+    for (const name of STOP_SIGNALS) process.off(name, stop);
+  }
+  if (received) process.exitCode = 128 + constants.signals[received];
+}
+
+function printPlan({ plans, leftOut }: Plan, format: RunFormat): void {
+  const recipes = plans.flatMap(({ family, steps }) =>
+    steps.map(({ index, dependency, blocked = null }) => ({ ...identify(family, index), dependency, blocked })),
+  );
+  if (format === 'json') return printJson(true, { recipes, leftOut });
+  const lines = recipes.map(({ blocked, dependency, ...recipe }) => {
+    const remark = blocked ?? (dependency ? 'needed by another' : undefined);
+    const action = blocked === null ? style.green('run    ') : style.yellow('blocked');
+    return `${action} ${style.plain(labelOf(recipe))}${remark === undefined ? '' : style.dim(` (${remark})`)}`;
+  });
+  const runnable = recipes.filter(({ blocked }) => blocked === null).length;
+  const total = `Would replay ${count(runnable, 'recipe')} in ${count(plans.length, 'family', 'families')}.`;
+  print([...lines, ...leftOutLines({ leftOut }).map(style.plain), total]);
+}

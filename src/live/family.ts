@@ -1,0 +1,83 @@
+import { EnvironmentError } from '../support/errors.js';
+import type { FamilyPlan, ReplayContext } from './context.js';
+import { PRECONDITIONS } from './identity.js';
+import { replayRecipe, unrunResult, type Outcome } from './recipe.js';
+import { withSession, type Session } from './session.js';
+
+export interface FamilyOutcome {
+  /** By the step's index, in order. */
+  steps: Map<number, Outcome>;
+  /** Why the server would not start. */
+  error?: string;
+}
+
+/** Replays a family once, on a fresh server. After an abort, it returns what there is. */
+export async function replayFamily(context: ReplayContext, plan: FamilyPlan, evidence: string): Promise<FamilyOutcome> {
+  const steps = new Map<number, Outcome>();
+  let reason = 'it did not run';
+  let error: string | undefined;
+  try {
+    if (plan.steps.some(({ blocked }) => blocked === undefined)) {
+      context.signal.throwIfAborted();
+      context.report({ kind: 'started', family: plan.family.id, label: `${plan.family.id} starting` });
+      reason = await withSession(context, plan.family, evidence, (session) => runSteps(context, session, plan, steps));
+    }
+  } catch (thrown) {
+    if (context.signal.aborted) reason = 'the run was stopped';
+    else if (thrown instanceof EnvironmentError) {
+      reason = 'the server would not start';
+      error = thrown.help ? `${thrown.message}\nhelp: ${thrown.help}` : thrown.message;
+    } else throw thrown;
+  } finally {
+    context.report({ kind: 'left', family: plan.family.id });
+  }
+  return { steps: withTheRest(context, plan, steps, reason), error };
+}
+
+/** Adds a result for each step that did not run. */
+export function withTheRest(
+  context: ReplayContext,
+  { family, steps }: FamilyPlan,
+  done: Map<number, Outcome>,
+  whySkipped: string,
+): Map<number, Outcome> {
+  for (const { index, blocked } of steps.filter((step) => !done.has(step.index))) {
+    const result = unrunResult(family, index, blocked === undefined ? 'skipped' : 'blocked', blocked ?? whySkipped);
+    done.set(index, { result, transcript: '' });
+    context.report({ kind: 'ended', result, transcript: '' });
+  }
+  return done;
+}
+
+/** Fills `done`, and returns why any steps that remain were skipped. */
+async function runSteps(
+  context: ReplayContext,
+  session: Session,
+  plan: FamilyPlan,
+  done: Map<number, Outcome>,
+): Promise<string> {
+  const { family } = plan;
+  const record = (index: number, outcome: Outcome): void => {
+    done.set(index, outcome);
+    context.report({ kind: 'ended', result: outcome.result, transcript: outcome.transcript });
+  };
+
+  if (family.preconditions.length > 0) {
+    const outcome = await replayRecipe(context, session, plan, PRECONDITIONS);
+    if (outcome.result.status === 'fail') {
+      record(PRECONDITIONS, outcome);
+      return 'the preconditions failed';
+    }
+    if (context.debug) context.report({ kind: 'note', text: `${family.id} preconditions\n${outcome.transcript}` });
+  }
+  for (const { index, blocked } of plan.steps) {
+    const unrun = unrunResult(family, index, 'blocked', blocked);
+    const label = unrun.ids[0] ?? `${family.id} ${unrun.title}`;
+    context.report({ kind: 'started', family: family.id, label });
+    const outcome =
+      blocked === undefined ? await replayRecipe(context, session, plan, index) : { result: unrun, transcript: '' };
+    record(index, outcome);
+    if (outcome.result.status === 'fail' && !context.keepGoing) return `${label} failed`;
+  }
+  return 'it did not run';
+}

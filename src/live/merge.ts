@@ -1,0 +1,51 @@
+import { compareText, groupBy, unique } from '../support/collections.js';
+import { UsageError } from '../support/errors.js';
+import { newRunId } from './store.js';
+import { RESULTS_VERSION, summarise, type RunResult } from './results.js';
+
+/** One result from the shards of a run. A missing shard would hide its failures, so it is refused. */
+export function mergeRuns(runs: readonly RunResult[]): RunResult {
+  const [first] = runs.toSorted((a, b) => compareText(a.startedAt, b.startedAt));
+  if (!first) throw new UsageError('there are no results to merge');
+  const commits = unique(runs.map(({ commit }) => commit?.slice(0, 8) ?? 'none'));
+  if (commits.length > 1) {
+    throw new UsageError(`the results are of different commits: ${commits.join(', ')}`, 'merge the shards of one run');
+  }
+  requireEveryShard(runs);
+  requireDistinctFamilies(runs);
+
+  const results = runs.flatMap((run) => run.results).sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
+  const end = Math.max(...runs.map((run) => Date.parse(run.startedAt) + run.durationMs));
+  return {
+    version: RESULTS_VERSION,
+    ok: runs.every((run) => run.ok),
+    id: newRunId(new Date(first.startedAt)),
+    startedAt: first.startedAt,
+    durationMs: end - Date.parse(first.startedAt),
+    commit: first.commit,
+    dirty: runs.some((run) => run.dirty),
+    summary: summarise(results),
+    leftOut: first.leftOut,
+    errors: runs.flatMap((run) => run.errors).sort((a, b) => compareText(a.family, b.family)),
+    results,
+  };
+}
+
+function requireEveryShard(runs: readonly RunResult[]): void {
+  const total = runs.find((run) => run.shard)?.shard?.total;
+  if (total === undefined) return;
+  const given = runs.map(({ shard }) => (shard ? `${shard.index}/${shard.total}` : 'no shard'));
+  if (runs.length === total && unique(given).length === total && runs.every((run) => run.shard?.total === total))
+    return;
+  throw new UsageError(
+    `expected each of ${total} shards once, and got ${given.sort().join(', ')}`,
+    "pass every shard's result, also those of failed jobs",
+  );
+}
+
+function requireDistinctFamilies(runs: readonly RunResult[]): void {
+  const families = runs.flatMap((run) => unique(run.results.map(({ family }) => family)));
+  for (const [family, times] of groupBy(families, (id) => id)) {
+    if (times.length > 1) throw new UsageError(`${family} is in several of the results`, 'pass each result once');
+  }
+}

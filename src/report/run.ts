@@ -1,0 +1,99 @@
+import type { RecipeName, RecipeResult, RunHeader, RunResult, Status } from '../live/results.js';
+import { isBad, STATUSES } from '../live/results.js';
+import { count } from '../support/text.js';
+import { columns, type Palette } from './terminal.js';
+
+const COLOURS: Record<Status, keyof Palette> = {
+  pass: 'green',
+  fail: 'red',
+  xfail: 'yellow',
+  xpass: 'red',
+  blocked: 'yellow',
+  skipped: 'dim',
+};
+
+export function labelOf({ family, ids, title }: RecipeName): string {
+  return `${ids.length > 0 ? ids.join(', ') : family} ${title}`.trim();
+}
+
+export function formatDuration(milliseconds: number): string {
+  return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+}
+
+/** One line for a recipe that has ended. */
+export function resultLine(result: RecipeResult, style: Palette): string {
+  const { status, knownBug, reason, durationMs } = result;
+  const bug = `known bug${knownBug?.issue ? ` #${knownBug.issue}` : ''}`;
+  const duration = formatDuration(durationMs);
+  const ran = status === 'xfail' ? `${bug}, ${duration}` : duration;
+  const remark = status === 'blocked' || status === 'skipped' ? reason : ran;
+  return `${style[COLOURS[status]](status.padEnd(7))} ${style.plain(labelOf(result))} ${style.dim(`(${remark})`)}`;
+}
+
+/** Each failure in full, then the totals. */
+export function renderRun(run: RunResult, style: Palette): string[] {
+  return [
+    ...run.results.filter(({ status }) => isBad(status)).flatMap((result) => [...failureLines(result, style), '']),
+    ...run.errors.flatMap(({ family, message }) => [
+      `${style.red('error')} ${style.plain(`${family}: ${message}`)}`,
+      '',
+    ]),
+    ...leftOutLines(run).map(style.plain),
+    totalsLine(run, style),
+  ];
+}
+
+function failureLines(result: RecipeResult, style: Palette): string[] {
+  const { status, verdict, failure, reason, file, evidence } = result;
+  const line = String(failure?.line ?? result.line);
+  const gutter = ' '.repeat(line.length);
+  const facts = Object.entries({
+    problem: failure?.message,
+    expected: failure?.expected,
+    actual: failure?.actual,
+    [verdict ?? 'note']: reason,
+    output: failure?.output || undefined,
+    replay: failure?.replay,
+    evidence: evidence[0],
+  });
+  return [
+    `${style.red(verdict ? `${status} (${verdict})` : status)} ${style.bold(labelOf(result))}`,
+    `${gutter} ${style.blue('-->')} ${style.plain(`${file}:${line}`)}`,
+    ...(failure?.command ? [`${style.blue(`${line} |`)} ${style.plain(failure.command)}`] : []),
+    ...facts.flatMap(([name, text]) =>
+      text === undefined ? [] : `  ${style.cyan(name)}: ${style.plain(text).replaceAll('\n', '\n    ')}`,
+    ),
+  ];
+}
+
+export function leftOutLines({ leftOut }: Pick<RunResult, 'leftOut'>): string[] {
+  if (!leftOut) return [];
+  const { families, uncertain } = leftOut;
+  const doubt = `${uncertain.join(', ')} may be affected too: add --uncertain to replay ${uncertain.length === 1 ? 'it' : 'them'}.`;
+  return [`Left out ${count(families.length, 'family', 'families')}.${uncertain.length > 0 ? ` ${doubt}` : ''}`];
+}
+
+function countsOf({ summary }: RunHeader, style: Palette): string {
+  const present = STATUSES.filter((status) => summary[status] > 0);
+  return present.map((status) => style[COLOURS[status]](`${summary[status]} ${status}`)).join(', ');
+}
+
+function totalsLine(run: RunResult, style: Palette): string {
+  const { pass, fail, xfail, xpass } = run.summary;
+  const counts = countsOf(run, style);
+  if (pass + fail + xfail + xpass === 0) return `Nothing was replayed${counts && `: ${counts}`}.`;
+  const families = count(new Set(run.results.map(({ family }) => family)).size, 'family', 'families');
+  return `${counts} in ${families} (${formatDuration(run.durationMs)})`;
+}
+
+export function renderHistory(runs: readonly RunHeader[], style: Palette): string[] {
+  return columns(
+    runs.map((run) => [
+      style.plain(run.startedAt),
+      style.plain(`${run.commit?.slice(0, 8) ?? '-'}${run.dirty ? '+' : ''}`),
+      run.ok ? style.green('ok') : style.red('failed'),
+      formatDuration(run.durationMs),
+      countsOf(run, style),
+    ]),
+  );
+}
