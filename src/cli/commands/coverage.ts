@@ -1,0 +1,38 @@
+import { readProvenRoutes } from '../../live/results.js';
+import { loadCoverage } from '../../project/coverage.js';
+import { summariseCoverage } from '../../report/coverage-summary.js';
+import { coverageText } from '../../report/coverage-text.js';
+import { loadRoutes } from '../../source/load-routes.js';
+import { UsageError } from '../../support/errors.js';
+import { count } from '../../support/text.js';
+import type { StaticOptions } from '../define.js';
+import { open } from '../open.js';
+import { note, print, printJson, style } from '../output.js';
+
+export interface CoverageFlags extends StaticOptions<'text' | 'json' | 'markdown'> {
+  min?: number;
+  all?: boolean;
+}
+
+export async function runCoverage(flags: CoverageFlags): Promise<void> {
+  const workspace = await open(flags);
+  const coverage = await loadCoverage(workspace);
+  const { routes, excluded, driven } = coverage.counts;
+  if (routes === 0)
+    throw new UsageError('the server has no routes to cover', '`featuremap routes` shows what was read');
+  // Stored results are of the files on disk, and say nothing about another version.
+  const onDisk = flags.rev === undefined && !flags.staged;
+  const summary = summariseCoverage(coverage, onDisk ? readProvenRoutes(workspace.root) : undefined);
+  const ok = 100 * driven >= (flags.min ?? 0) * (routes - excluded);
+  const { unresolved } = await loadRoutes(workspace);
+
+  if (flags.format === 'json') printJson(ok, { ...summary, unresolved });
+  else if (flags.format === 'text') print(coverageText(summary, style, flags.all ?? false));
+  else print((await import('../../report/coverage-markdown.js')).coverageMarkdown(summary));
+  if (unresolved.length > 0) {
+    note(`routes may be missing: ${count(unresolved.length, 'registration')} unresolved; see \`featuremap routes\``);
+  }
+  if (ok) return;
+  note(`coverage is ${summary.percent}%, below the minimum of ${flags.min}%`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,108 @@
+import { loadMap } from '../map/load.js';
+import type { Family, FeatureMap } from '../map/model.js';
+import { RouteMatcher } from '../routes/match.js';
+import { needsOwner, routeKey } from '../routes/route.js';
+import type { ServedRoute } from '../routes/table.js';
+import { getOrCreate, unique } from '../support/collections.js';
+import { loadCalls, type MatchedCall } from './calls.js';
+import { perWorkspace } from './derive.js';
+import { loadOwnership, type RouteOwnership } from './ownership.js';
+
+/** How well a route is driven, best first. A map with no `Routes:` lines has only `mentioned` and `none`. */
+export const DRIVES = ['success', 'refusals', 'known-bug', 'other-family', 'mentioned', 'blocked', 'none'] as const;
+export type Drive = (typeof DRIVES)[number];
+
+export interface RouteCoverage {
+  route: ServedRoute;
+  /** The families that own it or, where mentions count, that mention it. */
+  owners: Family[];
+  /** Listed under "Not mapped", and not owned. */
+  excluded: boolean;
+  /** Owned twice, or both owned and excluded. */
+  contested: boolean;
+  drive: Drive;
+}
+
+export interface CoverageCounts {
+  routes: number;
+  owned: number;
+  /** Of the owned. */
+  driven: number;
+  excluded: number;
+}
+
+export interface Coverage {
+  /** `mentions` for a map with no `Routes:` lines: a route that it names counts as owned and as driven. */
+  basis: 'recipes' | 'mentions';
+  counts: CoverageCounts;
+  /** The served routes, less the HEAD and OPTIONS routes that the map does not list. */
+  routes: RouteCoverage[];
+  families: { family: Family; routes: RouteCoverage[] }[];
+}
+
+export const loadCoverage = perWorkspace(async (workspace): Promise<Coverage> => {
+  const map = await loadMap(workspace);
+  const served = (await loadOwnership(workspace)).routes;
+  const callsTo = new Map<string, MatchedCall[]>();
+  for (const call of await loadCalls(workspace)) {
+    for (const route of call.routes) getOrCreate(callsTo, routeKey(route), () => []).push(call);
+  }
+  const mentioning = mentionsByRoute(map, served);
+
+  const routes = served
+    .filter(({ route, claims }) => needsOwner(route) || claims.length > 0)
+    .map(({ route, owners: claimants, excluded, conflicts }): RouteCoverage => {
+      const calls = callsTo.get(routeKey(route)) ?? [];
+      if (map.declaresRoutes) {
+        const flags = { excluded: excluded && claimants.length === 0, contested: conflicts.length > 0 };
+        return { route, owners: claimants, ...flags, drive: driveOf(calls, claimants) };
+      }
+      const owners = excluded ? [] : unique([...(mentioning.get(route) ?? []), ...calls.map(({ family }) => family)]);
+      return { route, owners, excluded, contested: false, drive: owners.length > 0 ? 'mentioned' : 'none' };
+    });
+
+  const owned = new Map<Family, RouteCoverage[]>(map.families.map((family) => [family, []]));
+  for (const entry of routes) for (const owner of entry.owners) owned.get(owner)?.push(entry);
+  return {
+    basis: map.declaresRoutes ? 'recipes' : 'mentions',
+    counts: countsOf(routes),
+    routes,
+    families: [...owned].map(([family, entries]) => ({ family, routes: entries })),
+  };
+});
+
+export function isDriven({ owners, drive }: RouteCoverage): boolean {
+  return owners.length > 0 && drive !== 'blocked' && drive !== 'none';
+}
+
+function countsOf(routes: readonly RouteCoverage[]): CoverageCounts {
+  return {
+    routes: routes.length,
+    owned: routes.filter(({ owners }) => owners.length > 0).length,
+    driven: routes.filter(isDriven).length,
+    excluded: routes.filter(({ excluded }) => excluded).length,
+  };
+}
+
+function driveOf(calls: readonly MatchedCall[], owners: readonly Family[]): Drive {
+  const runnable = calls.filter(({ recipe }) => !recipe?.blocked);
+  if (runnable.length === 0) return calls.length > 0 ? 'blocked' : 'none';
+  if (!runnable.some(({ family }) => owners.includes(family))) return 'other-family';
+  const sound = runnable.filter(({ recipe }) => !recipe?.knownBug);
+  if (sound.length === 0) return 'known-bug';
+  return sound.every(expectsRefusal) ? 'refusals' : 'success';
+}
+
+function expectsRefusal({ call: { expects = [] } }: MatchedCall): boolean {
+  return expects.length > 0 && expects.every((status) => /^[45]/.test(status));
+}
+
+function mentionsByRoute({ families }: FeatureMap, served: readonly RouteOwnership[]): Map<ServedRoute, Family[]> {
+  const matcher = new RouteMatcher(served.map(({ route }) => route));
+  const mentioning = new Map<ServedRoute, Family[]>();
+  for (const family of families) {
+    const named = family.mentions.flatMap(({ method, path }) => matcher.match(method, path));
+    for (const route of named) getOrCreate(mentioning, route, () => []).push(family);
+  }
+  return mentioning;
+}

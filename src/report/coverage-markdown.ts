@@ -1,0 +1,34 @@
+import type { PhrasingContent } from 'mdast';
+import { code, folded, list, paragraph, plain, prose, stringify, strong, table } from '../review/markdown.js';
+import { BAR_LEGEND, barOf, figuresOf, gapsOf, MENTIONS_NOTE, totalsOf } from './coverage-layout.js';
+import type { CoverageSummary } from './coverage-summary.js';
+
+export function coverageMarkdown(summary: CoverageSummary): string {
+  const { headings, cells } = figuresOf(summary);
+  const rows = summary.families.map((family): PhrasingContent[][] => {
+    const bar = barOf(summary, family).join('');
+    return [
+      prose(family.id),
+      prose(family.title),
+      ...cells(family).map((cell) => [plain(cell)]),
+      bar ? [code(bar)] : [],
+    ];
+  });
+  const gaps = gapsOf(summary).flatMap(({ heading, routes }) =>
+    folded(`${heading} (${routes.length})`, [
+      list(
+        routes.map(({ route, owners }) => [
+          code(route),
+          ...(owners.length > 0 ? [plain(' '), ...prose(owners.join(', '))] : []),
+        ]),
+      ),
+    ]),
+  );
+  return stringify([
+    { type: 'heading', depth: 2, children: [plain('Route coverage')] },
+    paragraph(strong(totalsOf(summary))),
+    table(['Family', 'Title', ...headings, ''], rows),
+    paragraph(plain(summary.basis === 'mentions' ? MENTIONS_NOTE : BAR_LEGEND)),
+    ...gaps,
+  ]).trimEnd();
+}
