@@ -69,3 +69,35 @@ The map has **3 sub-features**.
   \`GET /redoc\`: generated from \`GET /openapi.json\`.
 - \`GET /metrics\`
 `;
+
+export const PROSE = `# Pets
+
+## Sub-features
+
+- \`pet-add\` adds one.
+- \`pet.read\` — reads one.
+- \`pet-rename\`, \`pet-remove\`: change one.
+- Sorting has no ID.
+
+## How to get to it (user POV)
+
+- \`GET|PATCH /pets/:id\`.
+
+## Driving it with curl
+
+- **Add.** Run \`curl -s "$BASE/pets" -d '{}'\`.
+
+## Gotchas
+
+- None.
+`;
+
+/** Without positions, to compare files that are laid out differently. */
+export function meaningOf(value: unknown) {
+  const positional = ['span', 'line', 'endLine', 'indent', 'intro', 'headers'];
+  return JSON.parse(JSON.stringify(value, (key, inner) => (positional.includes(key) ? undefined : inner)));
+}
+
+export function at(line: number, column: number, endColumn: number, endLine = line) {
+  return { line, column, endLine, endColumn };
+}

@@ -118,7 +118,7 @@ function readBaseline(document: Document, paragraphs: readonly Passage[]): Pick<
     if (!keyword) continue;
     const value = paragraph.slice(keyword.end);
     const line = document.lineSpan(keyword.span.line);
-    const found = /^(\s*)`?(?:([^\s@`]+)`?\s?@\s?`?)?([0-9a-f]{7,64})\b`?(?:\s+\((\d{4}-\d\d-\d\d)?[^()]*\))?/i.exec(
+    const found = /^(\s*)`?(?:([^\s@`\\]+)`?\s?\\?@\s?`?)?([0-9a-f]{7,64})\b`?(?:\s+\((\d{4}-\d\d-\d\d)?[^()]*\))?/i.exec(
       value.text,
     );
     if (!found) {

@@ -1,0 +1,113 @@
+import { describe, expect, test } from 'vitest';
+import { findMap, loadMap } from '../../src/map/load.js';
+import { filesOfSource } from '../../src/map/sources.js';
+import { findMapBase } from '../../src/project/map-base.js';
+import { openWorkspace } from '../../src/project/workspace.js';
+import { memoryTree } from '../../src/repo/memory-tree.js';
+import { brief, checkFiles } from '../support/lint.js';
+import { memoryWorkspace, repository } from '../support/repository.js';
+import { at, INDEX, PETS, PETS_FILE, PROSE } from './sample.js';
+
+const load = async (files, options = {}) => loadMap(await memoryWorkspace(files, options));
+
+describe('finding the map', () => {
+  test.each([
+    'feature-map',
+    'docs/feature-map',
+    '.claude/skills/verify/features',
+    '.cursor/skills/verify-shop/features',
+    '.agents/skills/verify-shop/references/feature-map',
+  ])('in %s', async (folder) => {
+    const files = { [`${folder}/pets.md`]: PROSE, '.claude/skills/design/features/pets.md': `${PROSE}\n` };
+    expect((await load(files)).folder).toBe(folder);
+  });
+
+  test('several are listed, and --map chooses', async () => {
+    const files = { [PETS_FILE]: PETS, '.claude/skills/verify/features/pets.md': PROSE };
+    await expect(load(files)).rejects.toMatchObject({
+      message: 'found 2 feature maps:\n  feature-map\n  .claude/skills/verify/features',
+      exitCode: 2,
+    });
+    expect((await load(files, { map: 'feature-map' })).style).toBe('executable');
+  });
+
+  test('a skill copied for two agents is one map', async () => {
+    const files = { '.agents/skills/verify/features/pets.md': PROSE, '.claude/skills/verify/features/pets.md': PROSE };
+    expect((await load(files)).folder).toBe('.agents/skills/verify/features');
+  });
+
+  test('one elsewhere is suggested', async () => {
+    const files = { 'apps/api/feature-map/F07-pets.md': PETS };
+    expect(await findMap(await memoryWorkspace(files))).toBeUndefined();
+    await expect(load(files)).rejects.toMatchObject({ help: expect.stringMatching(/may be apps\/api\/feature-map$/) });
+  });
+
+  test.each([
+    ['nowhere', 'the map folder nowhere does not exist'],
+    ['notes', 'the map folder notes holds no family file, such as F01-pets.md'],
+    ['notes/a.md', 'the map notes/a.md is a file, and a map is a folder'],
+  ])('--map %s', async (map, message) => {
+    await expect(load({ 'notes/a.md': '# A\n' }, { map })).rejects.toMatchObject({ message, exitCode: 2 });
+  });
+
+  test('a subfolder counts as far as the index links into it', async () => {
+    const files = { 'feature-map/README.md': '- [Pets](shop/pets.md)\n', 'feature-map/shop/pets.md': PROSE, 'feature-map/old/pets.md': PROSE };
+    expect((await load(files)).families.map(({ file }) => file)).toEqual(['feature-map/shop/pets.md']);
+  });
+});
+
+describe('maps that claim no routes', () => {
+  const config = { 'featuremap.yaml': 'routes: [POST /pets, GET /pets/:id, PATCH /pets/:id, GET /toys]\n' };
+
+  test('a prose map gets no finding', async () => {
+    const map = { '.claude/skills/verify/features/pets.md': PROSE, '.claude/skills/verify/features/README.md': '## Features\n\n- [Pets](./pets.md)\n' };
+    expect(brief(await checkFiles({ ...config, ...map }))).toEqual([]);
+  });
+
+  test('nor does one with IDs, inline commands and no `Routes:` line', async () => {
+    const family = PROSE.replace('# Pets\n', '$&\nSource: `featuremap.yaml`.\n')
+      .replace(/- `pet-add`[^#]*/, '- `F07.add`: adds one.\n\n')
+      .replace('**Add.**', '**Add (`F07.add`).**');
+    const map = { [PETS_FILE]: family, 'feature-map/README.md': '- [Pets](F07-pets.md)\n' };
+    expect(brief(await checkFiles({ ...config, ...map }))).toEqual([]);
+  });
+
+  test('`Routes:` is missed only where another family has it', async () => {
+    const without = { 'feature-map/F08-toys.md': PETS.replaceAll('F07', 'F08').replace(/Routes:.*\n.*/, '') };
+    const faults = async (files) => (await load(files)).families.flatMap((one) => one.faults.map(({ message }) => message));
+    expect(await faults(without)).toEqual([]);
+    expect(await faults({ ...without, [PETS_FILE]: PETS })).toEqual(['the family has no `Routes:` line']);
+  });
+});
+
+test.each([
+  ['x'.repeat(2 ** 21 + 1), ' is larger than the limit of 2 MB for a map file'],
+  ['- a\n'.repeat(10_001), ' has more than the limit of 10000 lines outside code fences'],
+  [`# A\n${'> - '.repeat(5000)}a`, ':2 nests lists or quotes deeper than the limit of 32'],
+  [Array.from({ length: 200 }, (_, depth) => `${'  '.repeat(depth)}- a`).join('\n'), ':65 nests lists or quotes deeper than the limit of 32'],
+].map(([text, message]) => ({ text, message })))('refuses a file that$message', async ({ text, message }) => {
+  await expect(load({ [PETS_FILE]: text })).rejects.toMatchObject({ message: PETS_FILE + message, exitCode: 2 });
+});
+
+test.each([
+  ['src/pets.ts', ['src/pets.ts']],
+  ['./src/pets.ts:12', ['src/pets.ts']],
+  ['src\\pets\\', ['src/pets/add.ts']],
+  ['src/pets', ['src/pets/add.ts']],
+  ['src/pets*', ['src/pets.ts', 'src/pets/add.ts', 'src/petshop.py']],
+  ['src/pets/*', ['src/pets/add.ts']],
+  ['src/**/*.ts', ['src/(shop)/[id]/route.ts', 'src/pets.ts', 'src/pets/add.ts']],
+  ['src/(shop)/[id]/*.ts', ['src/(shop)/[id]/route.ts']],
+  ['src/{pets.ts,petshop.py}', ['src/pets.ts', 'src/petshop.py']],
+  ['../src', []],
+])('the source %s', (text, expected) => {
+  const tree = memoryTree({ 'src/pets.ts': '', 'src/pets/add.ts': '', 'src/petshop.py': '', 'src/(shop)/[id]/route.ts': '' });
+  expect(filesOfSource(tree, { text, span: at(1, 1, 1) })).toEqual(expected);
+});
+
+test('the maintenance baseline is the implicit base', async () => {
+  const repo = repository({ [PETS_FILE]: PETS });
+  const first = repo.git('rev-parse', 'HEAD');
+  repo.commit({ 'feature-map/README.md': INDEX.replace('4db1ad742ad1', first) });
+  expect(await findMapBase(await openWorkspace({ cwd: repo.root }))).toMatchObject({ commit: first, label: 'the maintenance baseline' });
+});
