@@ -16,8 +16,14 @@ test('reads a family with exact positions', () => {
     title: 'Pets',
     style: 'executable',
     harness: 'ctl',
-    sources: [{ text: 'src/pets/', span: at(5, 10, 19) }, { text: 'src/store.ts', span: at(5, 23, 35) }],
-    needs: [{ text: 'git', span: at(7, 8, 11) }, { text: 'node', span: at(7, 13, 17) }],
+    sources: [
+      { text: 'src/pets/', span: at(5, 10, 19) },
+      { text: 'src/store.ts', span: at(5, 23, 35) },
+    ],
+    needs: [
+      { text: 'git', span: at(7, 8, 11) },
+      { text: 'node', span: at(7, 13, 17) },
+    ],
     tags: [],
     launch: { text: '--env PET_LIMIT=2', span: at(9, 10, 27) },
     declaresRoutes: true,
@@ -63,7 +69,9 @@ test('reads a family with exact positions', () => {
         requires: [{ text: 'F07.add', span: at(43, 14, 21) }],
         needs: [{ text: 'network', span: at(44, 10, 17) }],
         tags: [],
-        blocks: [{ code: `ctl api POST /pets --json '{"name": ""}' --expect 422  # bug: status eq 201`, line: 46, indent: 2 }],
+        blocks: [
+          { code: `ctl api POST /pets --json '{"name": ""}' --expect 422  # bug: status eq 201`, line: 46, indent: 2 },
+        ],
       },
     ],
     comments: [],
@@ -77,7 +85,10 @@ test.each([
   ['Add (`F07.a`), known bug.', { title: 'Add', ids: ['F07.a'], knownBug: {} }],
   ['Add (`F07.a`), Known\n  Bug #7.', { title: 'Add', ids: ['F07.a'], knownBug: { issue: '7' } }],
   ['Add (`F07.a`), blocked.', { title: 'Add', ids: ['F07.a'], blocked: {} }],
-  ['Add (`F07.a`), blocked: as `F07.b`, no GPU.', { title: 'Add', ids: ['F07.a'], blocked: { reason: 'as `F07.b`, no GPU' } }],
+  [
+    'Add (`F07.a`), blocked: as `F07.b`, no GPU.',
+    { title: 'Add', ids: ['F07.a'], blocked: { reason: 'as `F07.b`, no GPU' } },
+  ],
   ['Add (`F07.a`), known bug #7, blocked: no GPU.', { title: 'Add', ids: ['F07.a'], blocked: { reason: 'no GPU' } }],
   ['Blocked by a hook (`F07.a`).', { title: 'Blocked by a hook', ids: ['F07.a'] }],
   ['Open, blocked: closed (`F07.a`).', { title: 'Open, blocked: closed', ids: ['F07.a'] }],
@@ -121,7 +132,10 @@ test('`Routes: none` owns nothing, whatever it goes on to name', () => {
 });
 
 describe('fences', () => {
-  const scripts = (text: string) => edited('## Gotchas', `${text}\n\n## Gotchas`).recipes[1].blocks.slice(1).map(({ code }) => code);
+  const scripts = (text: string) =>
+    edited('## Gotchas', `${text}\n\n## Gotchas`)
+      .recipes[1].blocks.slice(1)
+      .map(({ code }) => code);
 
   test('only shell runs', () => expect(scripts('  ```json\n  {}\n  ```\n  ```Shell\n  true\n  ```')).toEqual(['true']));
   test('a longer fence holds a shorter', () => expect(scripts('  ````sh\n  ```\n  a\n  ````')).toEqual(['```\na']));
@@ -150,7 +164,10 @@ test.each([
 
 test('a wrong file name is a fault, and the stem is the id', () => {
   const family = read(PETS, 'feature-map/F7_pets.md');
-  expect([family.id, faultsOf(family)]).toEqual(['F7_pets', ['structure 1 F7_pets.md is not named like a family file']]);
+  expect([family.id, faultsOf(family)]).toEqual([
+    'F7_pets',
+    ['structure 1 F7_pets.md is not named like a family file'],
+  ]);
 });
 
 test('notes beside the families are no family', () => {
@@ -159,7 +176,10 @@ test('notes beside the families are no family', () => {
 
 test('a comment is about its bullet or the next block', () => {
   const { comments, subFeatures } = read(
-    PETS.replace('- `F07.blank-name`:', '<!-- next -->\n$&').replace('as `F07.blank-name` expects.', '<!-- own --> `<!-- code -->`'),
+    PETS.replace('- `F07.blank-name`:', '<!-- next -->\n$&').replace(
+      'as `F07.blank-name` expects.',
+      '<!-- own --> `<!-- code -->`',
+    ),
   );
   expect(subFeatures).toHaveLength(3);
   expect(comments.map(({ text, target }) => [text, target])).toEqual([
@@ -186,7 +206,10 @@ describe('prose', () => {
   });
 
   test.each([
-    ['`GET|PATCH /pets/:id`, `GET/PUT /pets/{id}/tag`', ['GET /pets/?', 'PATCH /pets/?', 'GET /pets/?/tag', 'PUT /pets/?/tag']],
+    [
+      '`GET|PATCH /pets/:id`, `GET/PUT /pets/{id}/tag`',
+      ['GET /pets/?', 'PATCH /pets/?', 'GET /pets/?/tag', 'PUT /pets/?/tag'],
+    ],
     ['Ask GET /pets?limit=2, then (POST /pets).', ['GET /pets', 'POST /pets']],
     ['`$S api GET "/pets/$ID/files/a.txt"` and `GET /cases/[id]`', ['GET /pets/?/files/a.txt', 'GET /cases/?']],
     ['`curl -s http://127.0.0.1:$PORT/pets/<id> | jq .`', ['GET /pets/?']],

@@ -7,10 +7,46 @@ import { readIndex } from '../../src/map/read/index-file.js';
 import { INDEX, PETS, PETS_FILE, PROSE } from './sample.js';
 
 const RUNS = { seed: 20261, numRuns: 200 };
-const PIECES = ['`', '```', '```sh\n', '~~~\n', '\n', '\n\n', '\n  ', '    ', '\t', '- ', '> ', '1. ', '**', '__', '## ', '<!--', '-->', '<div>', '|', '[', '](', '\\', '(', ')', ', blocked', 'Routes:', 'Requires: ', 'GET /', 'curl ', '$B/', '\0', '😀'];
+const PIECES = [
+  '`',
+  '```',
+  '```sh\n',
+  '~~~\n',
+  '\n',
+  '\n\n',
+  '\n  ',
+  '    ',
+  '\t',
+  '- ',
+  '> ',
+  '1. ',
+  '**',
+  '__',
+  '## ',
+  '<!--',
+  '-->',
+  '<div>',
+  '|',
+  '[',
+  '](',
+  '\\',
+  '(',
+  ')',
+  ', blocked',
+  'Routes:',
+  'Requires: ',
+  'GET /',
+  'curl ',
+  '$B/',
+  '\0',
+  '😀',
+];
 
 const mutated = fc
-  .tuple(fc.constantFrom(PETS, INDEX, PROSE), fc.array(fc.tuple(fc.nat(), fc.nat(12), fc.constantFrom('', ...PIECES)), { maxLength: 12 }))
+  .tuple(
+    fc.constantFrom(PETS, INDEX, PROSE),
+    fc.array(fc.tuple(fc.nat(), fc.nat(12), fc.constantFrom('', ...PIECES)), { maxLength: 12 }),
+  )
   .map(([original, edits]) =>
     edits.reduce((text, [place, cut, piece]) => {
       const start = place % (text.length + 1);
@@ -29,7 +65,9 @@ test('a damaged file is read without a crash, and every position lies in it', ()
     const inside = (line: number, column: number) => column >= 1 && column <= lines[line - 1]?.length + 1;
     const family = readFamily(PETS_FILE, text);
     const spans = spansIn([family, readIndex('feature-map/README.md', text)]);
-    expect(spans.filter((span) => !inside(span.line, span.column) || !inside(span.endLine, span.endColumn))).toEqual([]);
+    expect(spans.filter((span) => !inside(span.line, span.column) || !inside(span.endLine, span.endColumn))).toEqual(
+      [],
+    );
     for (const { code, line, indent } of family?.recipes.flatMap(({ blocks }) => blocks) ?? []) {
       const source = lines.slice(line - 1, line - 1 + code.split('\n').length);
       if (code !== '') expect(source.map((original) => original.slice(indent)).join('\n')).toBe(code);
@@ -40,7 +78,11 @@ test('a damaged file is read without a crash, and every position lies in it', ()
 
 test('holding fence bodies out changes no block', () => {
   const blocksOf = (root) =>
-    descendants(root, 'code', 'heading', 'paragraph', 'listItem').map(({ type, position }) => [type, position?.start.offset, position?.end.line]);
+    descendants(root, 'code', 'heading', 'paragraph', 'listItem').map(({ type, position }) => [
+      type,
+      position?.start.offset,
+      position?.end.line,
+    ]);
   const holds = (text: string) => {
     expect(blocksOf(new Document(PETS_FILE, text).root)).toEqual(blocksOf(fromMarkdown(text)));
   };

@@ -6,7 +6,12 @@ const read = (text: string) => readIndex('map/README.md', text);
 
 test('reads an index with exact positions', () => {
   const link = { file: 'map/F07-pets.md', span: at(9, 16, 27) };
-  const row = { id: { text: 'F07', span: at(9, 3, 6) }, link, count: { value: 3, span: at(9, 51, 52) }, span: at(9, 1, 54) };
+  const row = {
+    id: { text: 'F07', span: at(9, 3, 6) },
+    link,
+    count: { value: 3, span: at(9, 51, 52) },
+    span: at(9, 1, 54),
+  };
   expect(read(INDEX)).toEqual({
     file: 'map/README.md',
     tables: [{ columns: 4, endLine: 9, rows: [row] }],
@@ -38,7 +43,8 @@ test.each([
 });
 
 test('links count only where they lead to markdown in the map', () => {
-  const text = '[a](./a.md#top) [b](<b c.md> "B") [d][d] [e](../e.md) [f](https://example.com/f.md) `[g](g.md)` [h](h.png)\n\n[d]: sub/d.md\n';
+  const text =
+    '[a](./a.md#top) [b](<b c.md> "B") [d][d] [e](../e.md) [f](https://example.com/f.md) `[g](g.md)` [h](h.png) <!-- [i](i.md) -->\n\n[d]: sub/d.md\n';
   expect(read(text).links.map(({ file }) => file)).toEqual(['map/a.md', 'map/b c.md', 'map/sub/d.md']);
 });
 

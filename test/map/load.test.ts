@@ -51,7 +51,11 @@ describe('finding the map', () => {
   });
 
   test('a subfolder counts as far as the index links into it', async () => {
-    const files = { 'feature-map/README.md': '- [Pets](shop/pets.md)\n', 'feature-map/shop/pets.md': PROSE, 'feature-map/old/pets.md': PROSE };
+    const files = {
+      'feature-map/README.md': '- [Pets](shop/pets.md)\n',
+      'feature-map/shop/pets.md': PROSE,
+      'feature-map/old/pets.md': PROSE,
+    };
     expect((await load(files)).families.map(({ file }) => file)).toEqual(['feature-map/shop/pets.md']);
   });
 });
@@ -60,7 +64,10 @@ describe('maps that claim no routes', () => {
   const config = { 'featuremap.yaml': 'routes: [POST /pets, GET /pets/:id, PATCH /pets/:id, GET /toys]\n' };
 
   test('a prose map gets no finding', async () => {
-    const map = { '.claude/skills/verify/features/pets.md': PROSE, '.claude/skills/verify/features/README.md': '## Features\n\n- [Pets](./pets.md)\n' };
+    const map = {
+      '.claude/skills/verify/features/pets.md': PROSE,
+      '.claude/skills/verify/features/README.md': '## Features\n\n- [Pets](./pets.md)\n',
+    };
     expect(brief(await checkFiles({ ...config, ...map }))).toEqual([]);
   });
 
@@ -74,18 +81,25 @@ describe('maps that claim no routes', () => {
 
   test('`Routes:` is missed only where another family has it', async () => {
     const without = { 'feature-map/F08-toys.md': PETS.replaceAll('F07', 'F08').replace(/Routes:.*\n.*/, '') };
-    const faults = async (files) => (await load(files)).families.flatMap((one) => one.faults.map(({ message }) => message));
+    const faults = async (files) =>
+      (await load(files)).families.flatMap((one) => one.faults.map(({ message }) => message));
     expect(await faults(without)).toEqual([]);
     expect(await faults({ ...without, [PETS_FILE]: PETS })).toEqual(['the family has no `Routes:` line']);
   });
 });
 
-test.each([
-  ['x'.repeat(2 ** 21 + 1), ' is larger than the limit of 2 MB for a map file'],
-  ['- a\n'.repeat(10_001), ' has more than the limit of 10000 lines outside code fences'],
-  [`# A\n${'> - '.repeat(5000)}a`, ':2 nests lists or quotes deeper than the limit of 32'],
-  [Array.from({ length: 200 }, (_, depth) => `${'  '.repeat(depth)}- a`).join('\n'), ':65 nests lists or quotes deeper than the limit of 32'],
-].map(([text, message]) => ({ text, message })))('refuses a file that$message', async ({ text, message }) => {
+test.each(
+  [
+    ['x'.repeat(2 ** 21 + 1), ' is larger than the limit of 2 MB for a map file'],
+    [`# A\n\n${'some words\n'.repeat(7000)}`, ':3 has a paragraph longer than the limit of 65536 characters'],
+    ['- a\n'.repeat(10_001), ' has more than the limit of 10000 lines outside code fences'],
+    [`# A\n${'> - '.repeat(5000)}a`, ':2 nests lists or quotes deeper than the limit of 32'],
+    [
+      Array.from({ length: 200 }, (_, depth) => `${'  '.repeat(depth)}- a`).join('\n'),
+      ':65 nests lists or quotes deeper than the limit of 32',
+    ],
+  ].map(([text, message]) => ({ text, message })),
+)('refuses a file that$message', async ({ text, message }) => {
   await expect(load({ [PETS_FILE]: text })).rejects.toMatchObject({ message: PETS_FILE + message, exitCode: 2 });
 });
 
@@ -101,7 +115,12 @@ test.each([
   ['src/{pets.ts,petshop.py}', ['src/pets.ts', 'src/petshop.py']],
   ['../src', []],
 ])('the source %s', (text, expected) => {
-  const tree = memoryTree({ 'src/pets.ts': '', 'src/pets/add.ts': '', 'src/petshop.py': '', 'src/(shop)/[id]/route.ts': '' });
+  const tree = memoryTree({
+    'src/pets.ts': '',
+    'src/pets/add.ts': '',
+    'src/petshop.py': '',
+    'src/(shop)/[id]/route.ts': '',
+  });
   expect(filesOfSource(tree, { text, span: at(1, 1, 1) })).toEqual(expected);
 });
 
@@ -109,5 +128,8 @@ test('the maintenance baseline is the implicit base', async () => {
   const repo = repository({ [PETS_FILE]: PETS });
   const first = repo.git('rev-parse', 'HEAD');
   repo.commit({ 'feature-map/README.md': INDEX.replace('4db1ad742ad1', first) });
-  expect(await findMapBase(await openWorkspace({ cwd: repo.root }))).toMatchObject({ commit: first, label: 'the maintenance baseline' });
+  expect(await findMapBase(await openWorkspace({ cwd: repo.root }))).toMatchObject({
+    commit: first,
+    label: 'the maintenance baseline',
+  });
 });

@@ -12,7 +12,8 @@ async function meaning(save: (text: string) => string | Promise<string>) {
 }
 
 const joinHeaders = (text: string) => text.replace(/\n(\n(?:Needs|Launch|Routes):)/g, '$1');
-const wrap = (text: string, printWidth: number) => format(text, { parser: 'markdown', proseWrap: 'always', printWidth });
+const wrap = (text: string, printWidth: number) =>
+  format(text, { parser: 'markdown', proseWrap: 'always', printWidth });
 
 const FORMS: Record<string, (text: string) => string | Promise<string>> = {
   'a byte-order mark': (text) => `\ufeff${text}`,
@@ -35,11 +36,13 @@ const FORMS: Record<string, (text: string) => string | Promise<string>> = {
   ':id parameters': (text) => text.replace('{id}', ':id'),
   'lower-case methods': (text) => text.replace('Routes: `POST', 'Routes: `post'),
   'bold keywords': (text) => text.replace(/(Source|Needs|Launch|Routes|Requires|Maintenance baseline):/g, '**$1:**'),
-  'lower-case keywords': (text) => joinHeaders(text).replace(/^(Source|Needs|Launch|Routes):/gm, (word) => word.toLowerCase()),
+  'lower-case keywords': (text) =>
+    joinHeaders(text).replace(/^(Source|Needs|Launch|Routes):/gm, (word) => word.toLowerCase()),
   'header lines with no blank line between': joinHeaders,
   'header lines as bullets': (text) => text.replace(/^(Source|Needs|Launch|Routes):/gm, '- $&'),
   'routes as a list': (text) => text.replace(/Routes: (.*), (.*),\n/, 'Routes:\n\n- $1\n- $2\n- '),
-  'headers without backticks': (text) => text.replace(/^(Source|Launch|Routes):.*(\n`.*)?/gm, (line) => line.replaceAll('`', '')),
+  'headers without backticks': (text) =>
+    text.replace(/^(Source|Launch|Routes):.*(\n`.*)?/gm, (line) => line.replaceAll('`', '')),
   'a route wrapped inside its backticks': (text) => text.replace('`GET /pets/{id}`', '`GET\n/pets/{id}`'),
   'no-break spaces': (text) => text.replace(/(Source:|Routes:|`GET|Driving|Not) (?!a recipe|\/openapi)/g, '$1\u00a0'),
   'Prettier, wrapping narrowly': (text) => wrap(text, 24),

@@ -2,7 +2,7 @@ import type { Nodes, Root } from 'mdast';
 import { fromMarkdown, type Options } from 'mdast-util-from-markdown';
 import { UsageError } from '../../support/errors.js';
 import type { Position, Span } from '../../support/position.js';
-import { MAX_NESTING, MAX_PROSE_LINES } from '../limits.js';
+import { MAX_NESTING, MAX_PARAGRAPH_LENGTH, MAX_PROSE_LINES } from '../limits.js';
 import { excerptOf, type Excerpt } from './hold-out.js';
 
 const INLINE_CONSTRUCTS = [
@@ -12,6 +12,7 @@ const INLINE_CONSTRUCTS = [
 const BLOCKS_ONLY: Options = { extensions: [{ disable: { null: INLINE_CONSTRUCTS } }] };
 
 const MARKER = String.raw`(?:>|(?:[-*+]|\d{1,9}[.)])[ \t])`;
+const STARTS_BLOCK = new RegExp(String.raw`^[ \t]*(?:${MARKER}|\|)`);
 const TOO_DEEP = new RegExp(
   String.raw`^(?:(?:[ \t]*${MARKER}){${MAX_NESTING + 1}}|(?: {${MAX_NESTING * 4}}|\t{${MAX_NESTING}})[ \t]*${MARKER})`,
 );
@@ -96,10 +97,19 @@ export class Document {
       const message = `${this.file} has more than the limit of ${MAX_PROSE_LINES} lines outside code fences`;
       throw new UsageError(message, 'split the file');
     }
-    const deep = origins.find((index) => TOO_DEEP.test(this.lines[index] as string));
-    if (deep !== undefined) {
-      const message = `${this.file}:${deep + 1} nests lists or quotes deeper than the limit of ${MAX_NESTING}`;
-      throw new UsageError(message, 'flatten them');
+    let [start, length] = [0, 0];
+    for (const index of origins) {
+      const line = this.lines[index] as string;
+      if (TOO_DEEP.test(line)) {
+        const message = `${this.file}:${index + 1} nests lists or quotes deeper than the limit of ${MAX_NESTING}`;
+        throw new UsageError(message, 'flatten them');
+      }
+      if (length === 0 || STARTS_BLOCK.test(line)) [start, length] = [index, 0];
+      length = line.trim() === '' ? 0 : length + line.length;
+      if (length > MAX_PARAGRAPH_LENGTH) {
+        const message = `${this.file}:${start + 1} has a paragraph longer than the limit of ${MAX_PARAGRAPH_LENGTH} characters`;
+        throw new UsageError(message, 'split it');
+      }
     }
   }
 }

@@ -4,7 +4,8 @@ import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
 import { gfmTable } from 'micromark-extension-gfm-table';
 import { unescape } from 'node:querystring';
 import { folderOf, isBelow, joinPath } from '../../repo/paths.js';
-import type { Exclusion, IndexLink, IndexRow, IndexTable, MapIndex } from '../model.js';
+import type { Position, Span } from '../../support/position.js';
+import type { Comment, Exclusion, IndexLink, IndexRow, IndexTable, Located, MapIndex } from '../model.js';
 import { isMarkdown } from '../names.js';
 import { readComments } from './comments.js';
 import { descendants, Document } from './document.js';
@@ -14,7 +15,7 @@ import { Passage } from './passage.js';
 import { listEntries, mentionsOf, routesIn } from './route-lists.js';
 
 const SYNTAX: Options = {
-  extensions: [gfmTable(), { disable: { null: ['attention'] } }],
+  extensions: [gfmTable(), { disable: { null: ['attention', 'htmlText'] } }],
   mdastExtensions: [gfmTableFromMarkdown()],
 };
 const NOT_MAPPED = /^\W*not\W+mapped\b/i;
@@ -24,7 +25,8 @@ const FAMILY_ID = /^[A-Za-z]\d{2,}$/;
 export function readIndex(file: string, text: string): MapIndex {
   const document = new Document(file, text, SYNTAX);
   const paragraphs = descendants(document.root, 'paragraph').map((node) => Passage.of(document, node));
-  const linksIn = linkReader(document);
+  const comments = readComments(document);
+  const linksIn = linkReader(document, comments);
   const total = paragraphs.flatMap((passage) =>
     passage.words(/(?<=\*\*|__)\d[\d,]*(?=\s+sub-?features?\.?(\*\*|__))/gi),
   )[0];
@@ -36,14 +38,14 @@ export function readIndex(file: string, text: string): MapIndex {
     ...(total && { total: { value: Number(total.text.replaceAll(',', '')), span: total.span } }),
     exclusions: readExclusions(document),
     ...(baseline && { baseline }),
-    comments: readComments(document),
+    comments,
     faults: [...fenceFaults(document), ...faults],
   };
 }
 
 type LinkReader = (node: Nodes) => IndexLink[];
 
-function linkReader(document: Document): LinkReader {
+function linkReader(document: Document, comments: readonly Comment[]): LinkReader {
   const folder = folderOf(document.file);
   const definitions = new Map(descendants(document.root, 'definition').map((node) => [node.identifier, node]));
   const targetOf = (node: Link | LinkReference): Link | Definition | undefined =>
@@ -53,6 +55,7 @@ function linkReader(document: Document): LinkReader {
     descendants(parent, 'link', 'linkReference').flatMap((node) => {
       const target = targetOf(node);
       if (!target || /^[a-z][a-z+.-]*:/i.test(target.url)) return [];
+      if (comments.some(({ span }) => holds(span, document.spanOf(node)))) return [];
       const path = unescape(target.url.replace(/[#?].*/s, ''));
       const file = path.startsWith('/') ? joinPath(path.slice(1)) : joinPath(folder, path);
       if (file === undefined || !isMarkdown(file) || !isBelow(file, folder)) return [];
@@ -65,6 +68,10 @@ function linkReader(document: Document): LinkReader {
     });
 }
 
+function holds({ line, column, endLine, endColumn }: Span, at: Position): boolean {
+  return (at.line - line || at.column - column) >= 0 && (at.line - endLine || at.column - endColumn) < 0;
+}
+
 function readTable(document: Document, table: Table, linksIn: LinkReader): IndexTable[] {
   const [head, ...body] = table.children;
   const rows = body.flatMap((row) => readRow(document, row, linksIn));
@@ -74,10 +81,10 @@ function readTable(document: Document, table: Table, linksIn: LinkReader): Index
 }
 
 function readRow(document: Document, row: TableRow, linksIn: LinkReader): IndexRow[] {
-  const wordOf = (cell: TableCell | undefined): { text: string; span: IndexRow['span'] } | undefined => {
-    const leaves = cell ? descendants(cell, 'text', 'inlineCode') : [];
-    const text = leaves.map(({ value }) => value.replace(/[*_]/g, '').trim()).join('');
+  const wordOf = (cell: TableCell | undefined): Located | undefined => {
     if (!cell) return undefined;
+    const leaves = descendants(cell, 'text', 'inlineCode');
+    const text = leaves.map(({ value }) => value.replace(/[*_]/g, '').trim()).join('');
     const start = document.rangeOf(cell)[0] + Math.max(0, document.textOf(cell).indexOf(text));
     return { text, span: document.span(start, start + text.length) };
   };
@@ -118,9 +125,10 @@ function readBaseline(document: Document, paragraphs: readonly Passage[]): Pick<
     if (!keyword) continue;
     const value = paragraph.slice(keyword.end);
     const line = document.lineSpan(keyword.span.line);
-    const found = /^(\s*)`?(?:([^\s@`\\]+)`?\s?\\?@\s?`?)?([0-9a-f]{7,64})\b`?(?:\s+\((\d{4}-\d\d-\d\d)?[^()]*\))?/i.exec(
-      value.text,
-    );
+    const found =
+      /^(\s*)`?(?:([^\s@`\\]+)`?\s?\\?@\s?`?)?([0-9a-f]{7,64})\b`?(?:\s+\((\d{4}-\d\d-\d\d)?[^()]*\))?/i.exec(
+        value.text,
+      );
     if (!found) {
       const help = 'write `main@<commit> (<date>)`, or delete the line';
       const tentative = /^\W*(?:none|not|no|n\/a|tbd)\b/i.test(value.text);
