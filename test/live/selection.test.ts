@@ -70,6 +70,7 @@ test('wrong use is exit 2 with the cause', async () => {
     [['F01.reed'], 'no recipe has the family or ID F01.reed\n  help: did you mean F01.read?'],
     [['F01', '--tag', 'slow'], 'none of F01 has the tag slow'],
     [['--shard', '3/2'], 'Expected I/N'],
+    [['--base', 'main'], '--base only chooses what --affected replays'],
     [['--against', 'nowhere'], 'nowhere'],
     [['--config', 'bare.yaml'], 'the config does not say how to start the server'],
   ];

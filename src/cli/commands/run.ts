@@ -1,8 +1,9 @@
 import { constants } from 'node:os';
 import { resolve } from 'node:path';
 import { identify } from '../../live/identity.js';
-import type { Plan } from '../../live/plan.js';
+import type { Plan, Selection } from '../../live/plan.js';
 import { planReplay, replay, type ReplayOptions } from '../../live/replay.js';
+import { requireMapBase } from '../../project/map-base.js';
 import { renderJunit } from '../../report/junit.js';
 import { progressOn } from '../../report/run-progress.js';
 import { labelOf, leftOutLines } from '../../report/run.js';
@@ -21,6 +22,9 @@ export interface RunOptions
     StaticOptions<RunFormat>,
     Pick<ReplayOptions, 'shard' | 'jobs' | 'delay' | 'timeout' | 'keepGoing' | 'repeat' | 'against' | 'debug'> {
   tag?: string[];
+  affected?: boolean;
+  base?: string;
+  uncertain?: boolean;
   rotation?: boolean;
   var?: Record<string, string>;
   junit?: string;
@@ -29,13 +33,15 @@ export interface RunOptions
 
 export async function run(selectors: string[], options: RunOptions): Promise<void> {
   refuseIdleFlags(options);
-  const workspace = await open(options);
+  // The index only selects: the server runs from the files on disk.
+  const workspace = await open({ ...options, staged: false });
   const settings: ReplayOptions = {
     ...options,
     selectors,
     tags: options.tag,
     variables: options.var,
     rotation: options.rotation ? new Date() : undefined,
+    only: options.affected ? await affectedFamilies(options) : undefined,
   };
   if (options.dryRun) return printPlan(await planReplay(workspace, settings), options.format);
 
@@ -52,6 +58,10 @@ export async function run(selectors: string[], options: RunOptions): Promise<voi
 }
 
 function refuseIdleFlags(options: RunOptions): void {
+  const idle = (['base', 'staged', 'uncertain'] as const).find((flag) => options[flag] !== undefined);
+  if (idle && !options.affected) {
+    throw new UsageError(`--${idle} only chooses what --affected replays`, 'add --affected');
+  }
   if (options.rev !== undefined) {
     throw new UsageError(
       'run works on the files on disk',
@@ -59,6 +69,14 @@ function refuseIdleFlags(options: RunOptions): void {
     );
   }
   if (options.dryRun && options.format === 'junit') throw new UsageError('--dry-run prints text or json');
+}
+
+async function affectedFamilies(options: RunOptions): Promise<Selection['only']> {
+  const { findAffected, includingUncertain } = await import('../../impact/affected.js');
+  const workspace = await open(options);
+  const found = await findAffected(workspace, await requireMapBase(workspace, options.base));
+  const { families, uncertain } = options.uncertain ? includingUncertain(found) : found;
+  return { families: families.map(({ id }) => id), uncertain: uncertain.map(({ id }) => id) };
 }
 
 /** A signal aborts `work`, which cleans up before we exit as that signal would. Further signals do not cut that short. */

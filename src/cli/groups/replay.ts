@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { plainCommand, staticCommand } from '../define.js';
+import { BASE_HELP, plainCommand, staticCommand } from '../define.js';
 import type { ResultsOptions } from '../commands/results.js';
 import type { RunOptions } from '../commands/run.js';
 
@@ -46,11 +46,14 @@ export function addReplayCommands(program: Command): void {
     examples: [
       'featuremap run --jobs 4',
       "featuremap run F03 'F07.blank-*' --debug",
-      'featuremap run --against origin/main',
+      'featuremap run --affected --base origin/main --against origin/main',
     ],
   })
     .option('--tag <tag>', 'only recipes with this tag; repeats', collect)
-    .addOption(new Option('--rotation', "only today's seventh of the map"))
+    .option('--affected', 'only the families that the change affects')
+    .option('--base <rev>', `with --affected: ${BASE_HELP}`)
+    .option('--uncertain', 'with --affected: also the families that may be affected')
+    .addOption(new Option('--rotation', "only today's seventh of the map").conflicts('affected'))
     .option('--shard <i/n>', 'only this part of the selection', shard)
     .option('-j, --jobs <n>', 'families at a time (default: 1)', wholeNumber)
     .option('--delay <seconds>', 'pause between families', seconds)
