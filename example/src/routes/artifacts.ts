@@ -10,21 +10,38 @@ const linkSchema = object({ path: text, expires: integer, signature: text });
 export const artifactRoutes: FastifyPluginCallback = (app, _options, done) => {
   app.put<ByName & { Body: { content: string } }>(
     '/:name',
-    { schema: { params: nameParams, body: object({ content: text }), response: { 200: artifactSchema, ...errors } } },
+    {
+      schema: {
+        params: nameParams,
+        body: object({ content: text }),
+        response: { 200: artifactSchema, ...errors },
+      },
+    },
     (request) => putArtifact(request.params.name, request.body.content),
   );
 
   app.get<{ Querystring: PageQuery }>(
     '',
-    { schema: { querystring: object({}, pageQuery), response: { 200: pageOf(artifactSchema), ...errors } } },
+    {
+      schema: {
+        querystring: object({}, pageQuery),
+        response: { 200: pageOf(artifactSchema), ...errors },
+      },
+    },
     (request) => paginate(listArtifacts(), request.query),
   );
 
   app.post<ByName>(
     '/:name/links',
-    { schema: { params: nameParams, response: { 201: linkSchema, ...errors } } },
+    {
+      schema: {
+        params: nameParams,
+        response: { 201: linkSchema, ...errors },
+      },
+    },
     (request, reply) => reply.code(201).send(createLink(request.params.name)),
   );
+
   done();
 };
 
@@ -44,5 +61,6 @@ export const downloadRoutes: FastifyPluginCallback = (app, _options, done) => {
     },
     (request) => download(request.params.name, request.query.expires, request.query.signature),
   );
+
   done();
 };

@@ -1,8 +1,17 @@
 import type { FastifyPluginCallback } from 'fastify';
 import { errors, listOf, nameParams, object, pageOf, pageQuery, paginate, text } from '../lib/index.js';
 import type { ByName, PageQuery } from '../lib/index.js';
-import { createTemplate, fillTemplate, listLabels, listTemplates, putLabel } from '../services/index.js';
-import { submitJob, taskSchema, wakeWorker, type Template } from '../services/index.js';
+import {
+  createTemplate,
+  fillTemplate,
+  listLabels,
+  listTemplates,
+  putLabel,
+  submitJob,
+  taskSchema,
+  wakeWorker,
+} from '../services/index.js';
+import type { Template } from '../services/index.js';
 import { jobSchema } from './jobs.js';
 
 const templateSchema = object({ name: text, task: taskSchema });
@@ -13,13 +22,23 @@ const labelSchema = object({ name: text, color });
 export const catalogRoutes: FastifyPluginCallback = (app, _options, done) => {
   app.post<{ Body: Template }>(
     '/templates',
-    { schema: { body: templateSchema, response: { 201: templateSchema, ...errors } } },
+    {
+      schema: {
+        body: templateSchema,
+        response: { 201: templateSchema, ...errors },
+      },
+    },
     (request, reply) => reply.code(201).send(createTemplate(request.body.name, request.body.task)),
   );
 
   app.get<{ Querystring: PageQuery }>(
     '/templates',
-    { schema: { querystring: object({}, pageQuery), response: { 200: pageOf(templateSchema), ...errors } } },
+    {
+      schema: {
+        querystring: object({}, pageQuery),
+        response: { 200: pageOf(templateSchema), ...errors },
+      },
+    },
     (request) => paginate(listTemplates(), request.query),
   );
 
@@ -41,7 +60,13 @@ export const catalogRoutes: FastifyPluginCallback = (app, _options, done) => {
 
   app.put<ByName & { Body: { color: string } }>(
     '/labels/:name',
-    { schema: { params: nameParams, body: object({ color }), response: { 200: labelSchema, ...errors } } },
+    {
+      schema: {
+        params: nameParams,
+        body: object({ color }),
+        response: { 200: labelSchema, ...errors },
+      },
+    },
     (request) => putLabel(request.params.name, request.body.color),
   );
 
@@ -55,5 +80,6 @@ export const catalogRoutes: FastifyPluginCallback = (app, _options, done) => {
     },
     (request) => ({ items: listLabels(request.query.prefix ?? '') }),
   );
+
   done();
 };

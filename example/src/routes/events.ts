@@ -8,17 +8,29 @@ interface After {
 
 const querystring = object({}, { after: { type: 'integer', minimum: 0 } });
 const eventSchema = object({ kind: text, seq: integer, subject: text });
+const streamSchema = {
+  querystring,
+  response: {
+    200: { description: 'Server-sent events', content: { 'text/event-stream': { schema: text } } },
+    ...errors,
+  },
+};
+
 const HELLO = { kind: 'hello' };
 
 export const eventRoutes: FastifyPluginCallback = (app, _options, done) => {
   app.get<After>(
     '',
-    { schema: { querystring, response: { 200: object({ items: listOf(eventSchema) }), ...errors } } },
+    {
+      schema: {
+        querystring,
+        response: { 200: object({ items: listOf(eventSchema) }), ...errors },
+      },
+    },
     (request) => ({ items: eventsAfter(request.query.after ?? 0) }),
   );
 
-  const stream = { description: 'Server-sent events', content: { 'text/event-stream': { schema: text } } };
-  app.get<After>('/stream', { schema: { querystring, response: { 200: stream, ...errors } } }, (request, reply) => {
+  app.get<After>('/stream', { schema: streamSchema }, (request, reply) => {
     const send = (event: object): void => void reply.raw.write(`data: ${JSON.stringify(event)}\n\n`);
     reply.hijack();
     reply.raw.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-cache' });
@@ -35,5 +47,6 @@ export const eventRoutes: FastifyPluginCallback = (app, _options, done) => {
       else socket.close(1003, 'Only "ping" is understood');
     });
   });
+
   done();
 };

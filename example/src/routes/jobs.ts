@@ -1,8 +1,17 @@
 import type { FastifyPluginCallback } from 'fastify';
 import { errors, idParams, integer, object, pageOf, pageQuery, paginate, text } from '../lib/index.js';
 import type { ById, PageQuery } from '../lib/index.js';
-import { cancelJob, getJob, JOB_STATUSES, listJobs, retryJob, submitJob } from '../services/index.js';
-import { taskSchema, wakeWorker, type JobStatus, type Task } from '../services/index.js';
+import {
+  cancelJob,
+  getJob,
+  JOB_STATUSES,
+  listJobs,
+  retryJob,
+  submitJob,
+  taskSchema,
+  wakeWorker,
+} from '../services/index.js';
+import type { JobStatus, Task } from '../services/index.js';
 
 const status = { type: 'string', enum: JOB_STATUSES };
 export const jobSchema = object(
@@ -14,7 +23,12 @@ const oneJob = { params: idParams, response: { 200: jobSchema, ...errors } };
 export const jobRoutes: FastifyPluginCallback = (app, _options, done) => {
   app.post<{ Body: { task: Task; queue?: string } }>(
     '',
-    { schema: { body: object({ task: taskSchema }, { queue: text }), response: { 201: jobSchema, ...errors } } },
+    {
+      schema: {
+        body: object({ task: taskSchema }, { queue: text }),
+        response: { 201: jobSchema, ...errors },
+      },
+    },
     (request, reply) => {
       const job = submitJob(request.body.task, request.body.queue);
       wakeWorker();
@@ -37,7 +51,13 @@ export const jobRoutes: FastifyPluginCallback = (app, _options, done) => {
 
   app.get<ById>(
     '/:id/status',
-    { schema: { deprecated: true, params: idParams, response: { 200: object({ status }), ...errors } } },
+    {
+      schema: {
+        deprecated: true,
+        params: idParams,
+        response: { 200: object({ status }), ...errors },
+      },
+    },
     (request, reply) => reply.header('deprecation', 'true').send({ status: getJob(request.params.id).status }),
   );
 
@@ -48,5 +68,6 @@ export const jobRoutes: FastifyPluginCallback = (app, _options, done) => {
     wakeWorker();
     return job;
   });
+
   done();
 };

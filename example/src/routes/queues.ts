@@ -12,17 +12,34 @@ function withWaiting(queue: Queue): Queue & { waiting: number } {
 export const queueRoutes: FastifyPluginCallback = (app, _options, done) => {
   app.post<{ Body: { name: string; paused?: boolean } }>(
     '',
-    { schema: { body: object({ name: text }, { paused: flag }), response: { 201: queueSchema, ...errors } } },
+    {
+      schema: {
+        body: object({ name: text }, { paused: flag }),
+        response: { 201: queueSchema, ...errors },
+      },
+    },
     (request, reply) => reply.code(201).send(withWaiting(createQueue(request.body.name, request.body.paused ?? false))),
   );
 
-  app.get('', { schema: { response: { 200: object({ items: listOf(queueSchema) }), ...errors } } }, () => ({
-    items: listQueues().map(withWaiting),
-  }));
+  app.get(
+    '',
+    {
+      schema: {
+        response: { 200: object({ items: listOf(queueSchema) }), ...errors },
+      },
+    },
+    () => ({ items: listQueues().map(withWaiting) }),
+  );
 
   app.patch<ByName & { Body: { paused: boolean } }>(
     '/:name',
-    { schema: { params: nameParams, body: object({ paused: flag }), response: { 200: queueSchema, ...errors } } },
+    {
+      schema: {
+        params: nameParams,
+        body: object({ paused: flag }),
+        response: { 200: queueSchema, ...errors },
+      },
+    },
     (request) => {
       const queue = pauseQueue(request.params.name, request.body.paused);
       wakeWorker();
@@ -32,11 +49,17 @@ export const queueRoutes: FastifyPluginCallback = (app, _options, done) => {
 
   app.delete<ByName>(
     '/:name',
-    { schema: { params: nameParams, response: { 204: noContent, ...errors } } },
+    {
+      schema: {
+        params: nameParams,
+        response: { 204: noContent, ...errors },
+      },
+    },
     (request, reply) => {
       deleteQueue(request.params.name);
       return reply.code(204).send();
     },
   );
+
   done();
 };

@@ -11,21 +11,39 @@ export const secretRoutes: FastifyPluginCallback = (app, _options, done) => {
 
   app.put<ByName & { Body: { value: string } }>(
     '/:name',
-    { schema: { params: nameParams, body: object({ value: text }), response: { 200: secretSchema, ...errors } } },
+    {
+      schema: {
+        params: nameParams,
+        body: object({ value: text }),
+        response: { 200: secretSchema, ...errors },
+      },
+    },
     (request) => putSecret(request.params.name, request.body.value),
   );
 
-  app.get('', { schema: { response: { 200: object({ items: listOf(secretSchema) }), ...errors } } }, () => ({
-    items: listSecrets(),
-  }));
+  app.get(
+    '',
+    {
+      schema: {
+        response: { 200: object({ items: listOf(secretSchema) }), ...errors },
+      },
+    },
+    () => ({ items: listSecrets() }),
+  );
 
   app.delete<ByName>(
     '/:name',
-    { schema: { params: nameParams, response: { 204: noContent, ...errors } } },
+    {
+      schema: {
+        params: nameParams,
+        response: { 204: noContent, ...errors },
+      },
+    },
     (request, reply) => {
       deleteSecret(request.params.name);
       return reply.code(204).send();
     },
   );
+
   done();
 };

@@ -1,6 +1,18 @@
 import type { FastifyPluginCallback } from 'fastify';
-import { errors, flag, idParams, integer, listOf, noContent, object, text } from '../lib/index.js';
-import { pageOf, pageQuery, paginate, type ById, type PageQuery } from '../lib/index.js';
+import {
+  errors,
+  flag,
+  idParams,
+  integer,
+  listOf,
+  noContent,
+  object,
+  pageOf,
+  pageQuery,
+  paginate,
+  text,
+} from '../lib/index.js';
+import type { ById, PageQuery } from '../lib/index.js';
 import { createWebhook, deleteWebhook, listDeliveries, listWebhooks, type WebhookInput } from '../services/index.js';
 
 // The signing key is left out of the response schema, so it is never sent back.
@@ -19,13 +31,24 @@ export const webhookRoutes: FastifyPluginCallback = (app, _options, done) => {
     (request, reply) => reply.code(201).send(createWebhook(request.body)),
   );
 
-  app.get('', { schema: { response: { 200: object({ items: listOf(webhookSchema) }), ...errors } } }, () => ({
-    items: listWebhooks(),
-  }));
+  app.get(
+    '',
+    {
+      schema: {
+        response: { 200: object({ items: listOf(webhookSchema) }), ...errors },
+      },
+    },
+    () => ({ items: listWebhooks() }),
+  );
 
   app.delete<ById>(
     '/:id',
-    { schema: { params: idParams, response: { 204: noContent, ...errors } } },
+    {
+      schema: {
+        params: idParams,
+        response: { 204: noContent, ...errors },
+      },
+    },
     (request, reply) => {
       deleteWebhook(request.params.id);
       return reply.code(204).send();
@@ -43,5 +66,6 @@ export const webhookRoutes: FastifyPluginCallback = (app, _options, done) => {
     },
     (request) => paginate(listDeliveries(request.params.id), request.query),
   );
+
   done();
 };

@@ -1,6 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { checkName, found, HttpError, LINK_SECONDS, MAX_ARTIFACT_BYTES } from '../lib/index.js';
-import { safeEqual, sha256, sign, Store } from '../lib/index.js';
+import {
+  checkName,
+  found,
+  HttpError,
+  LINK_SECONDS,
+  MAX_ARTIFACT_BYTES,
+  safeEqual,
+  sha256,
+  sign,
+  Store,
+} from '../lib/index.js';
 
 interface Artifact {
   name: string;
