@@ -30,3 +30,7 @@ export { findOwners, type Owners } from './impact/owners.js';
 export { formatReason, type Reason } from './impact/reasons.js';
 export { planReplay, replay, type ReplayOptions } from './live/replay.js';
 export type { RecipeResult, RunResult, Status, Verdict } from './live/results.js';
+export { renderComment, type CommentOptions } from './review/comment.js';
+export { postComment, type PostOutcome, type PullRequest } from './review/github/post.js';
+export type { Review } from './review/model.js';
+export { reviewChange, type ReviewOptions } from './review/review.js';

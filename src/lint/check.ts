@@ -1,6 +1,7 @@
 import type { Base } from '../project/base.js';
 import { workspaceAtRevision, type Workspace } from '../project/workspace.js';
 import { UsageError } from '../support/errors.js';
+import { unreadable } from './bad-input.js';
 import { judge, type Judgement } from './judge.js';
 import { codeReader, recognise } from './recognise.js';
 import { defineRule, type Finding, type Rule, type RuleDefinition } from './rule.js';
@@ -95,9 +96,4 @@ async function absentFrom(before: Workspace, findings: Finding[], now: Workspace
   const codeAt = codeReader(before.tree);
   const known = (old?.findings ?? []).map((finding) => ({ ...finding, code: () => codeAt(finding) }));
   return recognise(findings, known, now.tree).fresh;
-}
-
-/** A version with no map, or a broken one, had no findings. */
-function unreadable(error: unknown): undefined {
-  if (!(error instanceof UsageError)) throw error;
 }

@@ -3,6 +3,7 @@ import { loadMap } from '../map/load.js';
 import type { Workspace } from '../project/workspace.js';
 import { loadRoutes } from '../source/load-routes.js';
 import { UsageError } from '../support/errors.js';
+import { badInput } from './bad-input.js';
 import { readSuppressions, type Suppression } from './read-suppressions.js';
 import { runRules, type RuleRun } from './run-rules.js';
 import type { RuleHead } from './severity.js';
@@ -28,10 +29,7 @@ export interface Survey extends RuleRun {
 
 export async function survey(workspace: Workspace): Promise<Survey> {
   const map = await loadMap(workspace);
-  const table = await loadRoutes(workspace).catch((error: unknown) => {
-    if (error instanceof UsageError) return error;
-    throw error;
-  });
+  const table = await loadRoutes(workspace).catch(badInput);
   const served = table instanceof UsageError ? undefined : table;
   const tolerated = !map.declaresRoutes && workspace.config.entry === undefined;
   const rules = builtinRules.filter((rule) => !rule.needsBase);

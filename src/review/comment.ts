@@ -46,7 +46,9 @@ function document(review: Review, layout: Layout): RootContent[] {
   return [
     { type: 'heading', depth: 3, children: [plain(verdict(review))] },
     ...(touchesNothing(review) && !review.replay ? [] : sections(review, layout)),
-    ...(review.families.length > 0 ? [paragraph(plain('Replay it:')), command(replayCommand(review))] : []),
+    ...(review.replayable && review.families.length > 0
+      ? [paragraph(plain('Replay it:')), command(replayCommand(review))]
+      : []),
     ...(notes.length > 0 ? [list(notes.slice(0, MAX_NOTES).map((note) => [plain('Note: '), ...prose(note)]))] : []),
     paragraph(plain('Changes to the map in '), code(map || '.'), ...since, plain(`.${old}`)),
   ];

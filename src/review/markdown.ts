@@ -8,7 +8,7 @@ const MAX_INLINE = 300;
 const OUTPUT = { lines: 15, width: 200 };
 
 /** Forges link `@name`, `#12`, `GH-12`, `:emoji:` and addresses after parsing, so only code keeps them still. */
-const HARMLESS_WORD = /^[("']*(?!www\.|gh-\d)[\p{L}\p{M}\p{N}'-]*[)"'.,;:?!]*$/iu;
+const HARMLESS_WORD = /^[("']*(?!www\.|gh-\d)[\p{L}\p{M}\p{N}'→-]*[)"'.,;:?!]*$/iu;
 /** Code that the text marks itself, a route, or a word. */
 const TOKEN = /`([^`]+)`|((?:\b[A-Z]{2,7} \/)?\S+)/g;
 

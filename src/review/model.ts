@@ -23,6 +23,8 @@ const reviewSchema = z.object({
   pullRequest: z.optional(amount),
   /** How many families the map has. */
   mapped: amount,
+  /** False for a prose map. */
+  replayable: z.boolean(),
   families: z.array(z.object({ id: text, title: text, file: text, reasons: z.array(text) })),
   /** Families that the change may touch, in ways that could not be worked out. */
   uncertain: z.array(text),

@@ -127,3 +127,26 @@ test('a comment suppresses one rule at one place', async () => {
   ]);
   expect(result.suppressed).toBe(3);
 });
+
+test.each([
+  ['', 'true', 'error'],
+  [', blocked: no data', 'featuremap api GET /pets', 'warn'],
+  ['', 'node client.js', 'warn'],
+])('an undriven route: %s %s is of severity %s', async (marker, command, severity) => {
+  const driving = recipe(`List (\`F01.list\`)${marker}.`, command);
+  const { findings } = await checkFiles(project({ [PETS]: family({ driving }) }));
+  expect(findings.map((finding) => `${finding.severity} ${finding.rule}`)).toEqual([`${severity} route/undriven`]);
+});
+
+test('a stale claim is a warning while a registration is unresolved', async () => {
+  const files = server(
+    "import { pick } from 'some-database';",
+    "app.get('/pets', () => []);",
+    'app.get(pick(), () => []);',
+  );
+  const { findings } = await checkFiles(project({ ...files, [PETS]: family({ routes: '`GET /pets`, `GET /toys`' }) }));
+  expect(findings.map(({ severity, rule }) => `${severity} ${rule}`)).toEqual([
+    'warn route/stale',
+    'warn route/unresolved',
+  ]);
+});

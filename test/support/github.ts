@@ -70,9 +70,9 @@ export async function github({ self = ACTIONS, readOnly = false, maySeeSelf = tr
 
   const apiUrl = `http://127.0.0.1:${(server.address() as { port: number }).port}/api/v3`;
   const env = { GITHUB_API_URL: apiUrl, GITHUB_TOKEN: TOKEN, GITHUB_REPOSITORY: 'acme/pets', GH_TOKEN: '' };
-  /** Runs the binary against this server, without blocking it. */
-  const featuremap = async (cwd: string, args: string[], extra = {}) => {
-    const child = spawn(process.execPath, [CLI, ...args], { cwd, env: { ...CLEAN_ENV, ...env, ...extra } });
+  /** Runs a program against this server, without blocking it. */
+  const run = async (cwd: string, [program, ...args]: string[], extra = {}) => {
+    const child = spawn(program, args, { cwd, env: { ...CLEAN_ENV, ...env, ...extra } });
     const [stdout, stderr, [status]] = await Promise.all([
       text(child.stdout),
       text(child.stderr),
@@ -81,7 +81,8 @@ export async function github({ self = ACTIONS, readOnly = false, maySeeSelf = tr
     return { status, stdout, stderr };
   };
   return {
-    ...{ comments, requests, faults, add, close, env, featuremap },
+    ...{ comments, requests, faults, add, close, run },
+    featuremap: (cwd: string, args: string[], extra = {}) => run(cwd, [process.execPath, CLI, ...args], extra),
     target: { apiUrl, token: TOKEN, owner: 'acme', repo: 'pets', number: 7 },
     writes: () => requests.filter((request) => !request.startsWith('GET')),
   };

@@ -19,12 +19,14 @@ export interface CheckFlags extends StaticOptions<'text' | 'json' | 'github' | '
   dryRun?: boolean;
   accept?: boolean;
   all?: boolean;
+  hook?: boolean;
 }
 
 type Options = CheckOptions & { rules: Rule[] };
 
 export async function runCheck(flags: CheckFlags): Promise<void> {
   if (flags.dryRun && !flags.fix) throw new UsageError('--dry-run goes with --fix', 'pass --fix --dry-run');
+  if (flags.hook) return (await import('./commit-check.js')).runCommitCheck(flags);
   const workspace = await open(flags);
   const base = await findMapBase(workspace, flags.base);
   const options = { base, onlyNew: flags.new, rules: await customRules(flags) };

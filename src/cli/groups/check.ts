@@ -3,7 +3,7 @@ import type { CheckFlags } from '../commands/check.js';
 import type { ExplainFlags } from '../commands/explain.js';
 import { BASE_HELP, staticCommand, type StaticOptions } from '../define.js';
 
-function rulesOption(): Option {
+export function rulesOption(): Option {
   return new Option('--rules <file>', 'load your own rules from this JavaScript module (repeatable)').argParser(
     (file: string, earlier: string[] = []) => [...earlier, file],
   );
@@ -27,6 +27,15 @@ export function addCheckCommands(program: Command): void {
     .option('--dry-run', 'with --fix: show the diff and write nothing')
     .addOption(
       new Option('--accept', "record today's findings, so that only later ones fail").conflicts(['fix', 'new']),
+    )
+    .addOption(
+      new Option('--hook', 'with --staged --new: on success, print only the touched families').conflicts([
+        'base',
+        'rev',
+        'fix',
+        'dryRun',
+        'accept',
+      ]),
     )
     .addOption(rulesOption())
     .option('--all', 'show every finding in full, however many there are')

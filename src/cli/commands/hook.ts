@@ -1,0 +1,53 @@
+import { realpathSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { requireGit } from '../../project/workspace.js';
+import { Git } from '../../repo/git.js';
+import { installHook, uninstallHook, type HookChange } from '../../review/hook/install.js';
+import { HOOKS } from '../../review/hook/script.js';
+import { selectionOf, selectionWords } from '../../review/selection.js';
+import { UsageError } from '../../support/errors.js';
+import { pathWithin } from '../../support/files.js';
+import type { StaticOptions } from '../define.js';
+import { open } from '../open.js';
+import { print, printJson, style } from '../output.js';
+
+export interface HookFlags extends Pick<StaticOptions, 'C' | 'config' | 'map' | 'entry' | 'format'> {
+  prePush?: boolean;
+}
+
+export async function runInstall(flags: HookFlags): Promise<void> {
+  const workspace = await open(flags);
+  const git = requireGit(workspace, 'a hook');
+  const program = [process.execPath, realpathSync(process.argv[1] as string)] as const;
+  const command = { program, options: selectionWords(selectionOf(workspace)) };
+  const changes = HOOKS.filter((hook) => hook === 'pre-commit' || flags.prePush).map((hook) =>
+    installHook(git, hook, command),
+  );
+  report(git, changes, flags, ({ hook, changed, shared }, file) => {
+    const outcome = changed ? `installed the ${hook} hook in ${file}` : `the ${hook} hook in ${file} is up to date`;
+    return shared ? `${outcome}; the hook that was there runs first` : outcome;
+  });
+}
+
+export function runUninstall(flags: HookFlags): void {
+  // Without reading the config, which may be what is broken.
+  const root = resolve(flags.C ?? '.');
+  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${root} is not a folder`);
+  const git = requireGit({ git: Git.find(root), root }, 'a hook');
+  const changes = HOOKS.map((hook) => uninstallHook(git, hook)).filter(({ changed }) => changed);
+  if (changes.length === 0 && flags.format === 'text') print('no featuremap hook is installed');
+  report(git, changes, flags, ({ hook, shared }, file) =>
+    shared ? `removed featuremap from ${file}; the other ${hook} hook stays` : `removed ${file}`,
+  );
+}
+
+function report(
+  git: Git,
+  changes: HookChange[],
+  { format }: HookFlags,
+  describe: (change: HookChange, file: string) => string,
+): void {
+  const hooks = changes.map((change) => ({ ...change, file: pathWithin(git.root, change.file) ?? change.file }));
+  if (format === 'json') printJson(true, { hooks });
+  else print(hooks.map((change) => style.plain(describe(change, change.file))));
+}

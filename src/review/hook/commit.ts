@@ -1,0 +1,43 @@
+import { resolve } from 'node:path';
+import { badInput } from '../../lint/bad-input.js';
+import { check, type CheckOptions, type CheckResult } from '../../lint/check.js';
+import { findMapBase } from '../../project/map-base.js';
+import type { Base } from '../../project/base.js';
+import { CONFIG_FILE, openWorkspace, type Workspace, type WorkspaceOptions } from '../../project/workspace.js';
+import { Git } from '../../repo/git.js';
+import { UsageError } from '../../support/errors.js';
+
+/** `unreadable`: the map, server or config cannot be read, and this commit is not what broke it. */
+export type CommitCheck = { workspace: Workspace; base?: Base; result: CheckResult } | { unreadable: UsageError };
+
+/**
+ * `check --staged --new`, for a hook. One hook serves every branch, also those from before the map, and nothing that
+ * HEAD already had may block a commit.
+ */
+export async function checkCommit(options: WorkspaceOptions, rules: CheckOptions['rules']): Promise<CommitCheck> {
+  const workspace = await openWorkspace({ ...options, staged: true }).catch(badInput);
+  if (workspace instanceof UsageError) {
+    if (leavesConfigAlone(options)) return { unreadable: workspace };
+    throw workspace;
+  }
+  const base = await findMapBase(workspace);
+  const result = await check(workspace, { base, onlyNew: true, rules }).catch(badInput);
+  if (!(result instanceof UsageError)) return { workspace, base, result };
+  // A base that has no config is read with the staged one, which then stands accused alone.
+  const sameConfig = base?.workspace.tree.has(workspace.configFile) || !workspace.tree.has(workspace.configFile);
+  const before = base && sameConfig ? await check(base.workspace, { rules }).catch(badInput) : undefined;
+  if (before instanceof UsageError && causeOf(before) === causeOf(result)) return { unreadable: result };
+  throw result;
+}
+
+function leavesConfigAlone({ cwd = '.', config }: WorkspaceOptions): boolean {
+  const git = Git.find(resolve(cwd));
+  if (!git || git.bare) return false;
+  const file = config === undefined ? CONFIG_FILE : resolve(cwd, config);
+  return git.tryText(['diff', '--cached', '--quiet', '--no-ext-diff', '--no-textconv', '--', file]) !== undefined;
+}
+
+/** Without line numbers, and without the name of the version that was read. */
+function causeOf({ message }: UsageError): string {
+  return message.replace(/:\d+| in (?:the index|the repository|commit \w+)$/g, '');
+}

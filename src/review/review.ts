@@ -1,0 +1,100 @@
+import { findOwners } from '../impact/owners.js';
+import { unreadable } from '../lint/bad-input.js';
+import { check, type CheckOptions } from '../lint/check.js';
+import { isBad, type RunResult } from '../live/results.js';
+import { loadMap } from '../map/load.js';
+import type { Base } from '../project/base.js';
+import { changesBeyondRoutes, compareVersions, type RouteChange } from '../project/compare.js';
+import { loadCoverage } from '../project/coverage.js';
+import type { Workspace } from '../project/workspace.js';
+import { changedFiles } from '../repo/changes.js';
+import { count } from '../support/text.js';
+import type { Review } from './model.js';
+import { selectionOf } from './selection.js';
+import { touchedFamilies } from './touched.js';
+
+export interface ReviewOptions extends Pick<CheckOptions, 'rules'> {
+  /** The results of replaying the change. */
+  replay?: RunResult;
+}
+
+type ServerFacts = Pick<Review, 'added' | 'removed' | 'deprecated' | 'breaking' | 'coverage' | 'unowned' | 'notes'>;
+
+/** What a reviewer should know of the change from `base` to `workspace`. */
+export async function reviewChange(
+  workspace: Workspace,
+  base: Base,
+  { replay, rules }: ReviewOptions = {},
+): Promise<Review> {
+  const result = await check(workspace, { base, onlyNew: true, rules });
+  const head = workspace.tree.commit ?? workspace.git?.tryCommit('HEAD');
+  const noServer = { added: [], removed: [], deprecated: [], breaking: [], unowned: [], notes: [] };
+  const server = result.totals.routes === undefined ? noServer : await serverFacts(workspace, base);
+  const elsewhere =
+    replay?.commit && replay.commit !== head
+      ? [`the replay ran on another commit, \`${replay.commit.slice(0, 8)}\``]
+      : [];
+  return {
+    map: (await loadMap(workspace)).folder,
+    selection: selectionOf(workspace),
+    base: base.commit,
+    head,
+    mapped: result.totals.families,
+    replayable: result.totals.recipes > 0,
+    ...(await touchedFamilies(workspace, base, result)),
+    ...server,
+    findings: result.findings.map(({ rule, severity, message, file, line }) => ({
+      rule,
+      severity,
+      message,
+      file,
+      line,
+    })),
+    preexistingErrors: result.preexisting.errors,
+    replay: replay && replayFacts(replay),
+    notes: [...result.notes, ...server.notes, ...elsewhere],
+  };
+}
+
+async function serverFacts(workspace: Workspace, base: Base): Promise<ServerFacts> {
+  const comparison = await compareVersions(base.workspace, workspace);
+  const { added, removed, deprecated, unresolved, notes } = comparison;
+  const owned = (routes: RouteChange[]): Review['added'] => routes.map(({ route, owner }) => ({ route, owner }));
+  const [before, after] = [await loadCoverage(base.workspace).catch(unreadable), await loadCoverage(workspace)];
+  // A file that is gone needs no owner.
+  const present = changedFiles(base.workspace.tree, workspace.tree).filter(({ status }) => status !== 'deleted');
+  const claimsFiles = (await loadMap(workspace)).style === 'executable';
+  const unseen = `${count(unresolved.length, 'registration')} could not be worked out, so a removed route may still be served`;
+  return {
+    added: owned(added),
+    removed: owned(removed),
+    deprecated: owned(deprecated),
+    breaking: changesBeyondRoutes(comparison).flatMap(({ breaking, route, message }) =>
+      breaking ? { route, message } : [],
+    ),
+    coverage: { before: before?.counts, after: after.counts, mentions: after.basis === 'mentions' },
+    unowned: claimsFiles
+      ? (
+          await findOwners(
+            workspace,
+            present.map(({ path }) => path),
+          )
+        ).unowned
+      : [],
+    notes: [...notes, ...(removed.length > 0 && unresolved.length > 0 ? [unseen] : [])],
+  };
+}
+
+function replayFacts({ summary, results, errors }: RunResult): Review['replay'] {
+  const failures = results
+    .filter(({ status }) => isBad(status))
+    .map(({ family, ids, status, verdict, file, line, failure, reason }) => ({
+      label: ids.join(', ') || `${family} preconditions`,
+      outcome: verdict ? `${status} (${verdict})` : status,
+      message: failure?.message ?? reason ?? '',
+      output: failure?.output ?? '',
+      file,
+      line: failure?.line ?? line,
+    }));
+  return { summary, failures, errors };
+}

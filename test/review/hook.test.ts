@@ -1,0 +1,232 @@
+import { spawnSync } from 'node:child_process';
+import { chmodSync, existsSync, lstatSync, readdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { family, PETS, project, recipe, server } from '../../rules/sample.js';
+import { CLEAN_ENV, folder, repository, scratchFolder } from '../support/repository.js';
+
+const HOOK = '.git/hooks/pre-commit';
+const STALE = family({ routes: '`GET /pets`, `GET /gone`' });
+const REWORDED = family().replace('- None.', '- Few.');
+const OK = { status: 0, output: 'featuremap: ok, touches F01\n' };
+const refusedFor = (rule: string) => ({ status: 1, output: expect.stringContaining(`error ${rule} `) });
+
+function git(cwd: string, ...args: string[]) {
+  const { status, stdout, stderr } = spawnSync('git', args, { cwd, env: CLEAN_ENV, encoding: 'utf8' });
+  return { status, output: stdout + stderr };
+}
+
+const commit = ({ root }, ...args: string[]) =>
+  git(root, 'commit', '--quiet', '--allow-empty', '--message=Change', ...args);
+
+function hooked(files, ...options: string[]) {
+  const repo = repository(files);
+  expect(repo.featuremap('hook', 'install', ...options).status).toBe(0);
+  const stage = (changes) => {
+    repo.write(changes);
+    repo.git('add', '--all');
+  };
+  return { ...repo, stage };
+}
+
+function executable(repo, file: string, text: string | Buffer) {
+  repo.write({ [file]: text });
+  chmodSync(join(repo.root, file), 0o755);
+}
+
+describe('a commit', () => {
+  test('is judged as it is staged, and no file is touched', () => {
+    const repo = hooked(project());
+    const state = () => [repo.read(PETS), repo.git('status', '--porcelain'), repo.git('write-tree')];
+    repo.stage({ [PETS]: STALE });
+    repo.write({ [PETS]: REWORDED });
+    const before = state();
+    expect(commit(repo)).toEqual(refusedFor('route/stale'));
+    expect(state()).toEqual(before);
+
+    repo.stage({});
+    repo.write({ [PETS]: STALE });
+    expect(commit(repo)).toEqual(OK);
+    expect([repo.read(PETS), `${repo.git('show', `HEAD:${PETS}`)}\n`]).toEqual([STALE, REWORDED]);
+    expect(commit(repo, PETS)).toEqual(refusedFor('route/stale'));
+  });
+
+  test('that only deletes a router is refused; an untracked file that adds a route does not count', () => {
+    const router = (path: string) => `export default async (app) => {\n  app.get('${path}', () => []);\n};\n`;
+    const autoload = [
+      "import autoload from '@fastify/autoload';",
+      "app.register(autoload, { dir: import.meta.dirname + '/routes' });",
+    ];
+    const repo = hooked(
+      project({
+        ...server(...autoload, "app.head('/', () => {});"),
+        'src/routes/pets.js': router('/pets'),
+        [PETS]: family({ source: '`src/`' }),
+      }),
+    );
+    repo.git('rm', '--quiet', 'src/routes/pets.js');
+    expect(commit(repo)).toEqual(refusedFor('route/stale'));
+
+    repo.git('reset', '--quiet', '--hard');
+    repo.write({ 'src/routes/scratch.js': router('/scratch') });
+    expect(repo.featuremap('check').status).toBe(1);
+    expect(commit(repo)).toEqual({ status: 0, output: 'featuremap: ok, touches no family\n' });
+  });
+
+  test('with -a in a linked worktree is read from the index that git names', () => {
+    const [repo, root] = [hooked(project()), join(scratchFolder(), 'linked')];
+    repo.git('worktree', 'add', '--quiet', root);
+    const linked = folder({ [PETS]: STALE }, root);
+    expect(commit(linked, '-a')).toEqual(refusedFor('route/stale'));
+    linked.write({ [PETS]: REWORDED });
+    expect(commit(linked, '-a')).toEqual(OK);
+  });
+
+  test('that is the first has only new errors', () => {
+    const repo = hooked(undefined);
+    repo.stage(project({ [PETS]: STALE }));
+    expect(commit(repo)).toEqual(refusedFor('route/stale'));
+    repo.stage({ [PETS]: family() });
+    expect(commit(repo)).toEqual(OK);
+  });
+
+  test("that merges is not blocked by either parent's errors, which are counted in one line", () => {
+    const repo = repository(project());
+    repo.git('switch', '--quiet', '--create', 'side');
+    repo.commit({ [PETS]: STALE });
+    repo.git('switch', '--quiet', 'main');
+    repo.commit({ 'notes.txt': '' });
+    repo.featuremap('hook', 'install');
+    repo.git('merge', '--quiet', '--no-commit', 'side');
+    const old = 'featuremap: 1 error from before this commit; `featuremap check` lists all\n';
+    expect(commit(repo)).toEqual({ status: 0, output: old + OK.output });
+  });
+
+  test.each([
+    ['no map', { 'feature-map': null }],
+    ['a broken config', { 'featuremap.yaml': 'routes: [' }],
+    ['a server that does not parse', server('app.get("/pets", (')],
+  ])('that leaves %s is refused, and later ones are not', (_, damage) => {
+    const repo = hooked(project());
+    repo.stage(damage);
+    expect(commit(repo).status).toBe(1);
+    commit(repo, '--no-verify');
+    expect(commit(repo)).toEqual({
+      status: 0,
+      output: expect.stringMatching(/^featuremap: not checked, as before this commit: .+\n$/),
+    });
+  });
+});
+
+describe('install and uninstall', () => {
+  test('can each be run twice, follow core.hooksPath, and keep the chosen config', () => {
+    const repo = repository({
+      ...project(),
+      'featuremap.yaml': 'routes: [GET /other]',
+      "it's/map.yaml": 'routes: [GET /pets]',
+    });
+    repo.git('config', 'core.hooksPath', 'tools/hooks');
+    const install = () => repo.featuremap('hook', 'install', '-C', "it's", '--config', 'map.yaml').stdout;
+    expect([install(), install()]).toEqual([
+      'installed the pre-commit hook in tools/hooks/pre-commit\n',
+      'the pre-commit hook in tools/hooks/pre-commit is up to date\n',
+    ]);
+    repo.write({ [PETS]: REWORDED });
+    expect(commit(repo, '-a')).toEqual(OK);
+    const uninstall = () => repo.featuremap('hook', 'uninstall').stdout;
+    expect([uninstall(), uninstall()]).toEqual([
+      'removed tools/hooks/pre-commit\n',
+      'no featuremap hook is installed\n',
+    ]);
+    expect(readdirSync(join(repo.root, 'tools/hooks'))).toEqual([]);
+  });
+
+  const SHELL = '#!/usr/bin/env bash\nset -e\ntest ! -e veto\n[[ ${0##*/} == pre-commit* ]]\necho theirs\nexit 0\n';
+  const NODE = `#!${process.execPath}\nif (require('fs').existsSync('veto')) process.exit(1);\nconsole.log('theirs');\n`;
+
+  test.each([
+    ['a shell script', SHELL, HOOK],
+    ['another program', NODE, HOOK],
+    ['a link to a tracked file', SHELL, 'hook.sh'],
+  ])('%s keeps running first, keeps its veto, and comes back as it was', (_, script, file) => {
+    const repo = repository(project());
+    executable(repo, file, script);
+    if (file !== HOOK) symlinkSync(`../../${file}`, join(repo.root, HOOK));
+    const listed = readdirSync(join(repo.root, '.git/hooks'));
+    repo.featuremap('hook', 'install');
+    repo.featuremap('hook', 'install');
+    repo.write({ [PETS]: REWORDED, veto: '' });
+    expect(commit(repo, '-a')).toEqual({ status: 1, output: '' });
+    repo.write({ veto: null });
+    expect(commit(repo, '-a')).toEqual({ status: 0, output: `theirs\n${OK.output}` });
+
+    repo.featuremap('hook', 'uninstall');
+    const hooks = readdirSync(join(repo.root, '.git/hooks'));
+    expect([repo.read(HOOK), lstatSync(join(repo.root, HOOK)).isSymbolicLink(), hooks]).toEqual([
+      script,
+      file !== HOOK,
+      listed,
+    ]);
+  });
+
+  test('a hook that was switched off stays off', () => {
+    const repo = repository(project());
+    repo.write({ [HOOK]: '#!/bin/sh\nexit 1\n', [PETS]: REWORDED });
+    repo.featuremap('hook', 'install');
+    expect(commit(repo, '-a')).toEqual(OK);
+  });
+
+  test('are refused outside a repository, and where hooks are turned off', () => {
+    expect(folder().featuremap('hook', 'install')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('needs a git repository'),
+    });
+    const repo = repository(project());
+    repo.write({ off: '' });
+    repo.git('config', 'core.hooksPath', 'off');
+    expect(repo.featuremap('hook', 'install')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('which is not a folder'),
+    });
+  });
+});
+
+test('a push from a linked worktree replays what it affects, and recipes and servers get no GIT_* variable', () => {
+  const serve = `const leaked = Object.keys(process.env).some((name) => name.startsWith('GIT_'));
+    require('http').createServer((_, answer) => answer.writeHead(leaked ? 500 : 200).end('[]')).listen(process.env.PORT, '127.0.0.1');`;
+  const driving = (last: string) =>
+    family({
+      driving: recipe(
+        'List (`F01.list`).',
+        'featuremap api GET /pets',
+        'test -z "${!GIT_*}"',
+        'git init --quiet "$FEATUREMAP_TMP/new"',
+        'test -d "$FEATUREMAP_TMP/new/.git"',
+        last,
+      ),
+    });
+  const config = 'routes: [GET /pets]\nserver: {start: node src/pets.js, ready: /pets}\n';
+  const repo = repository(project({ 'featuremap.yaml': config, 'src/pets.js': serve, [PETS]: driving('true') }));
+  const [remote, root] = [scratchFolder(), join(scratchFolder(), 'linked')];
+  git(remote, 'init', '--bare');
+  repo.git('remote', 'add', 'origin', remote);
+  repo.git('push', '--quiet', 'origin', 'main');
+  executable(repo, '.git/hooks/pre-push', '#!/bin/sh\nread -r ref rest\necho "theirs: $ref"\n');
+  repo.featuremap('hook', 'install', '--pre-push');
+  repo.git('worktree', 'add', '--quiet', root);
+
+  const linked = folder({ [PETS]: driving('false') }, root);
+  const push = (ref = 'linked') => git(root, 'push', '--quiet', 'origin', ref);
+  expect(commit(linked, '-a')).toEqual(OK);
+  expect(push()).toEqual({ status: 1, output: expect.stringContaining('1 fail') });
+  linked.write({ [PETS]: driving('test 1') });
+  commit(linked, '-a');
+  expect(push()).toEqual({ status: 0, output: expect.stringMatching(/^theirs: refs\/heads\/linked\n[^]*1 pass/) });
+  expect(push(':linked')).toEqual({ status: 0, output: 'theirs: (delete)\n' });
+
+  repo.featuremap('hook', 'uninstall');
+  expect([existsSync(join(repo.root, HOOK)), repo.read('.git/hooks/pre-push').includes('featuremap')]).toEqual([
+    false,
+    false,
+  ]);
+});
