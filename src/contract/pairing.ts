@@ -1,4 +1,5 @@
 import { HTTP_METHODS, pathShape, type Route } from '../routes/route.js';
+import type { ServedRoute } from '../routes/table.js';
 import { groupBy } from '../support/collections.js';
 import type { Address } from './endpoints.js';
 
@@ -60,9 +61,10 @@ export function keysOfOperation(operation: Address): string[] {
 }
 
 /** Frameworks answer HEAD wherever they answer GET, and a socket opens with a GET. */
-export function keysAnsweredBy({ method, path }: Route): string[] {
+export function keysAnsweredBy({ method, path, slashed }: ServedRoute): string[] {
+  const paths = slashed ? [path, `${path}/`] : [path];
   const methods = { ALL: HTTP_METHODS, GET: ['GET', 'HEAD'], WS: ['GET'] }[method] ?? [method];
-  return methods.map((answered) => operationKey({ method: answered, path }));
+  return methods.flatMap((answered) => paths.map((spelt) => operationKey({ method: answered, path: spelt })));
 }
 
 type Find<T> = (keys: readonly string[]) => T | undefined;

@@ -21,6 +21,8 @@ export interface ServedRoute extends Route, Place {
   hidden: boolean;
   /** Added by the framework itself, such as FastAPI's `/docs`. */
   builtin: boolean;
+  /** Registered as `/` below a prefix. `path` has no trailing slash, and a generated document may show one. */
+  slashed?: true;
   /** The function that answers, where it was worked out and lies in the repository. */
   handler?: CodeRange & { name?: string };
   /**

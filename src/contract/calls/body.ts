@@ -38,7 +38,7 @@ function faultsOf(value: unknown, { variants }: Schema, path: readonly string[])
   if (candidates.length === 0) {
     return [
       {
-        message: `gives ${subject(path)} the type ${typeOfValue(value)}, and the document has ${unique(variants.map(typeName)).join(' or ')}`,
+        message: `${path.length > 0 ? `gives ${subject(path)}` : 'has'} the type ${typeOfValue(value)}, and the document has ${unique(variants.map(typeName)).join(' or ')}`,
       },
     ];
   }

@@ -61,7 +61,12 @@ export class SchemaComparison {
   private compareSchemas(before: Schema, after: Schema, step: Step): void {
     if (isSameText(before.written, after.written)) return;
     const { pairs, onlyLeft, onlyRight } = matchVariants(before.variants, after.variants);
-    for (const [old, now] of pairs) this.compareVariants(old, now, step);
+    for (const [old, now] of pairs) {
+      if (this.isCoveredByAnother(old, now, before, after)) {
+        onlyLeft.push(old);
+        onlyRight.push(now);
+      } else this.compareVariants(old, now, step);
+    }
     const lost = onlyLeft.filter((old) => !after.variants.some((now) => this.isCovered(old, now, 'request')));
     const gained = onlyRight.filter((now) => !before.variants.some((old) => this.isCovered(old, now, 'response')));
     const isAny = [before, after].some(({ variants }) => variants[0]?.type === 'any');
@@ -116,6 +121,18 @@ export class SchemaComparison {
         widens: true,
       });
     }
+  }
+
+  /** A variant may be safe with another member of the union, though not with the one that it most resembles. */
+  private isCoveredByAnother(old: Variant, now: Variant, before: Schema, after: Schema): boolean {
+    const { direction } = this;
+    const others = (direction === 'request' ? after : before).variants.filter(
+      (other) => other.type === old.type && other !== old && other !== now,
+    );
+    if (others.length === 0 || (tagsOf(old).length > 0 && tagsOf(old).join() === tagsOf(now).join())) return false;
+    const covers = (other: Variant): boolean =>
+      direction === 'request' ? this.isCovered(old, other, direction) : this.isCovered(other, now, direction);
+    return others.some(covers) && !this.isCovered(old, now, direction);
   }
 
   /**

@@ -1,7 +1,7 @@
 import { isRecord, uniqueBy } from '../../support/collections.js';
 import { UsageError } from '../../support/errors.js';
 import { isReference, itemsOf, type ApiDocument, type Node, type Target } from '../document.js';
-import type { Label } from './model.js';
+import { sameLabel, type Label } from './model.js';
 
 /** A schema as it is written. */
 export interface Part<T = unknown> {
@@ -42,6 +42,7 @@ export class Expander {
 
   private expand({ node, label }: Part): Branch[] {
     if (!isRecord(node)) return node === false ? [] : ANYTHING;
+    if (isPlain(node)) return [branchOf(node, label)];
     if (this.active.has(node)) return this.cutCycle();
     const known = this.finished.get(node);
     if (known) return known;
@@ -60,14 +61,15 @@ export class Expander {
   private combine(node: Node, label: Label): Branch[] {
     const { readOnly, writeOnly, deprecated } = node;
     const own: Node = isReference(node) && this.document.isVersion30 ? { readOnly, writeOnly, deprecated } : node;
-    const constrains = Object.keys(own).some((keyword) => !NOT_CONSTRAINTS.test(keyword));
-    const start: Branch[] = [{ atoms: [{ node: own, label }], label: constrains ? label : undefined }];
     const factors = [
       ...(isReference(node) ? [this.expand(partAt(this.document.target(node)))] : []),
       ...itemsOf(own.allOf).map((member) => this.expand({ node: member, label })),
       ...[own.oneOf, own.anyOf].map((members) => this.unite(itemsOf(members), label)),
     ];
-    const branches = factors.reduce((product, factor) => this.intersect(product, factor, label), start);
+    const branches = factors.reduce(
+      (product, factor) => this.intersect(product, factor, label),
+      [branchOf(own, label)],
+    );
     return node.nullable === true ? [...branches, { atoms: [{ node: NULL, label }], label }] : branches;
   }
 
@@ -91,7 +93,7 @@ export class Expander {
       right.map((b) => ({
         atoms: uniqueBy([...a.atoms, ...b.atoms], ({ node }) => node),
         // A member of a union keeps its own name, whatever the union adds to all of them.
-        label: a.label && b.label && !b.union ? label : (b.label ?? a.label),
+        label: a.label && b.label && !b.union && !sameLabel(a.label, b.label) ? label : (b.label ?? a.label),
         union: b.union ?? a.union,
       })),
     );
@@ -109,6 +111,15 @@ export class Expander {
       'simplify the schema',
     );
   }
+}
+
+function isPlain({ $ref, allOf, anyOf, oneOf, nullable }: Node): boolean {
+  return !($ref || allOf || anyOf || oneOf || nullable);
+}
+
+function branchOf(node: Node, label: Label): Branch {
+  const constrains = Object.keys(node).some((keyword) => !NOT_CONSTRAINTS.test(keyword));
+  return { atoms: [{ node, label }], label: constrains ? label : undefined };
 }
 
 /** Named by its key, or by its file where it is the whole file. */

@@ -1,4 +1,4 @@
-import { getOrCreate, groupBy, isRecord, uniqueBy } from '../../support/collections.js';
+import { getOrCreate, groupBy, isRecord, unique } from '../../support/collections.js';
 import { entriesOf, itemsOf, type ApiDocument, type Node } from '../document.js';
 import { Expander, type Branch, type Part } from './expand.js';
 import { constraintsOf, declaredTypes, impliedType, limitsOf, listedValues, requiredNames } from './keywords.js';
@@ -32,15 +32,15 @@ export class SchemaReader {
 
   /** What all of `written` allow. It is known by the first one's label, or by `fallback`. */
   private schemaOf(written: readonly Part[], fallback: Label): Schema {
-    const parts = uniqueBy(written, ({ node }) => node).filter(({ node }) => isRecord(node) || node === false);
+    const parts = written.filter(({ node }) => isRecord(node) || node === false);
     const create = (): Schema => this.lazySchema(parts, parts[0]?.label ?? fallback);
     if (!parts.some(({ node }) => isRecord(node))) return create();
     const ids = parts.map(({ node }) => getOrCreate(this.ids, node, () => this.ids.size));
-    return getOrCreate(this.schemas, ids.sort().join(), create);
+    return getOrCreate(this.schemas, unique(ids).sort().join(), create);
   }
 
   private lazySchema(parts: readonly Part[], label: Label): Schema {
-    const branches = (): Branch[] => this.expander.expandAll(parts, label);
+    const branches = once(() => this.expander.expandAll(parts, label));
     const variants = once(() => simplify(branches().flatMap((branch) => this.variantsOf(branch, label))));
     return new LazySchema(
       label,

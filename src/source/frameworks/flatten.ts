@@ -144,6 +144,7 @@ function toRoute(router: Router, trail: Trail, step: RouteStep, own: string): Se
     conditional: false,
     hidden: Boolean(trail.hidden || step.hidden),
     builtin: step.builtin === true,
+    ...(own === '/' && !path.endsWith('/') && { slashed: true }),
     ...(step.handler && { handler: step.handler }),
     registrations: step.registrations,
     scope: [...trail.scope.filter(({ below }) => reaches(below, path)).map(({ site }) => site), ...(step.scope ?? [])],
