@@ -8,7 +8,7 @@ export interface ParsedFile {
 }
 
 export async function parseFile(name: string, text: string): Promise<ParsedFile> {
-  return /\.json$/i.test(name) ? parseJson(name, text) : parseYaml(name, text);
+  return /\.json$/i.test(name) ? parseJson(name, text) : (await import('./yaml-syntax.js')).parseYaml(name, text);
 }
 
 function parseJson(name: string, text: string): ParsedFile {
@@ -50,33 +50,3 @@ function indexKeys(text: string): KeyLines {
   }
   return root;
 }
-
-async function parseYaml(name: string, text: string): Promise<ParsedFile> {
-  const { isMap, isScalar, LineCounter, parseDocument } = await import('yaml');
-  const lines = new LineCounter();
-  // The check for repeated keys is quadratic, and JSON has none either.
-  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true, uniqueKeys: false });
-  const [error] = document.errors;
-  if (error) {
-    const { line } = lines.linePos(error.pos[0]);
-    throw new UsageError(`${name}:${line} is not valid YAML: ${error.message}`, 'mend it, or generate it again');
-  }
-
-  const lineOf = (keys: readonly string[]): number => {
-    let [node, offset]: [unknown, number] = [document.contents, 0];
-    for (const name of keys) {
-      const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === name) : undefined;
-      if (!pair || !isScalar(pair.key)) break;
-      [node, offset] = [pair.value, pair.key.range?.[0] ?? offset];
-    }
-    return lines.linePos(offset).line;
-  };
-  try {
-    return { value: document.toJS({ maxAliasCount: MAX_ALIASES }), lineOf };
-  } catch (error) {
-    throw new UsageError(`${name} is not valid YAML: ${messageOf(error)}`);
-  }
-}
-
-/** Documents reuse one error response in every operation, which the parser's default of 100 would refuse. */
-const MAX_ALIASES = 10_000;

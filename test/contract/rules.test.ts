@@ -4,8 +4,10 @@ import { checkFiles } from '../support/lint.js';
 import { api, gives, integer, json, object, ref, string, takes } from './support.js';
 
 async function findings(files: Record<string, string>, rules: string[]) {
-  const result = await checkFiles(project(files), { rules });
-  return result.findings.map(({ severity, message, help }) => `${severity} ${message} (${help})`);
+  const result = await checkFiles(project(files));
+  return result.findings
+    .filter(({ rule }) => rules.includes(rule))
+    .map(({ severity, message, help }) => `${severity} ${message} (${help})`);
 }
 
 describe('drift', () => {
