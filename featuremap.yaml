@@ -10,3 +10,6 @@ server:
     DATA_DIR: ${FEATUREMAP_STATE}
   auth:
     header: X-API-Key
+run:
+  jobs: 3
+  setup: npm ci # also builds the example

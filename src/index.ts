@@ -28,6 +28,7 @@ export { findAffected, type Affected } from './impact/affected.js';
 export { readBaseline, type Baseline } from './impact/baseline.js';
 export { findOwners, type Owners } from './impact/owners.js';
 export { formatReason, type Reason } from './impact/reasons.js';
+export { VERBS, type VerbDefinition } from './control/definitions.js';
 export { planReplay, replay, type ReplayOptions } from './live/replay.js';
 export type { RecipeResult, RunResult, Status, Verdict } from './live/results.js';
 export { renderComment, type CommentOptions } from './review/comment.js';

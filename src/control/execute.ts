@@ -60,11 +60,12 @@ export async function executeVerb(
 
 async function attempt({ verb, problems }: Invocation, call: Call, load: VerbLoader): Promise<Ending> {
   // The run comes first, so that even a call with wrong arguments is recorded and redacted.
-  if (call.namedRun !== undefined || call.has('save')) void call.run;
-  else call.findRun();
+  call.findRun();
   const problem = problems.find(({ advisory }) => !advisory);
   if (problem || !verb) throw new UsageError(problem?.message ?? 'a verb is missing', problem?.help);
   const outcome = await (await load(verb.name))(call);
+  if (call.has('save') && !call.knownRun)
+    throw new UsageError('--save needs a run', 'start one with `featuremap launch`');
   const failures = failuresOf(call, outcome);
   return { exitCode: failures.length > 0 ? 1 : 0, outcome, failures };
 }

@@ -1,5 +1,6 @@
 import { WebSocket } from 'ws';
 import { connectionTrouble, requestTarget } from '../live/server/http.js';
+import { unique } from '../support/collections.js';
 
 const HANDSHAKE_MS = 30_000;
 const GOODBYE_MS = 500;
@@ -36,7 +37,7 @@ export class Connection {
 
   constructor({ base, path, headers, frames, seconds }: SocketSpec, onFrame: (text: string) => void) {
     const { state } = this;
-    const protocols = headers['sec-websocket-protocol']?.split(/\s*,\s*/) ?? [];
+    const protocols = unique(headers['sec-websocket-protocol']?.match(/[\w!#$%&'*+.^`|~-]+/g) ?? []);
     const socket = (this.socket = new WebSocket(base, protocols, {
       headers,
       handshakeTimeout: HANDSHAKE_MS,

@@ -15,6 +15,7 @@ test('a restart keeps the port and the state, and can change the key and the set
   const { verb } = project({ server: EXAMPLE });
   const before = (await verb('launch --env MAX_QUEUES=2 --unsafe-unredacted')).json;
   await verb('api POST /queues --json {"name":"kept"}');
+  expect([(await verb('restart --env A=${NOT_SET}')).exitCode, isRunning(before.pid)]).toEqual([2, true]);
   const after = (await verb('restart --hard --rotate-key --env LOG_LEVEL=silent --unsafe-unredacted')).json;
   expect([after.url, after.key === before.key, isRunning(before.pid)]).toEqual([before.url, false, false]);
   expect((await verb('api GET /queues --field items.1.name')).value).toBe('kept');

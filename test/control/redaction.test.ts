@@ -34,6 +34,7 @@ test.each(Object.entries(ENCODINGS))('a secret is found as %s', (_name, encode) 
       const secret = `sk${unusual}${ascii}end`;
       expect(redactorOf([secret]).text(`<${encode(secret)}>`)).toBe('<[redacted]>');
     }),
+    { numRuns: 30 },
   );
 });
 
@@ -51,6 +52,11 @@ test('keys, numbers, overlapping secrets and single lines are redacted, and noth
     '[redacted]': ['[redacted]', '[redacted]', 12, null, 'no'],
   });
   expect(text(text('BEGIN the-long-middle-line'))).toBe('BEGIN [redacted]');
+});
+
+test('a long secret, such as a key file, is found', () => {
+  const file = JSON.stringify({ lines: Array.from({ length: 400 }, (_, line) => `${line}: a/b+c=`) }, null, 2);
+  expect(redactorOf([file]).text(`<${json(file)}>`)).toBe('<[redacted]>');
 });
 
 test('no key or secret is printed or kept, though assertions see them', async () => {

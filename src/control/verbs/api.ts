@@ -147,7 +147,12 @@ async function decoded(response: IncomingMessage): Promise<AsyncIterable<Buffer>
   const encoding = response.headers['content-encoding'] ?? '';
   if (!['gzip', 'deflate', 'br'].includes(encoding)) return response;
   const [zlib, { pipeline }] = await Promise.all([import('node:zlib'), import('node:stream')]);
-  return pipeline(response, encoding === 'br' ? zlib.createBrotliDecompress() : zlib.createUnzip(), () => undefined);
+  // With the default flush, the empty body of a HEAD request or a 304 would be a cut-off archive.
+  const decoder =
+    encoding === 'br'
+      ? zlib.createBrotliDecompress({ finishFlush: zlib.constants.BROTLI_OPERATION_FLUSH })
+      : zlib.createUnzip({ finishFlush: zlib.constants.Z_SYNC_FLUSH });
+  return pipeline(response, decoder, () => undefined);
 }
 
 function keepRaw(call: Call, bytes: Buffer): void {

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { Background } from '../../live/server/background.js';
 import { newKey } from '../../live/server/create.js';
 import { forgetCurrent } from '../../live/server/current.js';
+import { serverEnvironment } from '../../live/server/environment.js';
 import { probe } from '../../live/server/health.js';
 import { addedRuns, endProcesses, removeRun, startServer } from '../../live/server/lifecycle.js';
 import { keepSecrets, redactorFor } from '../../live/server/redact.js';
@@ -38,8 +39,10 @@ export async function doctor({ run }: Call): Promise<Outcome> {
 export async function restart(call: Call): Promise<Outcome> {
   const server = ownServer(call, 'restart');
   const { run } = server;
-  await server.end({ hard: call.has('hard') });
   Object.assign(run.env, Object.fromEntries(call.pairs('env')));
+  // Settings that cannot be expanded are refused while the server still runs.
+  serverEnvironment(run, 0, call.surroundings.env);
+  await server.end({ hard: call.has('hard') });
   if (call.has('rotate-key')) Object.assign(run, { key: newKey(), previousKey: run.key || undefined });
   await interruptible((signal) => startServer(run, { signal, variables: call.surroundings.env }));
   return { result: describeRun(run) };

@@ -38,7 +38,7 @@ export function serverEnvironment(run: Run, port: number, user: NodeJS.ProcessEn
   const own: NodeJS.ProcessEnv = { ...runVariables(run), ...fixed };
   const lookUp = (name: string): string | undefined => {
     if (Object.hasOwn(own, name)) return own[name];
-    const value = run.inputs[name] ?? user[name];
+    const value = user[name] ?? run.inputs[name];
     if (value !== undefined) run.inputs[name] = value;
     return value;
   };

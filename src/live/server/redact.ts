@@ -7,6 +7,8 @@ export const REDACTED = '[redacted]';
 /** A shorter value would match all over ordinary text. */
 const MIN_LENGTH = 4;
 const MIN_LINE_LENGTH = 16;
+/** One pattern for all of a long secret would not compile. A piece ends in a letter or digit, which has one spelling. */
+const PIECE = /.{1,64}[^a-zA-Z\d]{0,64}.?/gsu;
 const JSON_ESCAPES: Record<string, string> = { '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't' };
 
 export interface Redactor {
@@ -38,11 +40,11 @@ export function redactorOf(values: readonly string[]): Redactor {
   const secrets = unique([...values.map((value) => value.trim()), ...lines]).filter(
     (secret) => secret.length >= MIN_LENGTH,
   );
-  const longestFirst = secrets.sort((a, b) => b.length - a.length).map((secret) => [...secret].map(spellings).join(''));
-  // Matching the mark itself lets text be redacted twice.
-  const pattern = new RegExp([...longestFirst, '\\[redacted\\]'].join('|'), 'g');
+  const hiders = secrets.sort((a, b) => b.length - a.length).map(hiderOf);
 
-  const text = (given: string): string => given.replace(pattern, REDACTED);
+  // The marks themselves are left alone, so that text can be redacted twice.
+  const text = (given: string): string =>
+    hiders.reduce((sofar, hide) => sofar.split(REDACTED).map(hide).join(REDACTED), given);
   const json = (value: unknown): unknown => {
     if (typeof value === 'string') return text(value);
     if (typeof value === 'number') return secrets.includes(String(value)) ? REDACTED : value;
@@ -51,6 +53,31 @@ export function redactorOf(values: readonly string[]): Redactor {
     return Object.fromEntries(Object.entries(value).map(([key, inner]) => [text(key), json(inner)]));
   };
   return { text, json: <T>(value: T) => json(value) as T };
+}
+
+function hiderOf(secret: string): (text: string) => string {
+  const [head = '', ...others] = (secret.match(PIECE) ?? []).map((piece) => [...piece].map(spellings).join(''));
+  const start = new RegExp(head, 'g');
+  const rest = others.map((source) => new RegExp(source, 'y'));
+  return (text) => {
+    let [hidden, copied] = ['', 0];
+    for (let found; (found = start.exec(text));) {
+      const end = endOfPieces(rest, text, start.lastIndex);
+      if (end !== undefined) [hidden, copied] = [hidden + text.slice(copied, found.index) + REDACTED, end];
+      start.lastIndex = end ?? found.index + 1;
+    }
+    return hidden + text.slice(copied);
+  };
+}
+
+/** Where the pieces end, if they follow one another from `place` on. */
+function endOfPieces(pieces: readonly RegExp[], text: string, place: number): number | undefined {
+  for (const piece of pieces) {
+    piece.lastIndex = place;
+    if (!piece.test(text)) return undefined;
+    place = piece.lastIndex;
+  }
+  return place;
 }
 
 /** A pattern for one character: as it is, URL-escaped or JSON-escaped, each also when nested. Encoders differ in what they escape. */

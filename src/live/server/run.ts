@@ -24,7 +24,7 @@ export interface Run {
   secretNames: string[];
   /** From `--env`, not yet expanded. */
   env: Record<string, string>;
-  /** What the server's settings read of the user's environment, so that a restart gets the same. */
+  /** What the server's settings read of the user's environment, for a restart from a shell that lacks it. */
   inputs: Record<string, string>;
   /** Absent until the server starts, and under an outside harness. */
   url?: string;
@@ -42,7 +42,10 @@ export function isRunFolder(dir: string): boolean {
 export function readRun(given: string): Run {
   const dir = resolve(given);
   if (!isRunFolder(dir)) {
-    throw new UsageError(`there is no run in ${given}`, 'it may have been stopped; start one with `featuremap launch`');
+    throw new UsageError(
+      `there is no run in ${given}`,
+      'it may have been stopped; check --run, or unset FEATUREMAP_RUN',
+    );
   }
   const run = JSON.parse(readFileSync(join(dir, 'run.json'), 'utf8')) as Run;
   if (run.version !== RUN_VERSION) {
