@@ -11,7 +11,7 @@ import { languageOf } from './modules.js';
 const NOT_SOURCE =
   /(^|\/)(node_modules|vendor|dist|build|\.[^/]+|tests?|__tests__|__mocks__|e2e|fixtures?|specs?)\/|[._-](test|spec|e2e-spec|min)\.\w+$|(^|\/)(test_[^/]*|conftest)\.py$/;
 const SIDE_PROJECT =
-  /(^|\/)(examples?|samples?|demos?|docs?(_src)?|scripts?|tools?|bench(marks?)?|templates?|playground|load_testing)\//;
+  /(^|\/)(examples?|samples?|demos?|docs?(_src)?|scripts?|tools?|bench(marks?)?|templates?|playground|cookbooks?|load_testing)\//;
 const LAUNCHER_NAME =
   /^(main|index|server|app|start|cli|www|run|serve|bootstrap|__main__|wsgi|asgi|manage|application|autoapp)\.\w+$/;
 const MAX_CANDIDATES = 40;

@@ -68,7 +68,11 @@ function callForeign(machine: Machine, callee: Unknown | External, call: Invocat
 
   machine.environment.onForeignCall(callee, name, call);
   const { guard } = machine.branches;
-  for (const callback of [...call.args, ...(call.keywords?.values() ?? [])]) {
+  const isOptions = (value: Value): value is Table =>
+    value instanceof Table && value.constructor === Table && !value.type;
+  for (const callback of argumentsOf(call).flatMap((value) =>
+    isOptions(value) ? [...value.entries.values()] : [value],
+  )) {
     if (!isFunction(callback)) continue;
     const target = callback instanceof Bound ? callback.target : callback;
     machine.postpone({

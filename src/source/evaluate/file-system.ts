@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { joinPath } from '../../repo/paths.js';
+import { foldersAbove, joinPath } from '../../repo/paths.js';
 import { unique } from '../../support/collections.js';
 import type { Machine } from './machine.js';
 
@@ -54,13 +54,14 @@ export function isFile(machine: Machine, path: string): boolean {
 
 const MAX_WILDCARDS = 6;
 
-/** The files that a glob matches, spelt from where the pattern is. */
+/** The files and folders that a glob matches, spelt from where the pattern is. */
 export function glob(machine: Machine, pattern: string, cwd = '.'): string[] | undefined {
   if (pattern.split(/\*+/).length > MAX_WILDCARDS + 1) return undefined;
   const { base, glob: rest, prefix } = picomatch.scan(pattern);
   if (rest === '') return undefined;
   const matches = picomatch(rest);
-  return filesBelow(machine, fromWorkingDirectory(machine, cwd, base))
+  const files = filesBelow(machine, fromWorkingDirectory(machine, cwd, base));
+  return (files && unique(files.flatMap((file) => [...foldersAbove(file).slice(0, -1), file])))
     ?.filter((file) => matches(file))
     .map((file) => prefix + posix.join(base, file));
 }

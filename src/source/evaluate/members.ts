@@ -1,5 +1,5 @@
 import { mapOptions, mayBeAbsent, setting, whenPresent } from './choices.js';
-import { findInherited, lineage } from './classes.js';
+import { findInherited, initialise, lineage } from './classes.js';
 import type { Machine } from './machine.js';
 import { Module } from './scope.js';
 import {
@@ -59,6 +59,7 @@ function inheritedMember(machine: Machine, object: Table, name: string): Value {
   const type = object instanceof Class ? object : object.type;
   const ancestors = type ? lineage(machine, type) : [];
   const found = findInherited(machine, ancestors, name, object instanceof Class);
+  if (machine.python && object instanceof Class && name === '__init__') return unboundInitialiser(ancestors);
   if (found !== ABSENT) {
     const member = attach(machine, found, object);
     const isSetting =
@@ -73,6 +74,16 @@ function inheritedMember(machine: Machine, object: Table, name: string): Value {
   if (foreign instanceof Unknown) return foreign.lost ? foreign : UNKNOWN;
   if (foreign) return new External(`${(foreign as Class | External).name}.${name}`, new External('instance'));
   return object.open || machine.python ? UNKNOWN : undefined;
+}
+
+/** `Base.__init__(self, ...)`, which also reaches the constructors of modelled classes. */
+function unboundInitialiser(ancestors: readonly Value[]): Native {
+  return new Native(({ args: [self, ...args], ...call }, machine) =>
+    machine.across(
+      self,
+      (object) => void (object instanceof Table && initialise(machine, ancestors, object, { ...call, args })),
+    ),
+  );
 }
 
 function settingField(machine: Machine, name: string, byDefault: Value): Value {

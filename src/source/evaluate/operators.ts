@@ -3,7 +3,7 @@ import type { Outcome } from './branches.js';
 import { choose, keepOptions, mayBeAbsent, setting } from './choices.js';
 import { inherits } from './classes.js';
 import { evaluate } from './expressions.js';
-import { append, copyEntries } from './iteration.js';
+import { append, copyEntries, itemsOf } from './iteration.js';
 import { LIMITS } from './effort.js';
 import type { Machine } from './machine.js';
 import { setIndex } from './members.js';
@@ -188,6 +188,13 @@ export function evaluateUnary(
     case 'yield':
       scope.home.activation?.yields?.push(machine.branches.conditionalItem(value, scope.home.born));
       return UNKNOWN;
+    case 'yield*': {
+      const { items } = itemsOf(machine, value);
+      scope.home.activation?.yields?.push(
+        ...items.map((item) => machine.branches.conditionalItem(item, scope.home.born)),
+      );
+      return UNKNOWN;
+    }
     case '!':
       return negate(machine, value);
     case '-':

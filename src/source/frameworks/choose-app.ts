@@ -4,7 +4,7 @@ import { flatten, type Flattened } from './flatten.js';
 import type { Router } from './router.js';
 
 /**
- * The server is the app that nobody mounts. Of several, it is the one with the most routes, and the others are
+ * The server is the app that nobody mounts. Of several, it is the entry's export or else the one with the most routes, and the others are
  * reported, because we may have missed how they are reached. So are routers that went into code that we cannot see.
  */
 export function chooseApp(routers: readonly Router[]): Flattened & { app?: Router } {
@@ -12,8 +12,14 @@ export function chooseApp(routers: readonly Router[]): Flattened & { app?: Route
   const candidates = roots
     .map((root) => ({ root, table: flatten(root) }))
     .map(({ root, table }) => ({ root, table, size: table.routes.filter((route) => !route.builtin).length }))
-    .sort((a, b) => b.size + b.table.unresolved.length - a.size - a.table.unresolved.length);
-  const chosen = candidates.find(({ root }) => root.isApp);
+    .sort(
+      (a, b) =>
+        b.size + b.table.unresolved.length - a.size - a.table.unresolved.length ||
+        Number(b.root.started) - Number(a.root.started),
+    );
+  const chosen =
+    candidates.find(({ root, size }) => root.isApp && root.exported && size > 0) ??
+    candidates.find(({ root }) => root.isApp);
   if (!chosen) return { routes: [], unresolved: [], opaqueMounts: [] };
 
   // A factory that runs twice makes the same app twice.

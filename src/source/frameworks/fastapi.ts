@@ -136,7 +136,7 @@ export const fastapi: Framework = {
         routing.each(argument(call, 0, 'router'), (value) => {
           const child = routerOf(value);
           if (child) routing.mount(router, call, prefix, child, options);
-          else routing.notFollowed(call, value, 'router');
+          else routing.missingRouter(call, value, 'router');
         });
         return undefined;
       },

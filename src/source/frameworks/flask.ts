@@ -7,6 +7,7 @@ import type { Machine } from '../evaluate/machine.js';
 import { Module } from '../evaluate/scope.js';
 import {
   Class,
+  Deferred,
   Dictionary,
   List,
   Native,
@@ -78,7 +79,7 @@ export const flask: Framework = {
       register_blueprint: (router, call) => {
         routing.each(argument(call, 0, 'blueprint'), (value) => {
           const child = routerOf(value);
-          if (!child) return routing.notFollowed(call, value, 'blueprint');
+          if (!child) return routing.missingRouter(call, value, 'blueprint');
           // A prefix given here replaces the blueprint's own.
           const given =
             machine.force(call.keywords?.get('url_prefix')) ?? (call.open ? UNKNOWN : machine.get(value, 'url_prefix'));
@@ -94,10 +95,12 @@ export const flask: Framework = {
       isApp: false,
       create: (_, call) => call.self.entries.set('url_prefix', argument(call, 5, 'url_prefix') ?? null),
     });
+    let current: Value = UNKNOWN;
     const app = routing.routerClass({
       ...kind,
       isApp: true,
       create(router, call) {
+        current = call.self;
         call.self.entries.set('config', configuration(machine));
         const path = machine.byDefault(argument(call, 1, 'static_url_path')) ?? '/static';
         if (argument(call, 2, 'static_folder') !== null && typeof path === 'string') routing.opaque(router, call, path);
@@ -111,6 +114,7 @@ export const flask: Framework = {
         ...{ 'flask.Blueprint': blueprint, 'flask.blueprints.Blueprint': blueprint, 'quart.Blueprint': blueprint },
         ...{ 'apiflask.APIBlueprint': blueprint, 'flask_smorest.Blueprint': blueprint },
         ...{ 'flask.views.View': view, 'flask.views.MethodView': view, 'quart.views.MethodView': view },
+        'flask.current_app': new Deferred(() => current, true),
         ...flaskApis(routing, machine, view),
       },
     };

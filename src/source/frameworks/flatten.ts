@@ -82,9 +82,11 @@ export function flatten(app: Router): Flattened {
 function descend(router: Router, trail: Trail, prefix: Path, site: CodeRange, isShown = true): Trail {
   if (typeof prefix !== 'string') return { ...trail, unknown: trail.unknown ?? { site, cause: prefix } };
   if (!isShown) return trail;
+  const joined = router.style.join(trail.prefix, prefix);
   return {
     ...trail,
-    prefix: router.style.join(trail.prefix, prefix),
+    // A path that has no slash of its own needs the prefix's.
+    prefix: prefix.endsWith('/') && !joined.endsWith('/') ? `${joined}/` : joined,
     mounts: [...trail.mounts, { file: site.file, line: site.line, prefix }],
   };
 }

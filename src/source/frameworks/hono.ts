@@ -85,7 +85,7 @@ export const hono: Framework = {
           routing.each(call.args[1], (value) => {
             const child = routerOf(value);
             if (child) routing.mount(target(router, call), call, call.args[0], child, { copies: () => true });
-            else routing.notFollowed(call, value, 'sub-app');
+            else routing.missingRouter(call, value, 'sub-app');
           });
           return call.self;
         },
@@ -114,6 +114,7 @@ export const hono: Framework = {
           '@hono/zod-openapi.createRoute': first,
           'hono/factory.createFactory': factory,
           'hono/factory.createMiddleware': first,
+          'chanfana.fromHono': first,
         },
       },
     };

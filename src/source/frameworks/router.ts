@@ -82,6 +82,8 @@ export class Router {
   routesFollow = false;
   /** It was told to listen. */
   started = false;
+  /** It is the entry's default export, which is what runners serve. */
+  exported = false;
   /** Where it was handed to code that we cannot see. */
   escapedAt?: CodeRange;
 

@@ -77,7 +77,9 @@ export class Routing {
     };
     const behaviours = Object.entries(methods).map(([name, method]): [string, Behaviour] => [
       name,
-      (call) => {
+      (given) => {
+        // Python's `Base.method(self, ...)`.
+        const call = given.self instanceof Class ? { ...given, self: given.args[0], args: given.args.slice(1) } : given;
         const router = routerOf(call.self);
         return router ? method(router, call as Invocation & { self: Table }) : new Unknown();
       },
@@ -126,6 +128,13 @@ export class Routing {
   notFollowed({ site }: Site, value: Value, what: string): void {
     if (value instanceof Unknown)
       this.machine.report(site, `the ${what} is not known${value.cause ? `: it comes from ${value.cause}` : ''}`);
+  }
+
+  /** Reports what can only be a router, and so has routes even when it is an installed package's. */
+  missingRouter(call: Site, value: Value, what: string): void {
+    if (value instanceof External)
+      this.machine.report(call.site, `the ${what} comes from an installed package: ${value.name}`);
+    else this.notFollowed(call, value, what);
   }
 
   /** Visits all that a value may be, and all that its lists hold, each under its own condition. */

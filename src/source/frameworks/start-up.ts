@@ -6,7 +6,7 @@ import type { Module } from '../evaluate/scope.js';
 import { findAll } from '../evaluate/syntax-walk.js';
 import { Class, Closure, Table, type Invocation, type Value } from '../evaluate/values.js';
 import type { Model } from './framework.js';
-import type { RouterStep } from './router.js';
+import type { Router } from './router.js';
 import { routerOf, type Routing } from './routing.js';
 
 /** Runs the entry, and then whatever a runner or an installed package would run for it. */
@@ -16,8 +16,7 @@ export function startServer(machine: Machine, routing: Routing, models: readonly
   machine.loader.entry = module;
   machine.loader.run(module);
 
-  const hasApp = (): boolean =>
-    routing.routers.some(({ isApp, routesFollow, steps }) => isApp && (routesFollow || steps.some(isOwnStep)));
+  const hasApp = (): boolean => routing.routers.some((router) => router.isApp && hasRoutes(router));
   const runPostponed = (withDetours = false): void => {
     // Running one can add more, which this loop then meets.
     for (const task of machine.postponed) {
@@ -38,10 +37,19 @@ export function startServer(machine: Machine, routing: Routing, models: readonly
   }
   runPostponed(true);
   for (const model of models) model.finish?.();
+  const exported = machine.python ? undefined : routerOf(machine.peek(machine.get(module, 'default')));
+  if (exported) exported.exported = true;
 }
 
-function isOwnStep(step: RouterStep): boolean {
-  return step.kind === 'mount' || (step.kind === 'route' && !step.builtin);
+function hasRoutes(router: Router, seen = new Set<Router>()): boolean {
+  if (seen.has(router)) return false;
+  seen.add(router);
+  return (
+    router.routesFollow ||
+    router.steps.some((step) =>
+      step.kind === 'mount' ? hasRoutes(step.child, seen) : step.kind === 'route' && !step.builtin,
+    )
+  );
 }
 
 /** Whether a function calls a router's modelled method, or hands a router on. Nothing is run to find out. */

@@ -93,7 +93,7 @@ const regexMember = methods({
 const visitor = (call: Invocation, machine: Machine) => (item: Value, index: number) =>
   machine.call(call.args[0], [item, index, call.self], call, call.args[1]);
 
-function flatten(machine: Machine, collection: Value): List {
+export function flatten(machine: Machine, collection: Value): List {
   const flat = new List();
   forEachItem(machine, collection, (item) =>
     machine.across(item, (part) => void append(machine, flat, part instanceof List ? part : new List([part]))),

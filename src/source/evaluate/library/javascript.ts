@@ -1,4 +1,4 @@
-import { mapOptions } from '../choices.js';
+import { mapOptions, setting } from '../choices.js';
 import { lineage } from '../classes.js';
 import { copyEntries, forEachItem, keysOf, pairsOf, valuesOf } from '../iteration.js';
 import type { Dialect, Machine, Models } from '../machine.js';
@@ -10,6 +10,7 @@ import {
   isOpaque,
   List,
   Native,
+  record,
   Regex,
   Table,
   UNKNOWN,
@@ -18,6 +19,7 @@ import {
 } from '../values.js';
 import { copyOf, environmentIn, first, itself, onText, within } from './helpers.js';
 import { javascriptMember } from './javascript-members.js';
+import { lodash } from './lodash.js';
 import { nodeModules } from './node-modules.js';
 import { settingsPackages } from './settings-packages.js';
 
@@ -126,7 +128,7 @@ function globals(machine: Machine, environment: Table): Models {
   const collection: Behaviour = ({ args }) => fromPairs(machine, new Dictionary(), args[0]);
   return {
     ...{ globalThis: globalObject, global: globalObject, Map: collection, WeakMap: collection },
-    process: new Table([['env', environment]]),
+    process: record({ env: environment, argv: setting(new List(['node', 'server']), 'process.argv') }),
     ...{ Object: first, Array: () => UNKNOWN, Reflect: new Table(), Promise: promise, Symbol: () => new Table() },
     ...within('Object', OBJECT),
     ...within('Reflect', metadata()),
@@ -161,6 +163,7 @@ export function javascript(): Dialect {
         ...within('globals', globals(machine, environment)),
         ...nodeModules(environment),
         ...settingsPackages(),
+        ...lodash(),
       };
     },
   };

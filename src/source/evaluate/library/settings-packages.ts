@@ -3,7 +3,6 @@ import { forEachItem, itemsOf, pairsOf } from '../iteration.js';
 import type { Machine, Models } from '../machine.js';
 import { getIndex } from '../members.js';
 import { Closure, External, isOpaque, List, Native, Table, UNKNOWN, type Behaviour, type Value } from '../values.js';
-import { first, within } from './helpers.js';
 
 // The packages that servers read and merge their settings with, as far as a path's default passes through them.
 
@@ -26,12 +25,12 @@ function mergeAll(machine: Machine, sources: Value, target = new Table()): Table
   return target;
 }
 
-const merge: Behaviour = ({ args: [target, ...sources] }, machine) => {
+export const merge: Behaviour = ({ args: [target, ...sources] }, machine) => {
   const forced = machine.force(target);
   return forced instanceof Table ? mergeAll(machine, new List(sources), forced) : UNKNOWN;
 };
 const mergeCopy: Behaviour = ({ args }, machine) => mergeAll(machine, new List(args));
-const defaults: Behaviour = ({ args }, machine) => mergeAll(machine, new List(args.toReversed()));
+export const defaults: Behaviour = ({ args }, machine) => mergeAll(machine, new List(args.toReversed()));
 
 /** The `config` package: its defaults are in the file `config/default`. */
 function configFile(machine: Machine): Value {
@@ -52,16 +51,8 @@ export function readPath(machine: Machine, object: Value, path: Value): Value {
 export function settingsPackages(): Models {
   const config = new Table();
   return {
-    ...{ deepmerge: mergeCopy, 'lodash/merge': merge, 'lodash.merge': merge, 'defu.defu': defaults, config },
+    ...{ deepmerge: mergeCopy, 'defu.defu': defaults, config },
     'deepmerge.all': ({ args }, machine) => mergeAll(machine, itemsOf(machine, args[0])),
-    ...within(['lodash', 'lodash-es', 'underscore'], {
-      merge,
-      assign: merge,
-      extend: merge,
-      defaults,
-      defaultsDeep: defaults,
-      cloneDeep: first,
-    }),
     'config.get': ({ args }, machine) =>
       machine.across(readPath(machine, configFile(machine), args[0]), (value) =>
         value instanceof Table ? value : setting(value),

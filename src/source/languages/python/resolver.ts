@@ -9,6 +9,7 @@ const SCRIPTS = ['main.py', 'app.py', 'server.py', 'run.py', 'manage.py', 'wsgi.
 /** Finds the file that an import names. Nothing says what is on Python's path, so the layout has to. */
 export class PythonResolver {
   private readonly rootsByFolder = new Map<string, string[]>();
+  private readonly scripts = new Map<string, boolean>();
   private projectFolders?: string[];
 
   constructor(private readonly tree: Tree) {}
@@ -22,7 +23,7 @@ export class PythonResolver {
     }
     const [top = '', ...rest] = names;
     const start = this.find(this.rootsFor(folderOf(importer)), top) ?? this.besideScript(importer, top);
-    if (!start || (start.kind === 'file' && start.path === importer && rest.length === 0))
+    if (!start || (start.kind === 'file' && start.path === importer && !isPackage(importer)))
       return { kind: 'external', name: specifier };
     const found = this.descend(start, rest);
     if (found?.kind === 'namespace') return { ...found, name: specifier };
@@ -100,11 +101,20 @@ export class PythonResolver {
     });
   }
 
+  /** A module that imports relatively cannot be run as a script. */
+  private isScript(path: string): boolean {
+    return getOrCreate(
+      this.scripts,
+      path,
+      () => this.tree.has(path) && !/^from \./m.test(readSource(this.tree, path) ?? ''),
+    );
+  }
+
   /** A script's folder is on the path even when it is a package. A dependency of that name is still the dependency. */
   private besideScript(importer: string, name: string): Resolution | undefined {
     const above = foldersAbove(importer);
     const found = this.find(
-      above.filter((folder) => SCRIPTS.some((script) => this.tree.has(inFolder(folder, script)))),
+      above.filter((folder) => SCRIPTS.some((script) => this.isScript(inFolder(folder, script)))),
       name,
     );
     if (!found || !/^\w+$/.test(name)) return undefined;

@@ -139,7 +139,8 @@ export class JavaScriptResolver {
 
   /** A folder may bear the name of a published package that the importer really means. */
   private dependsOn(from: string, name: string, folder: string): boolean {
-    const range = [from, ...foldersAbove(from)]
+    const everyPackage = [...(this.packagesByName?.values() ?? [])].flat();
+    const range = [from, ...foldersAbove(from), ...everyPackage]
       .flatMap((above) => ['dependencies', 'devDependencies'].map((key) => this.manifest(above)?.[key]))
       .map((dependencies) => (isRecord(dependencies) ? dependencies[name] : undefined))
       .find((wanted) => typeof wanted === 'string');
