@@ -1,0 +1,37 @@
+import { statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { RESULTS_FOLDER } from '../../live/results.js';
+import { resultsFolder } from '../../live/server/create.js';
+import type { Workspace } from '../../project/workspace.js';
+import { gatherReport } from '../../report/html/gather.js';
+import { renderReport } from '../../report/html/page.js';
+import { UsageError } from '../../support/errors.js';
+import { pathWithin, writeAtomically, writeInRepository } from '../../support/files.js';
+import type { StaticOptions } from '../define.js';
+import { open } from '../open.js';
+import { print, printJson, style } from '../output.js';
+
+export interface ReportOptions extends StaticOptions {
+  output?: string;
+}
+
+export async function report(options: ReportOptions): Promise<void> {
+  const workspace = await open(options);
+  const page = renderReport(await gatherReport(workspace));
+  const path = options.output === undefined ? defaultPath(workspace) : resolve(options.C ?? '.', options.output);
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new UsageError(`${path} is a folder`, 'name a file with --output');
+  }
+  const inner = pathWithin(workspace.root, path);
+  if (inner === undefined) writeAtomically(path, page);
+  else writeInRepository(workspace.root, inner, page);
+
+  const file = inner ?? path;
+  if (options.format === 'json') printJson(true, { file });
+  else print(`Wrote ${style.plain(file)}`);
+}
+
+function defaultPath({ root, git }: Workspace): string {
+  if (git?.bare) throw new UsageError(`a bare repository has no ${RESULTS_FOLDER} folder`, 'name a file with --output');
+  return join(resultsFolder(root), 'report.html');
+}

@@ -1,0 +1,90 @@
+import { count } from '../../support/text.js';
+import { markup, type Content, type Markup } from './markup.js';
+import { needsAttention, type ReportData, type ReportFamily, type ReportRecipe, type ReportRoute } from './model.js';
+import { badges, familyAnchor, nothing, recipeAnchor, recipesOf, section, STANDING_NAMES, tally } from './parts.js';
+
+const NAMED_FAILURES = 8;
+
+export function totalsSection(data: ReportData): Markup {
+  const recipes = recipesOf(data);
+  const counts = tally(recipes).reverse();
+  const passing = recipes.filter(({ standing }) => standing === 'pass').length;
+  return markup`<section id="totals" aria-label="Totals">
+${verdict(data, recipes)}
+<div class="tiles">
+<div class="card tile wide"><h2>Recipes passing</h2>${figure(passing, recipes.length)}
+${bar(counts, recipes.length)}${badges(counts)}</div>
+${data.routes && routeTiles(data.routes)}
+</div>
+</section>`;
+}
+
+function verdict({ errors }: ReportData, recipes: readonly ReportRecipe[]): Markup {
+  const say = (tone: string, text: Content): Markup => markup`<div class="verdict ${tone}">${text}</div>`;
+  const bad = recipes.filter(needsAttention);
+  const unrun = recipes.filter(({ standing }) => standing === 'unrun').length;
+  if (errors.length > 0 || bad.length > 0) {
+    const links = bad
+      .slice(0, NAMED_FAILURES)
+      .map((one) => markup` <a href="#${recipeAnchor(one)}">${one.ids[0] ?? `${one.family} ${one.title}`}</a>`);
+    const more = bad.length > NAMED_FAILURES && ` and ${bad.length - NAMED_FAILURES} more`;
+    return say('fail', [
+      bad.length > 0 &&
+        markup`<p><b>${count(bad.length, 'recipe needs', 'recipes need')} attention:</b>${links}${more}</p>`,
+      errors.map(
+        ({ family, message }) => markup`<p><b>The server of ${family} would not start.</b></p><pre>${message}</pre>`,
+      ),
+    ]);
+  }
+  if (!recipes.some(({ standing }) => standing === 'pass' || standing === 'xfail')) {
+    return say('unrun', markup`<p><b>Nothing has been replayed yet.</b> Run <code>featuremap run</code>.</p>`);
+  }
+  const rest = unrun > 0 && ` ${count(unrun, 'recipe has', 'recipes have')} not run yet.`;
+  return say('pass', markup`<p><b>Every replayed recipe ends as the map says.</b>${rest}</p>`);
+}
+
+function routeTiles(routes: readonly ReportRoute[]): Markup[] {
+  const mapped = routes.filter(({ excluded }) => !excluded);
+  const excluded = routes.length - mapped.length;
+  const tile = (name: string, meaning: string, test: (route: ReportRoute) => boolean): Markup => {
+    const amount = mapped.filter(test).length;
+    return markup`<div class="card tile"><h2>Routes ${name}</h2>${figure(amount, mapped.length)}
+${bar([['route', amount]], mapped.length)}<p class="quiet">${meaning}</p></div>`;
+  };
+  return [
+    tile(
+      'owned',
+      `A family lists them${excluded > 0 ? `; ${excluded} excluded` : ''}`,
+      ({ owners }) => owners.length > 0,
+    ),
+    tile('driven', 'A recipe calls them', ({ driven }) => driven),
+    tile('proven', 'They answered in a replay', ({ proven }) => proven),
+  ];
+}
+
+const figure = (amount: number, total: number): Markup => markup`<p class="figure"><b>${amount}</b> of ${total}</p>`;
+
+/** Drawn as SVG, since the page's policy allows no `style` attribute. */
+function bar(parts: readonly (readonly [tone: string, amount: number])[], total: number): Markup {
+  const pieces = parts.map(([tone, amount], index) => {
+    const start = parts.slice(0, index).reduce((sum, [, earlier]) => sum + earlier, 0);
+    return markup`<rect class="${tone}" x="${start}" width="${amount}" height="1"/>`;
+  });
+  return markup`<svg class="bar" viewBox="0 0 ${total || 1} 1" preserveAspectRatio="none" aria-hidden="true">${pieces}</svg>`;
+}
+
+export function familiesSection({ families }: ReportData): Markup {
+  const grid = markup`<div class="grid">${families.map(familyCard)}</div>`;
+  return section('families', 'Families', families.length > 0 ? grid : nothing('The map has no families yet.'));
+}
+
+function familyCard({ id, title, recipes }: ReportFamily): Markup {
+  const counts = tally(recipes);
+  const cells = recipes.map(
+    (one) =>
+      markup`<i class="${one.standing}" title="${one.ids[0] ?? one.title}: ${STANDING_NAMES[one.standing]}"></i>`,
+  );
+  return markup`<a class="card family ${counts[0]?.[0] ?? 'unrun'}" href="#${familyAnchor(id)}">
+<h3><span class="id">${id}</span> ${title}</h3><span class="cells" aria-hidden="true">${cells}</span>
+${counts.length > 0 ? badges(counts.toReversed()) : markup`<span class="quiet">No recipes</span>`}</a>`;
+}

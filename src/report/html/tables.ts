@@ -1,0 +1,98 @@
+import { STATUSES, type HistoryEntry, type RecipeName } from '../../live/results.js';
+import { count } from '../../support/text.js';
+import { formatDuration, labelOf } from '../run.js';
+import { markup, type Content, type Markup } from './markup.js';
+import type { ReportData, ReportRoute } from './model.js';
+import { badge, familyAnchor, filters, issueLink, moment, nothing, recipeAnchor } from './parts.js';
+import { recipesOf, section, table, type Row } from './parts.js';
+
+const SHOWN_RUNS = 50;
+const NAMED_CHANGES = 20;
+
+const ROUTE_FILTERS = [
+  ['unowned', 'Not owned'],
+  ['undriven', 'Not driven'],
+  ['unproven', 'Not proven'],
+  ['excluded', 'Excluded'],
+] as const;
+
+export function bugsSection(data: ReportData): Markup {
+  const rows = recipesOf(data).flatMap((recipe): Row[] => {
+    if (!recipe.knownBug) return [];
+    const { expected, actual } = recipe.result?.failure ?? {};
+    const cells = [
+      markup`<a href="#${recipeAnchor(recipe)}"><code>${recipe.ids.join(', ')}</code></a> ${recipe.title}`,
+      recipe.knownBug.issue === undefined
+        ? markup`<span class="quiet">none</span>`
+        : issueLink(data, recipe.knownBug.issue),
+      badge(recipe.standing),
+      expected !== undefined && markup`<span>expected <code>${expected}</code>, got <code>${actual}</code></span>`,
+    ];
+    return [{ cells }];
+  });
+  const body = rows.length > 0 ? table(['Recipe', 'Issue', 'Status', 'Seen'], rows) : nothing('The map marks none.');
+  return section('bugs', 'Known bugs', body);
+}
+
+export function routesSection({ routes }: ReportData): Markup {
+  if (!routes)
+    return section('routes', 'Routes', nothing(markup`No server was found. Set <code>entry</code> in the config.`));
+  const body = table(['Route', 'Owner', 'Driven', 'Proven', 'Source'], routes.map(routeRow));
+  return section('routes', 'Routes', body, filters('routes', ROUTE_FILTERS));
+}
+
+function routeRow({ method, path, file, line, owners, excluded, deprecated, driven, proven }: ReportRoute): Row {
+  const gaps = [owners.length === 0 && 'unowned', !driven && 'undriven', !proven && 'unproven'];
+  const answer = (yes: boolean): Markup =>
+    markup`<span class="mark ${yes ? 'pass' : 'unrun'}">${yes ? 'yes' : 'no'}</span>`;
+  const ownerless = excluded
+    ? markup`<span class="quiet">excluded</span>`
+    : markup`<span class="badge fail">unowned</span>`;
+  const cells = [
+    markup`<code class="route"><b>${method}</b> ${path}</code>${deprecated && markup` <span class="tag">deprecated</span>`}`,
+    owners.length > 0 ? owners.map((id) => markup`<a href="#${familyAnchor(id)}">${id}</a> `) : ownerless,
+    answer(driven),
+    answer(proven),
+    markup`<code class="quiet">${file}:${line}</code>`,
+  ];
+  return { cells, tags: excluded ? 'excluded' : gaps.filter(Boolean).join(' ') };
+}
+
+export function historySection(data: ReportData): Markup {
+  const { history } = data;
+  if (history.length === 0) return section('history', 'History', nothing('There has been no run yet.'));
+  const anchors = new Map(recipesOf(data).map((recipe) => [labelOf(recipe), recipeAnchor(recipe)]));
+  const rows = history.slice(-SHOWN_RUNS).map((run) => runRow(run, anchors));
+  const earlier = history.length - rows.length;
+  return section('history', 'History', [
+    table(['Run', 'Commit', 'Result', 'Time', 'Changes'], rows.reverse()),
+    earlier > 0 &&
+      markup`<p class="quiet"><code>featuremap results history</code> lists ${count(earlier, 'earlier run')} too.</p>`,
+  ]);
+}
+
+function runRow(run: HistoryEntry, anchors: ReadonlyMap<string, string>): Row {
+  const link = (name: RecipeName): Markup => {
+    const [text, anchor] = [name.ids[0] ?? labelOf(name), anchors.get(labelOf(name))];
+    return anchor === undefined
+      ? markup` <code>${text}</code>`
+      : markup` <a href="#${anchor}"><code>${text}</code></a>`;
+  };
+  const change = (tone: string, text: string, names: readonly RecipeName[]): Content =>
+    names.length > 0 &&
+    markup`<p><span class="mark ${tone}">${text}</span>${names.slice(0, NAMED_CHANGES).map(link)}${
+      names.length > NAMED_CHANGES && ` and ${names.length - NAMED_CHANGES} more`
+    }</p>`;
+  const counts = STATUSES.filter((status) => run.summary[status] > 0).map((status) =>
+    badge(status === 'skipped' ? 'unrun' : status, run.summary[status]),
+  );
+  const cells = [
+    markup`<span class="mark ${run.ok ? 'pass' : 'fail'}" role="img" aria-label="${run.ok ? 'ok' : 'failed'}"></span>${moment(run.startedAt)}`,
+    run.commit !== null &&
+      markup`<code>${run.commit.slice(0, 8)}</code>${run.dirty && markup` <span class="tag">edited</span>`}`,
+    markup`<span class="badges">${counts}</span>`,
+    formatDuration(run.durationMs),
+    [change('fail', 'Newly failing', run.newlyFailing), change('pass', 'Newly passing', run.newlyPassing)],
+  ];
+  return { cells };
+}
