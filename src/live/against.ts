@@ -11,6 +11,7 @@ import { describeEnding, runBash, tail } from './shell.js';
 import { openFailures } from './verdicts.js';
 
 const SETUP_SECONDS = 1800;
+const SETUP_HELP = 'help: if the server must be built first, set `run.setup` in the config';
 
 export interface Replayed {
   plan: FamilyPlan;
@@ -43,6 +44,7 @@ export async function compareWithCommit(
         const earlier: FamilyOutcome = trouble
           ? { steps: new Map(), error: trouble }
           : await replayFamily(there, upTo(plan, failures), join(evidence, plan.family.id, 'against'));
+        if (earlier.error && setup === undefined) earlier.error += `\n${SETUP_HELP}`;
         for (const [index, failure] of failures) decide(failure, index, earlier, name);
       }
     } catch (error) {
@@ -82,14 +84,14 @@ function decide({ result }: Outcome, index: number, earlier: FamilyOutcome, comm
   const before = earlier.steps.get(index)?.result;
   const ran = [...earlier.steps.values()].some((one) => !['skipped', 'blocked'].includes(one.result.status));
   const status = before?.status ?? (index === PRECONDITIONS && ran ? 'pass' : 'skipped');
-  const say = (text: string): string => (result.reason = [result.reason, text].filter(Boolean).join('; '));
-  if (status === 'skipped')
-    return void say(`no verdict from ${commit}: ${earlier.error ?? before?.reason ?? 'stopped'}`);
-  result.verdict = status === 'fail' ? 'pre-existing' : 'regression';
+  let finding = `no verdict from ${commit}: ${earlier.error ?? before?.reason ?? 'the run was stopped'}`;
+  if (status === 'fail') {
+    result.verdict = 'pre-existing';
+    finding = `it fails on ${commit} too, at line ${before?.failure?.line}`;
+  } else if (status !== 'skipped') {
+    result.verdict = 'regression';
+    finding = `on ${commit} it ends as ${status}`;
+  }
+  result.reason = [result.reason, finding].filter(Boolean).join('; ');
   result.evidence.push(...(before?.evidence.slice(0, 1) ?? []));
-  say(
-    status === 'fail'
-      ? `it fails on ${commit} too, at line ${before?.failure?.line}`
-      : `on ${commit} it ends as ${status}`,
-  );
 }

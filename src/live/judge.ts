@@ -65,7 +65,9 @@ function couldNotTry({ exitCode, args }: Exchange): boolean {
 
 function problemOf(seen: Observation): Judgement['problem'] {
   if (seen.exitCode === null) return { message: `timed out after ${seen.timeoutSeconds} s` };
-  const mismatches = failedCall(seen)?.failures ?? [];
+  const mismatches = (failedCall(seen)?.failures ?? []).map((one) =>
+    one.check === '.' ? { ...one, check: 'body' } : one,
+  );
   if (mismatches.length === 0) {
     return { message: `the command exited with ${seen.exitCode}`, expected: 'exit 0', actual: `exit ${seen.exitCode}` };
   }

@@ -16,6 +16,7 @@ import { tail } from './shell.js';
 
 /** The key check or the router may have given these, without the route's handler. */
 const UNPROVEN_STATUSES = [401, 404, 405];
+const MAX_OBJECT_CHARS = 1200;
 
 export interface Outcome {
   result: RecipeResult;
@@ -80,7 +81,7 @@ export async function replayRecipe(
     durationMs,
     failure: problem && {
       ...{ line, command: codeAt(blocks, line), ...problem },
-      ...{ exitCode: seen.exitCode, output: tail(output), replay: replay.map(shellQuote).join(' ') },
+      ...{ exitCode: seen.exitCode, output: closingOutput(output), replay: replay.map(shellQuote).join(' ') },
     },
     routes: routesThatAnswered(context, exchanges),
     evidence: keepEvidence(session, base, index, transcript, redactor.json(exchanges)).map((path) =>
@@ -88,6 +89,17 @@ export async function replayRecipe(
     ),
   });
   return { result, transcript, lastRequest: problem && seen.lastExchange?.answered };
+}
+
+/** The output from the last indented JSON object on, which is the last harness call's, with that object on one line. */
+function closingOutput(output: string): string {
+  const start = `\n${output}`.lastIndexOf('\n{\n');
+  const end = start < 0 ? -1 : output.indexOf('\n}', start);
+  if (end < 0) return tail(output);
+  const object = output.slice(start, end + 2).replace(/\n */g, ' ');
+  return tail(
+    `${object.length > MAX_OBJECT_CHARS ? `${object.slice(0, MAX_OBJECT_CHARS)}...` : object}${output.slice(end + 2)}`,
+  );
 }
 
 function transcriptOf(exchanges: readonly Exchange[], output: string, inFull: boolean): string {

@@ -117,7 +117,12 @@ test('a predicate tells the known bug from another failure, and each family has 
   });
   expect(run.results[0]).toMatchObject({
     reason: 'this is not the known bug (status: expected eq 500, got 204)',
-    failure: { expected: 'status 409', actual: 'status 204', replay: 'featuremap run F01.other --var LIMIT=2' },
+    failure: {
+      output: expect.stringMatching(/^\{ "version": 1, "ok": false.*"DELETE".* \}\nfailed status: .*$/),
+      expected: 'status 409',
+      actual: 'status 204',
+      replay: 'featuremap run F01.other --var LIMIT=2',
+    },
   });
 });
 

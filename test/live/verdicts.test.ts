@@ -62,6 +62,19 @@ test('rounds that disagree are flaky, and a run needs no route table', async () 
   });
 });
 
+test('a checkout whose server will not start gives no verdict, and the cure', async () => {
+  const repo = project({
+    'featuremap.yaml': config(`test -e built && ${TINY_SERVER}`),
+    ...family('F01', [{ id: 'one', code: 'false' }]),
+  });
+  repo.write({ built: '' });
+  const { status, results } = await repo.run(['--against', 'main']);
+  expect([status, results]).toMatchObject([
+    1,
+    [{ verdict: null, reason: expect.stringMatching(/^no verdict.*set `run.setup`/s) }],
+  ]);
+});
+
 test.for([
   ['touch built', 'regression', /ends as pass/],
   ['echo no compiler; exit 4', null, /^no verdict from \w{8}: `run.setup` exited with 4:\nno compiler$/],

@@ -94,7 +94,7 @@ test('evidence is cut to size, and comes only from the results folder', async ()
   symlinkSync(join(repo.root, 'private.txt'), join(repo.root, '.featuremap/link'));
   expect((await gather(repo.root)).families[0]?.recipes[0]?.evidence).toEqual(
     evidence.map((path) =>
-      path.endsWith('long') ? { path, text: `[earlier text left out]\n${'a'.repeat(31_997)}end` } : { path },
+      path.endsWith('long') ? { path, text: `${'a'.repeat(16_000)}\n[left out]\n${'a'.repeat(15_997)}end` } : { path },
     ),
   );
 

@@ -20,12 +20,13 @@ export function withEvidence(root: string, families: readonly ReportFamily[]): R
   }));
 }
 
-/** A file that does not fit is cut from the start, since a failure is at the end. */
+/** A file that does not fit loses its middle: a transcript opens with the calls, and a failure is at the end. */
 function excerpts(root: string, paths: readonly string[], room: number): EvidenceFile[] {
   return paths.map((path) => {
     const text = room < SMALLEST_EXCERPT ? undefined : readIfThere(root, path);
     if (text === undefined) return { path };
-    const excerpt = text.length > room ? `[earlier text left out]\n${text.slice(-room)}` : text;
+    const half = Math.floor(room / 2);
+    const excerpt = text.length > room ? `${text.slice(0, half)}\n[left out]\n${text.slice(-half)}` : text;
     room -= excerpt.length;
     return { path, text: excerpt };
   });

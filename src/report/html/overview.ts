@@ -58,7 +58,7 @@ ${bar([['route', amount]], mapped.length)}<p class="quiet">${meaning}</p></div>`
       ({ owners }) => owners.length > 0,
     ),
     tile('driven', 'A recipe calls them', ({ driven }) => driven),
-    tile('proven', 'They answered in a replay', ({ proven }) => proven),
+    tile('proven', 'A replay reached them', ({ proven }) => proven),
   ];
 }
 

@@ -13,7 +13,7 @@ export const REPORT_VERSION = 1;
 
 const NAVIGATION = {
   families: 'Families',
-  bugs: 'Known bugs',
+  bugs: 'Bugs',
   routes: 'Routes',
   recipes: 'Recipes',
   history: 'History',

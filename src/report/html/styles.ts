@@ -113,6 +113,7 @@ dt, .evidence summary { color: var(--quiet); }
   header, nav > div, main, footer { padding-inline: 0.9rem; }
   nav > div { gap: 0.9rem; justify-content: space-between; font-size: 0.9rem; }
   .filters, .filters input { flex: 1 1 100%; min-width: 0; }
+  .filters output:empty { position: absolute; }
   .filters select { flex: none; }
   .filters output { order: 1; }
   thead, td:empty { display: none; }
