@@ -76,12 +76,12 @@ test('a damaged file is read without a crash, and every position lies in it', ()
   fc.assert(fc.property(mutated, holds), RUNS);
 });
 
-test('holding fence bodies out changes no block', () => {
+test('showing the parser only an excerpt changes no block', () => {
   const blocksOf = (root) =>
     descendants(root, 'code', 'heading', 'paragraph', 'listItem').map(({ type, position }) => [
       type,
       position?.start.offset,
-      position?.end.line,
+      position?.end.offset,
     ]);
   const holds = (text: string) => {
     expect(blocksOf(new Document(PETS_FILE, text).root)).toEqual(blocksOf(fromMarkdown(text)));

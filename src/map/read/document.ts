@@ -1,9 +1,8 @@
 import type { Nodes, Root } from 'mdast';
 import { fromMarkdown, type Options } from 'mdast-util-from-markdown';
-import { UsageError } from '../../support/errors.js';
 import type { Position, Span } from '../../support/position.js';
-import { MAX_NESTING, MAX_PARAGRAPH_LENGTH, MAX_PROSE_LINES } from '../limits.js';
-import { excerptOf, type Excerpt } from './hold-out.js';
+import { refuseExcess } from './excess.js';
+import { wholeText, withoutFenceBodies, withTextFolded, type ExcerptLine } from './hold-out.js';
 
 const INLINE_CONSTRUCTS = [
   ...['attention', 'autolink', 'characterEscape', 'characterReference', 'codeText', 'hardBreakEscape'],
@@ -11,15 +10,9 @@ const INLINE_CONSTRUCTS = [
 ];
 const BLOCKS_ONLY: Options = { extensions: [{ disable: { null: INLINE_CONSTRUCTS } }] };
 
-const MARKER = String.raw`(?:>|(?:[-*+]|\d{1,9}[.)])[ \t])`;
-const STARTS_BLOCK = new RegExp(String.raw`^[ \t]*(?:${MARKER}|\|)`);
-const TOO_DEEP = new RegExp(
-  String.raw`^(?:(?:[ \t]*${MARKER}){${MAX_NESTING + 1}}|(?: {${MAX_NESTING * 4}}|\t{${MAX_NESTING}})[ \t]*${MARKER})`,
-);
-
 /**
  * A parsed markdown file. Nodes have their true positions but no trustworthy values, since fence bodies and (by
- * default) inline syntax are kept from the parser: read their text from here.
+ * default) paragraphs' text are kept from the parser: read their text from here.
  */
 export class Document {
   readonly lines: readonly string[];
@@ -37,11 +30,14 @@ export class Document {
       this.lineStarts.push(offset);
       offset += line.length + 1;
     }
-    const excerpt = excerptOf(this.lines, true);
-    const root = this.parse(excerpt);
-    // What looked like a fence may stand in a comment or in indented code.
-    const fences = new Set(descendants(root, 'code').map((node) => this.spanOf(node).line));
-    this.root = excerpt.emptied.every((line) => fences.has(line)) ? root : this.parse(excerptOf(this.lines, false));
+    const prose = withoutFenceBodies(this.lines);
+    refuseExcess(file, prose);
+    const excerpt = syntax === BLOCKS_ONLY ? withTextFolded(prose) : prose;
+    this.root = this.parse(excerpt);
+    if (this.bearsOut(excerpt)) return;
+    const whole = wholeText(this.lines);
+    refuseExcess(file, whole);
+    this.root = this.parse(whole);
   }
 
   /** Offsets into `text`. */
@@ -58,8 +54,8 @@ export class Document {
   }
 
   span(start: number, end: number): Span {
-    const { line: endLine, column: endColumn } = this.positionAt(end);
-    return { ...this.positionAt(start), endLine, endColumn };
+    const [from, to] = [this.positionAt(start), this.positionAt(end)];
+    return { line: from.line, column: from.column, endLine: to.line, endColumn: to.column };
   }
 
   lineSpan(line: number): Span {
@@ -76,41 +72,31 @@ export class Document {
     return { line: low + 1, column: offset - (this.lineStarts[low] as number) + 1 };
   }
 
-  private parse({ text, origins }: Excerpt): Root {
-    this.refuseExcess(origins);
-    const root = fromMarkdown(text, this.syntax);
+  private parse(excerpt: readonly ExcerptLine[]): Root {
+    const root = fromMarkdown(excerpt.map(({ text }) => text).join('\n'), this.syntax);
+    const original = (point: Position): Position & { offset: number } => {
+      const { text = '', first = 0, last = 0, assumes } = excerpt[point.line - 1] ?? {};
+      const pastFold = assumes === 'text' && point.column > text.length;
+      const [index, column] = pastFold ? [last, (this.lines[last] as string).length + 1] : [first, point.column];
+      return { line: index + 1, column, offset: (this.lineStarts[index] as number) + column - 1 };
+    };
     const restore = (node: Nodes): void => {
-      for (const end of ['start', 'end'] as const) {
-        if (!node.position) continue;
-        const { line, column } = node.position[end];
-        const origin = origins[line - 1] ?? 0;
-        node.position[end] = { line: origin + 1, column, offset: (this.lineStarts[origin] as number) + column - 1 };
-      }
+      node.position &&= { start: original(node.position.start), end: original(node.position.end) };
       if ('children' in node) node.children.forEach(restore);
     };
     restore(root);
     return root;
   }
 
-  private refuseExcess(origins: readonly number[]): void {
-    if (origins.length > MAX_PROSE_LINES) {
-      const message = `${this.file} has more than the limit of ${MAX_PROSE_LINES} lines outside code fences`;
-      throw new UsageError(message, 'split the file');
+  /** What looked like a fence or like text may stand in a comment, or in indented code. */
+  private bearsOut(excerpt: readonly ExcerptLine[]): boolean {
+    const found = Array<ExcerptLine['assumes']>(this.lines.length);
+    for (const node of descendants(this.root, 'code', 'paragraph', 'heading')) {
+      const { line, endLine } = this.spanOf(node);
+      if (node.type !== 'code') found.fill('text', line - 1, endLine);
+      else if (/^[`~]/.test(this.textOf(node))) found[line - 1] = 'fence';
     }
-    let [start, length] = [0, 0];
-    for (const index of origins) {
-      const line = this.lines[index] as string;
-      if (TOO_DEEP.test(line)) {
-        const message = `${this.file}:${index + 1} nests lists or quotes deeper than the limit of ${MAX_NESTING}`;
-        throw new UsageError(message, 'flatten them');
-      }
-      if (length === 0 || STARTS_BLOCK.test(line)) [start, length] = [index, 0];
-      length = line.trim() === '' ? 0 : length + line.length;
-      if (length > MAX_PARAGRAPH_LENGTH) {
-        const message = `${this.file}:${start + 1} has a paragraph longer than the limit of ${MAX_PARAGRAPH_LENGTH} characters`;
-        throw new UsageError(message, 'split it');
-      }
-    }
+    return excerpt.every(({ first, assumes }) => assumes === undefined || found[first] === assumes);
   }
 }
 

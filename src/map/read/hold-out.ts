@@ -1,39 +1,66 @@
-// The markdown parser pays for every character, and nearly half of a map is shell that it need not see.
+// The markdown parser pays for every character, but we need only the blocks from it. So it is shown an excerpt:
+// no fence bodies, and one letter for each run of plain text. Document checks each such guess against the result.
 
-export interface Excerpt {
+/** Line indexes count from 0. */
+export interface ExcerptLine {
   text: string;
-  /** For each line of `text`, its index among the file's lines. */
-  origins: number[];
-  /** The file's lines, from 1, that open a fence whose body was left out. */
-  emptied: number[];
+  /** The file's line that it stands for. */
+  first: number;
+  /** The last such line, where text was folded into it. */
+  last: number;
+  /** The block that the parser must find here for the excerpt to be faithful. */
+  assumes?: 'fence' | 'text';
 }
 
 const OPENING = /^( *)(`{3,}(?=[^`]*$)|~{3,})/;
+/** An indent, perhaps a bullet, and then something that opens no block but a paragraph. */
+const TEXT = /^([ \t]*([-*+][ \t]+)?)(?:\*\*|__)?(?:[\p{L}("'$]|``?[^`])/u;
 
 export function closesFence(line: string, marker: string): boolean {
   const text = line.trim();
   return text.startsWith(marker) && text.replaceAll(marker.charAt(0), '') === '';
 }
 
-/** The lines after the front matter; with `emptyFences`, without the bodies of fences that plainly are such. */
-export function excerptOf(lines: readonly string[], emptyFences: boolean): Excerpt {
-  const origins: number[] = [];
-  const emptied: number[] = [];
+/** Every line after the front matter. */
+export function wholeText(lines: readonly string[]): ExcerptLine[] {
+  return lines.map((text, index) => ({ text, first: index, last: index })).slice(frontMatterLength(lines));
+}
+
+/** The same without the bodies of fences that plainly are such. */
+export function withoutFenceBodies(lines: readonly string[]): ExcerptLine[] {
+  const excerpt: ExcerptLine[] = [];
+  const keep = (index: number, assumes?: 'fence'): void => {
+    excerpt.push({ text: lines[index] as string, first: index, last: index, assumes });
+  };
   for (let index = frontMatterLength(lines); index < lines.length; index++) {
-    origins.push(index);
-    const [, indent, marker] = (emptyFences && OPENING.exec(lines[index] as string)) || [];
-    if (indent === undefined || marker === undefined) continue;
+    const [, indent, marker] = OPENING.exec(lines[index] as string) ?? [];
+    if (indent === undefined || marker === undefined) {
+      keep(index);
+      continue;
+    }
     const end = fenceEnd(lines, index, indent, marker);
     if (lines[end]?.startsWith(indent + marker)) {
-      emptied.push(index + 1);
-      origins.push(end);
-      index = end;
+      keep(index, 'fence');
+      keep(end);
     } else {
       // What ends this fence depends on the list around it, which only the parser knows.
-      while (index < Math.min(end, lines.length - 1)) origins.push(++index);
+      for (let inner = index; inner <= end && inner < lines.length; inner++) keep(inner);
     }
+    index = end;
   }
-  return { text: origins.map((index) => lines[index]).join('\n'), origins, emptied };
+  return excerpt;
+}
+
+export function withTextFolded(excerpt: readonly ExcerptLine[]): ExcerptLine[] {
+  const folded: ExcerptLine[] = [];
+  for (const line of excerpt) {
+    const [, margin, bullet] = TEXT.exec(line.text) ?? [];
+    const previous = folded.at(-1);
+    if (margin === undefined) folded.push(line);
+    else if (bullet === undefined && previous?.assumes === 'text') previous.last = line.last;
+    else folded.push({ ...line, text: `${margin}x`, assumes: 'text' });
+  }
+  return folded;
 }
 
 /** The first line that may close the fence or the bullet that holds it. */
