@@ -1,7 +1,6 @@
-// Bundled by itself as dist/api.cjs: Node loads one CommonJS file much faster than twenty modules.
+// `featuremap api`, bundled by itself as dist/api.cjs: Node loads one CommonJS file much faster than twenty modules.
 import { api } from '../control/verbs/api.js';
+import { enter } from './entry.js';
 import { runVerb } from './verbs.js';
 
-export function runApi(args: readonly string[]): Promise<void> {
-  return runVerb(args, () => api);
-}
+void enter((args) => runVerb(args, () => api));

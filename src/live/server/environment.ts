@@ -7,10 +7,10 @@ import { readRun, type Run } from './run.js';
 const REFERENCE = /\$(\$?)\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
 /** The words that start this installation of featuremap, wherever in the package this code was bundled. */
-export function ownCommand(): [string, string] {
+export function ownCommand(entry: 'cli.js' | 'api.cjs' = 'cli.js'): string[] {
   let folder = dirname(fileURLToPath(import.meta.url));
   while (!existsSync(join(folder, 'package.json')) && dirname(folder) !== folder) folder = dirname(folder);
-  return [process.execPath, join(folder, 'dist', 'cli.js')];
+  return [process.execPath, join(folder, 'dist', entry)];
 }
 
 export function runVariables({ dir, url, key }: Run): NodeJS.ProcessEnv {
