@@ -35,6 +35,15 @@ const MARKERS: Record<string, [status: string, code: string]> = {
   'own-trap': ['xfail', "trap 'true' EXIT\nfalse  # bug"],
   'failing-trap': ['fail', "trap 'false' EXIT\ntrue  # bug"],
   'syntax-error': ['fail', 'true  # bug\nif then'],
+  'unset-variable': ['xfail', 'true\n: "${NO_SUCH_VARIABLE:?}"  # bug\ntrue'],
+  'unset-later': ['fail', 'true  # bug\nset -u; echo "$NO_SUCH_VARIABLE"'],
+  'after-done': ['xfail', 'for N in 1 2; do\n  test $N = 1\ndone  # bug'],
+  'double-brackets': ['xfail', 'true\n[[ a = b ]]  # bug'],
+  arithmetic: ['xfail', 'true\n(( 1 == 2 ))  # bug'],
+  'own-options': ['xfail', 'set -uxC; IFS=:\nfalse  # bug'],
+  'in-case': ['xfail', 'case a in\n  a) false ;;  # bug\nesac'],
+  'after-condition': ['fail', 'check() {\n  false  # bug\n}\nif check; then true; fi\nfalse'],
+  'after-tolerated-capture': ['fail', 'get() {\n  false  # bug\n}\nX=$(get) || true\nfalse'],
   'no-call': ['fail', 'false  # bug: status ne 200'],
   'wrong-arguments': ['fail', 'featuremap api GET /health --no-such-flag  # bug'],
   'no-program': ['fail', 'no-such-program-here  # bug'],
@@ -117,20 +126,36 @@ test('variables carry over, with arrays and the export flag; functions, traps an
   expect(repo.read('trapped')).toBe('once\n');
 });
 
+test('a map with a BOM and CRLF, in a folder with spaces, replays like a clean one', async () => {
+  const [text = ''] = Object.values(
+    family('F01', [{ id: 'bug', marker: 'known bug', code: 'test a = \\\n  a\nfalse  # bug: exit 1' }]),
+  );
+  const run = await project({ 'la carte/F01-é.md': `\ufeff${text.replaceAll('\n', '\r\n')}` }).run([
+    '--map',
+    'la carte',
+  ]);
+  expect(run.results).toMatchObject([
+    {
+      status: 'xfail',
+      failure: { command: 'false  # bug: exit 1', replay: "featuremap run F01.bug --map 'la carte'" },
+    },
+  ]);
+});
+
 test('a timeout fails even a known bug, and ends what the recipe started', async () => {
   const repo = project(
     family('F01', [
       { id: 'slow', marker: 'known bug', code: 'sleep 600 & echo $! > sleeper\nsleep 600  # bug' },
-      { id: 'patient', prose: 'Timeout: 60', code: 'sleep 1.2' },
+      { id: 'patient', prose: 'Timeout: 60', code: 'sleep 2.1' },
     ]),
   );
-  const run = await repo.run(['--timeout', '1', '--keep-going']);
+  const run = await repo.run(['--timeout', '2', '--keep-going']);
   expect(run.statuses).toEqual({ 'F01.slow': 'fail', 'F01.patient': 'pass' });
   expect(run.results[0]?.failure).toMatchObject({
-    message: 'timed out after 1 s',
+    message: 'timed out after 2 s',
     line: repo.lineOf('F01', '# bug'),
     exitCode: null,
-    replay: 'featuremap run F01.slow --timeout 1',
+    replay: 'featuremap run F01.slow --timeout 2',
   });
   expect([isRunning(repo.read('sleeper')), repo.leftovers()]).toEqual([false, []]);
 });
