@@ -15,11 +15,13 @@ for (const filters of document.querySelectorAll('.filters')) {
     for (const { element, tags, text } of items) {
       element.hidden = !(words.every((word) => text.includes(word)) && (!menu.value || tags.includes(menu.value)));
     }
+    const found = items.filter(({ element }) => !element.hidden).length;
     for (const { element, open } of groups) {
       element.hidden = filtering && !element.querySelector('[data-tags]:not([hidden])');
-      element.open = filtering || open;
+      // Laying out a whole large map would make the first keystroke lag.
+      element.open = open || (filtering && found <= 200);
     }
-    output.value = filtering ? items.filter(({ element }) => !element.hidden).length + ' of ' + items.length : '';
+    output.value = filtering ? found + ' of ' + items.length : '';
   };
   filters.addEventListener('input', apply);
   filters.addEventListener('clear', () => {
