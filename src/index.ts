@@ -4,6 +4,10 @@ export { openWorkspace, workspaceAtRevision, type Workspace, type WorkspaceOptio
 export { memoryTree } from './repo/memory-tree.js';
 export { readText, type Tree } from './repo/tree.js';
 export { EnvironmentError, FeaturemapError, UsageError } from './support/errors.js';
+export type { Route } from './routes/route.js';
+export type { RouteTable, ServedRoute, Unresolved } from './routes/table.js';
+export { findServers, type Server } from './source/find-servers.js';
+export { findRoutes, loadRoutes } from './source/load-routes.js';
 export { findMap, loadMap } from './map/load.js';
 export { loadCoverage, type Coverage, type Drive, type RouteCoverage } from './project/coverage.js';
 export { listIds, type IdEntry } from './map/ids.js';

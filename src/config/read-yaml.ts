@@ -10,6 +10,7 @@ export function readYaml<T extends z.ZodMiniType>(file: string, text: string, sc
   const lines = new LineCounter();
   const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
   const at = (offset: number): string => `${file}:${lines.linePos(offset).line}`;
+  refusePasted(text, at);
   const [syntaxError] = document.errors;
   if (syntaxError) {
     throw new UsageError(
@@ -33,6 +34,23 @@ export function readYaml<T extends z.ZodMiniType>(file: string, text: string, sc
     `${at(offsetOf(document, path))}: unknown key ${path.join('.')}`,
     `did you mean ${nearest(unknown, valid, Infinity)}? The keys here are ${valid.join(', ')}`,
   );
+}
+
+/** What comes along when YAML is copied from a web page or a chat. */
+const PASTED = [
+  { pattern: /^```/m, cause: 'a markdown fence is not YAML', cure: 'remove the lines that start with ```' },
+  {
+    pattern: /^ *(- |[\w./-]+:|-)?\u00a0/m,
+    cause: 'a no-break space stands where YAML needs a plain one',
+    cure: 'retype the spaces on that line',
+  },
+];
+
+function refusePasted(text: string, at: (offset: number) => string): void {
+  for (const { pattern, cause, cure } of PASTED) {
+    const offset = text.search(pattern);
+    if (offset >= 0) throw new UsageError(`${at(offset)}: ${cause}`, cure);
+  }
 }
 
 /** A key with nothing after it, as is left when its lines are commented out, counts as absent. */

@@ -7,7 +7,10 @@ import { replayKeys } from './replay-keys.js';
 import { sourceKeys } from './source-keys.js';
 
 export const configSchema = z.strictObject({
-  version: key('The version of this format.', z.literal(1, 'this release reads version 1 only; upgrade featuremap')),
+  version: key(
+    'The version of this format.',
+    z.literal([1, '1'], 'this release reads version 1 only; upgrade featuremap'),
+  ),
   map: key('The folder of the feature map.', repositoryPath),
   ...sourceKeys,
   ...contractKeys,

@@ -1,0 +1,88 @@
+// A git repository with a server, a generated map and an installed hook.
+import { spawnSync } from 'node:child_process';
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { generateMap } from './map.mjs';
+
+export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
+
+const inherited = Object.entries(process.env).filter(
+  ([name]) => !/^(GIT_|FEATUREMAP_|NODE_EXTRA_CA_CERTS$)/.test(name),
+);
+export const ENVIRONMENT = { ...Object.fromEntries(inherited), GIT_CONFIG_GLOBAL: '/dev/null', NO_COLOR: '1' };
+
+export function execute(command, cwd, { env = {}, mayFail = false } = {}) {
+  const [program, ...args] = command;
+  const result = spawnSync(program, args, {
+    cwd,
+    env: { ...ENVIRONMENT, ...env },
+    encoding: 'utf8',
+    maxBuffer: 2 ** 30,
+  });
+  if (result.status !== 0 && !mayFail)
+    throw new Error(`${command.join(' ')} failed:\n${(result.stdout + result.stderr).slice(0, 2000)}`);
+  return result;
+}
+
+/** `server` has an `entry`, and its `files` or the `folder` to copy them from. */
+export function createProject(root, server, size) {
+  const write = (files) => {
+    for (const [path, text] of Object.entries(files)) {
+      mkdirSync(dirname(join(root, path)), { recursive: true });
+      writeFileSync(join(root, path), text);
+    }
+  };
+  const git = (...args) =>
+    execute(['git', '-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', ...args], root);
+  const featuremap = (...args) => execute([process.execPath, CLI, ...args], root);
+  if (server.folder)
+    cpSync(server.folder, root, { recursive: true, filter: (path) => !/\/(\.git|node_modules|\.venv)$/.test(path) });
+  write({ ...server.files, 'featuremap.yaml': `map: feature-map\nentry: ${server.entry}\n` });
+  git('init', '--quiet');
+  const { routes } = JSON.parse(featuremap('routes', '--format', 'json').stdout);
+  const map = generateMap(
+    routes.filter(({ method }) => method !== 'HEAD' && method !== 'OPTIONS'),
+    size,
+  );
+  write(map);
+  git('add', '--all');
+  git('commit', '--quiet', '--message', 'Start');
+  featuremap('hook', 'install');
+
+  let edition = 0;
+  /** Stages a change that no run has seen, in place of the last one. */
+  const stage = (path, change) => {
+    git('reset', '--quiet', '--hard');
+    if (!path) return;
+    write({ [path]: change(readFileSync(join(root, path), 'utf8'), ++edition) });
+    git('add', path);
+  };
+  const { handler } = routes.filter((route) => route.handler)[routes.length >> 1];
+  return {
+    root,
+    routes: routes.length,
+    mapBytes: Object.values(map).join('').length,
+    shellBytes: Object.values(map)
+      .join('')
+      .match(/```sh\n[^]*?```/g)
+      .join('').length,
+    changeNothing: () => stage(),
+    changeMap: () => stage(Object.keys(map)[0], (text, number) => text.replace('Edition 0', `Edition ${number}`)),
+    changeHandler: () => stage(handler.file, (text, number) => withStatement(text, handler, number)),
+  };
+}
+
+/** Adds a statement at the start of a handler's body. */
+function withStatement(text, { file, line }, number) {
+  const lines = text.split('\n');
+  const opening = lines.findIndex(
+    (content, index) => index >= line - 1 && /[:{]$/.test(content) && !content.startsWith('@'),
+  );
+  lines.splice(
+    opening + 1,
+    0,
+    `${/^\s*/.exec(lines[opening + 1])[0]}${file.endsWith('.py') ? 'print' : 'console.log'}(${number})`,
+  );
+  return lines.join('\n');
+}
