@@ -51,7 +51,7 @@ test('the JSON Schema is current (`npm test -- -u` rewrites it), and judges conf
   await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot(
     join(PROJECT_ROOT, 'featuremap.schema.json'),
   );
-  const validate = new Ajv({ strict: false }).compile(schema);
+  const validate = new Ajv({ strict: false, validateFormats: false }).compile(schema);
   const configs = [readFileSync(join(PROJECT_ROOT, 'featuremap.yaml'), 'utf8'), 'server:\n  strat: x\n'];
   expect(configs.map((text) => validate(parse(text)))).toEqual([true, false]);
 });

@@ -175,7 +175,7 @@ test.each([
   ],
   [
     'endless work',
-    `${EXPRESS}for (let a = 0; a < 4000; a++) for (let b = 0; b < 4000; b++) x = a + b;`,
+    `${EXPRESS}for (let a = 0; a < 400; a++) for (let b = 0; b < 400; b++) for (let c = 0; c < 400; c++);`,
     0,
     'takes more than 5000000 steps',
   ],

@@ -5,7 +5,8 @@ export const LIMITS = {
   detourSteps: 30_000,
   callDepth: 80,
   recursion: 16,
-  iterations: 5_000,
+  rounds: 500,
+  listLength: 5_000,
   textLength: 10_000,
 };
 

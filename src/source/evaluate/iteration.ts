@@ -83,7 +83,7 @@ export function forEachItem(machine: Machine, collection: Value, visit: (item: V
 
 export function append(machine: Machine, list: List, { items, open }: List): void {
   machine.spend(items.length);
-  const room = Math.max(0, LIMITS.iterations - list.items.length);
+  const room = Math.max(0, LIMITS.listLength - list.items.length);
   list.items = [
     ...list.items,
     ...items.slice(0, room).map((item) => machine.branches.conditionalItem(item, list.born)),

@@ -186,7 +186,7 @@ function runLoop(machine: Machine, { test, step, body, line }: Of<'loop'>, scope
         () => NORMAL,
       );
     const endless = !test || test.kind === 'literal';
-    ended = endless || likely === undefined || index >= LIMITS.iterations;
+    ended = endless || likely === undefined || index >= LIMITS.rounds;
     return ended && !endless ? machine.environment.onLastRound({ file: scope.module.file, line }, run) : run();
   });
 }

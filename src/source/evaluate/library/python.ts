@@ -55,7 +55,7 @@ const getAttribute: Behaviour = ({ args }, machine) =>
 const range: Behaviour = ({ args }, machine) =>
   acrossAll(machine, args, (bounds) => {
     const [start, end] = bounds.length === 1 ? [0, bounds[0]] : bounds;
-    if (typeof start !== 'number' || typeof end !== 'number' || bounds.length > 2 || end - start > LIMITS.iterations)
+    if (typeof start !== 'number' || typeof end !== 'number' || bounds.length > 2 || end - start > LIMITS.listLength)
       return UNKNOWN;
     machine.spend(Math.max(0, end - start));
     return new List(Array.from({ length: end - start }, (_, index) => start + index));
