@@ -43,9 +43,10 @@ Mend the recipe, or the document.`,
   async check({ workspace, loadCalls, report }) {
     const file = documentFile(workspace);
     if (file === undefined) return;
-    const matched = (await loadCalls()).filter(
-      ({ call, routes }) => routes.length === 1 && !call.described && call.method !== 'WS',
-    );
+    const matched = (await loadCalls())
+      .filter(({ call, routes }) => routes.length === 1 && !call.described && call.method !== 'WS')
+      // The calls that `init` drafts are not written yet.
+      .filter((entry) => entry.recipe?.blocked?.reason !== 'draft');
     const requests = matched.flatMap(({ call, routes }) =>
       routes.map(({ path }) => ({ call, route: { method: call.method, path } })),
     );
