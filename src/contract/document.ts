@@ -48,6 +48,16 @@ export class ApiDocument {
     return getOrCreate(this.targets, `${home}\0${reference}`, () => this.find(home, reference));
   }
 
+  /** For a `$ref` that may be only data, in an example or a default. */
+  tryTarget(holder: Node): Target | undefined {
+    try {
+      return this.target(holder);
+    } catch (error) {
+      if (error instanceof UsageError) return undefined;
+      throw error;
+    }
+  }
+
   /** The object that `value` is or refers to; an empty one for anything else. */
   resolve(value: unknown): Node {
     const seen = new Set<Node>();

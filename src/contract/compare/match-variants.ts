@@ -1,6 +1,7 @@
 // Decides which alternative of an old union became which of the new one. Order and names may both have changed.
-import { getOrCreate, groupBy } from '../../support/collections.js';
+import { getOrCreate, groupBy, isRecord } from '../../support/collections.js';
 import { fingerprint } from '../../support/hash.js';
+import { itemsOf } from '../document.js';
 import { pairUp, type Pairing } from '../pairing.js';
 import { typeName, type Schema, type Variant } from '../schema/model.js';
 
@@ -16,16 +17,26 @@ export function matchVariants(before: readonly Variant[], after: readonly Varian
     const pairs = before.map((old, index): [Variant, Variant] => [old, after[index] as Variant]);
     if (pairs.every(([old, now]) => old.type === now.type)) return { pairs, onlyLeft: [], onlyRight: [] };
   }
-  const tagCounts = [before, after].map((side) => groupBy(side, (variant) => tagsOf(variant).join()));
-  const isOnlyOneOfItsType = ({ type }: Variant): boolean =>
-    [before, after].every((side) => side.filter((other) => other.type === type).length === 1);
+  /** Keys only the variants that it tells from all others of their side. */
+  const telling = (keyOf: (variant: Variant) => string): ((variant: Variant) => string[]) => {
+    let sides: Map<string, Variant[]>[] | undefined;
+    return (variant) => {
+      const key = keyOf(variant);
+      sides ??= [before, after].map((side) => groupBy(side, keyOf));
+      return key !== '' && sides.every((side) => side.get(key)?.length === 1) ? [key] : [];
+    };
+  };
+  const outlines = [before, after].map((side) => new Set(side.map(outlineOf)));
+  const likenessKeys = (variant: Variant): string[] =>
+    outlines.every((side) => side.has(outlineOf(variant))) ? [likeness(variant, LIKENESS_DEPTH)] : [];
+  // The cheap ways first: likeness normalises all that lies below a variant.
   const sure = pairUp(before, after, [
     // Two objects with different tags, too: the tag's change says more than one going and another coming.
-    (variant) => (isOnlyOneOfItsType(variant) ? [variant.type] : []),
-    (variant) =>
-      [tagsOf(variant).join()].filter((tags) => tags && tagCounts.every((side) => side.get(tags)?.length === 1)),
-    (variant) => [`${nameOf(variant)} ${likeness(variant, LIKENESS_DEPTH)}`],
-    (variant) => [likeness(variant, LIKENESS_DEPTH)],
+    telling(({ type }) => type),
+    telling((variant) => tagsOf(variant).join()),
+    telling(outlineOf),
+    (variant) => likenessKeys(variant).map((key) => `${nameOf(variant)} ${key}`),
+    likenessKeys,
     (variant) => (nameOf(variant) ? [`${variant.type} ${nameOf(variant)} ${tagsOf(variant).join()}`] : []),
     (variant) => (tagsOf(variant).length > 0 ? [tagsOf(variant).join()] : []),
     (variant) => (nameOf(variant) ? [`${variant.type} ${nameOf(variant)}`] : []),
@@ -42,6 +53,11 @@ export function matchVariants(before: readonly Variant[], after: readonly Varian
   return { pairs: sure.pairs, onlyLeft: [...left], onlyRight: [...right] };
 }
 
+/** Variants that differ in this cannot be alike. */
+function outlineOf(variant: Variant): string {
+  return [variant.type, ...[...(variant.object?.properties.keys() ?? [])].sort(), ...tagsOf(variant)].join();
+}
+
 /** The name of a variant that is a named schema of its own. */
 export function nameOf({ label, union }: Variant): string | undefined {
   return label.path === '' && label !== union ? label.owner : undefined;
@@ -49,11 +65,19 @@ export function nameOf({ label, union }: Variant): string | undefined {
 
 /** Its properties that have one possible value, as `kind="cat"`. */
 export function tagsOf(variant: Variant): string[] {
-  const tagIn = ([name, { variants }]: [string, Schema]): string[] => {
+  const tagIn = ([name, schema]: [string, Schema]): string[] => {
+    const variants = schema.written.some(mayListValues) ? schema.variants : [];
     const values = variants.length === 1 ? variants[0]?.values : undefined;
     return values?.size === 1 ? [`${name}=${[...values].join()}`] : [];
   };
   return getOrCreate(knownTags, variant, () => [...(variant.object?.properties ?? [])].flatMap(tagIn).sort());
+}
+
+/** Spares normalising each plain property of each alternative. */
+function mayListValues(node: unknown): boolean {
+  if (!isRecord(node)) return false;
+  const isOnlyChoice = [node.oneOf, node.anyOf].some((members) => itemsOf(members).length === 1);
+  return isOnlyChoice || ['const', 'enum', '$ref', 'allOf'].some((keyword) => keyword in node);
 }
 
 /** From 0, for variants that cannot be versions of one another, to 1. */

@@ -1,9 +1,9 @@
 import { getOrCreate, unique } from '../../support/collections.js';
 import { UsageError } from '../../support/errors.js';
 import { sameLabel, typeName, type Label, type ObjectShape, type Schema, type Variant } from '../schema/model.js';
-import { isSameText } from '../schema/values.js';
 import { breaks, presenceDifferences, type Difference, type Direction, type Member } from './change.js';
 import { matchVariants, nameOf, tagsOf } from './match-variants.js';
+import { isUnchanged } from './unchanged.js';
 import { describeChange, valueDifferences, type ValueDifference } from './values.js';
 
 export interface SchemaDifference extends Difference {
@@ -59,7 +59,7 @@ export class SchemaComparison {
   }
 
   private compareSchemas(before: Schema, after: Schema, step: Step): void {
-    if (isSameText(before.written, after.written)) return;
+    if (isUnchanged(before, after)) return;
     const { pairs, onlyLeft, onlyRight } = matchVariants(before.variants, after.variants);
     for (const [old, now] of pairs) {
       if (this.isCoveredByAnother(old, now, before, after)) {
@@ -165,6 +165,8 @@ export class SchemaComparison {
   private compareObjects(before: ObjectShape, after: ObjectShape, label: Label, step: Step): void {
     const [wasClosed, isClosed] = [before.others.variants.length === 0, after.others.variants.length === 0];
     for (const name of unique([...before.properties.keys(), ...after.properties.keys()])) {
+      const [was, is] = [before.properties.get(name), after.properties.get(name)];
+      if (was && is && before.required.has(name) === after.required.has(name) && isUnchanged(was, is)) continue;
       const [old, now] = [this.propertyOf(before, name), this.propertyOf(after, name)];
       const home = (now ?? old)?.schema.label;
       if (!home) continue;

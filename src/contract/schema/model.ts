@@ -1,4 +1,5 @@
 // A schema in normal form: a union of variants, each of one type, with no `$ref`, `allOf` or `nullable` left.
+import type { ApiDocument } from '../document.js';
 
 /** Where a schema is written. */
 export interface Label {
@@ -11,6 +12,7 @@ export interface Label {
 /** Schemas form a graph with cycles, and are worked out when first read. */
 export interface Schema {
   readonly label: Label;
+  readonly document: ApiDocument;
   /** The schemas of the document that it stands for. */
   readonly written: readonly unknown[];
   /** None for a schema that accepts nothing. */

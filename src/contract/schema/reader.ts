@@ -44,6 +44,7 @@ export class SchemaReader {
     const variants = once(() => simplify(branches().flatMap((branch) => this.variantsOf(branch, label))));
     return new LazySchema(
       label,
+      this.document,
       parts.map(({ node }) => node),
       variants,
       once(() => annotationsOf(branches())),
@@ -135,6 +136,7 @@ function annotationsOf(branches: readonly Branch[]): Annotations {
 class LazySchema implements Schema {
   constructor(
     readonly label: Label,
+    readonly document: ApiDocument,
     readonly written: readonly unknown[],
     private readonly getVariants: () => Variant[],
     private readonly getAnnotations: () => Annotations,

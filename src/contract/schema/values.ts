@@ -55,12 +55,3 @@ function sizeOf(value: unknown): number {
 export function parseValue(text: string): unknown {
   return JSON.parse(text);
 }
-
-/** Whether two schemas are written alike and refer to nothing, so that they cannot differ. */
-export function isSameText(a: unknown, b: unknown, depth = 0): boolean {
-  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return a === b;
-  const [left, right] = [a as Record<string, unknown>, b as Record<string, unknown>];
-  const keys = Object.keys(left);
-  if (depth > MAX_DEPTH || '$ref' in left || keys.length !== Object.keys(right).length) return false;
-  return keys.every((key) => isSameText(left[key], right[key], depth + 1));
-}
