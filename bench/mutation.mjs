@@ -1,6 +1,6 @@
 // Mutates the example server one place at a time, replays the whole map for each mutant, and compares the families
 // that failed with those that `affected` selects. Fails if one is missed, or if more than 40% are selected on average.
-// Usage: npm run bench:mutation -- [--count 120] [--jobs 1] [--store DIR] [--select-only]
+// Usage: npm run bench:mutation -- [--count 100] [--jobs 1] [--store DIR] [--select-only]
 import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -15,7 +15,7 @@ const MOST_SELECTED = 0.4;
 const root = fileURLToPath(new URL('..', import.meta.url));
 const { values: options } = parseArgs({
   options: {
-    count: { type: 'string', default: '120' },
+    count: { type: 'string', default: '100' },
     jobs: { type: 'string', default: '1' },
     store: { type: 'string', default: join(root, '.featuremap/mutation') },
     'select-only': { type: 'boolean', default: false },

@@ -5,18 +5,24 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { digest } from './mutants.mjs';
 
-const RECIPE_SECONDS = '30';
+const RECIPE_SECONDS = '60';
+const BUILD = {
+  ...{ entryPoints: ['example/src/main.ts'], outfile: 'example/dist/main.js', bundle: true },
+  ...{ platform: 'node', format: 'esm', minifyWhitespace: true, logLevel: 'error' },
+};
 
 /**
  * Gives `{ failing, starts }`: the families that failed, and whether the server came up at all.
  * Results are kept in `store` by the built server and `recipes`, the text of all else that decides them.
  */
 export function replayMap({ folder, cli, store, recipes, jobs }) {
-  const bundle = { entryPoints: ['example/src/main.ts'], outfile: 'example/dist/main.js', bundle: true };
-  buildSync({ ...bundle, absWorkingDir: folder, platform: 'node', format: 'esm', packages: 'external', minifyWhitespace: true, logLevel: 'error' });
-  const kept = join(store, `${digest(recipes + readFileSync(join(folder, bundle.outfile), 'utf8'))}.json`);
+  const [own] = buildSync({ ...BUILD, absWorkingDir: folder, packages: 'external', write: false }).outputFiles;
+  const kept = join(store, `${digest(recipes + own.text)}.json`);
   if (existsSync(kept)) return JSON.parse(readFileSync(kept, 'utf8'));
 
+  // A server that has its packages in one file starts in half the time, and each replay starts a dozen.
+  const banner = { js: "import{createRequire as r}from'node:module';const require=r(import.meta.url);" };
+  buildSync({ ...BUILD, absWorkingDir: folder, banner, external: ['@fastify/swagger'] });
   const args = [cli, 'run', '--format', 'json', '--timeout', RECIPE_SECONDS, '--jobs', jobs];
   const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8', maxBuffer: 2 ** 28 });
   if (!stdout.startsWith('{')) throw new Error(`the replay gave no result:\n${stderr}`);

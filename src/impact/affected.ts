@@ -55,6 +55,10 @@ export async function findAffected(workspace: Workspace, base: Pick<Base, 'works
   for (const path of paths) await change.addFile(path);
   change.addSymbols(new Set(paths));
   change.addMoves(changes);
+  if (paths.some((path) => /\.(json|ya?ml)$/.test(path))) {
+    const { contractChanges } = await import('../project/compare.js');
+    change.addContract(await contractChanges(base.workspace, workspace).catch(orIfUnreadable([])));
+  }
 
   const families = change.selection.families();
   const left = map.families.filter((family) => !families.some(({ id }) => id === family.id));

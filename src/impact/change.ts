@@ -1,18 +1,20 @@
+import type { ContractChange } from '../contract/compare/change.js';
 import type { Family, FeatureMap } from '../map/model.js';
 import { sourceCovering } from '../map/sources.js';
 import type { Workspace } from '../project/workspace.js';
 import type { FileChange } from '../repo/changes.js';
 import { nameOf } from '../repo/paths.js';
 import { readSource } from '../repo/tree.js';
+import { parseRoute, routeKey } from '../routes/route.js';
 import { languageOf, withModules } from '../source/modules.js';
 import { groupBy } from '../support/collections.js';
 import { changedSymbols, differInMeaning } from './changed-symbols.js';
-import { FileKinds } from './file-kinds.js';
+import { FileKinds, isAboutRepository } from './file-kinds.js';
 import { outlineOf } from './graph/files.js';
 import type { Sym } from './graph/symbols.js';
 import { canonical, changedServerKeys, namesFile, recipesDiffer, shellOf } from './map-changes.js';
 import type { Outline } from './outline/model.js';
-import { selectChangedRoutes } from './route-changes.js';
+import { selectChangedRoutes, selectRoute } from './route-changes.js';
 import { Selection } from './selection.js';
 import type { Tracer } from './tracer.js';
 
@@ -64,7 +66,7 @@ export class Change {
     } else if (['test', 'doc', 'tooling', 'other'].includes(kind) && (await this.meaningDiffers(path))) {
       const isUsed = [
         this.addNamedByShell(path),
-        kind !== 'test' && this.addNamedByCode(path, kind !== 'other'),
+        kind !== 'test' && !isAboutRepository(path) && this.addNamedByCode(path, kind !== 'other'),
       ].includes(true);
       // A folder under `Source:` does not make its docs and tests count; naming one of them does.
       const listing =
@@ -117,6 +119,15 @@ export class Change {
         (family) => !sourceCovering(family, from.path) !== !sourceCovering(family, path),
       );
       for (const place of [from.path, path]) this.selection.addBySource(place, listingOne);
+    }
+  }
+
+  /** Where the source is not read, or the server loads its OpenAPI document, only the document shows a schema's change. */
+  addContract(changes: readonly ContractChange[]): void {
+    const changed = new Set(changes.flatMap(({ routes }) => routes.flatMap((text) => parseRoute(text) ?? []).map(routeKey)));
+    const { tracer } = this.after;
+    for (const route of tracer.graph.table.routes) {
+      if (changed.has(routeKey(route))) selectRoute(this.selection, tracer, route, 'has another contract');
     }
   }
 

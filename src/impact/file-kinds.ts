@@ -27,6 +27,11 @@ const NOWHERE = { line: 1, column: 1, endLine: 1, endColumn: 1 };
 export type FileKind =
   'ignored' | 'global' | 'map' | 'config' | 'loaded' | 'manifest' | 'test' | 'doc' | 'tooling' | 'other';
 
+/** Code that holds one of these names means some other repository's file. */
+export function isAboutRepository(path: string): boolean {
+  return /^(README|AGENTS|CLAUDE|CONTRIBUTING|CHANGELOG)\.md$/.test(nameOf(path));
+}
+
 /** Sorts a repository's files by what a change to them can mean. */
 export class FileKinds {
   /** The folders that hold the server's code: the topmost below each package's own. */

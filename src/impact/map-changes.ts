@@ -6,7 +6,7 @@ const SERVER_KEYS = ['server', 'entry', 'settings'] as const;
 
 /** Whether a replay of the family would run or judge anything differently. Prose around the recipes does not count. */
 export function recipesDiffer(before: Family | undefined, after: Family): boolean {
-  return !before || after.style === 'prose' || replayed(before) !== replayed(after);
+  return after.style === 'prose' || (before && replayed(before)) !== replayed(after);
 }
 
 export function changedServerKeys(before: Config, after: Config): string[] {
@@ -29,6 +29,11 @@ export function shellOf({ launch, preconditions, recipes }: Family): string {
   ].join('\n');
 }
 
+/** Whether a server of the family starts on state that is already there. Any harness is likely to have this word for it. */
+export function restartsServer(family: Family): boolean {
+  return /\brestart\b/.test(shellOf(family));
+}
+
 /** JSON that is equal whatever the order of keys. */
 export function canonical(value: unknown): string | undefined {
   return JSON.stringify(value, (_, part: unknown) =>
@@ -38,12 +43,15 @@ export function canonical(value: unknown): string | undefined {
   );
 }
 
-function replayed({ launch, needs, preconditions, recipes, harness }: Family): string {
+/** Undefined where nothing runs, as in a draft. */
+function replayed({ launch, needs, preconditions, recipes: all, harness }: Family): string | undefined {
+  const recipes = all.filter(({ blocked }) => !blocked);
+  if (recipes.length === 0) return undefined;
   const texts = (words: { text: string }[]): string[] => words.map(({ text }) => text);
   const code = (blocks: ShellBlock[]): string[] => blocks.map((block) => block.code);
   const run = (recipe: Recipe): unknown[] => [
     [texts(recipe.ids), texts(recipe.requires), texts(recipe.needs), code(recipe.blocks)],
-    [Boolean(recipe.knownBug), Boolean(recipe.blocked), recipe.timeoutSeconds],
+    [Boolean(recipe.knownBug),  recipe.timeoutSeconds],
   ];
   return JSON.stringify([harness, launch?.text, texts(needs), code(preconditions), recipes.map(run)]);
 }

@@ -4,9 +4,11 @@ import { formatRoute } from '../routes/route.js';
 import type { ServedRoute } from '../routes/table.js';
 import { getOrCreate } from '../support/collections.js';
 import type { FamilyRoutes } from './family-routes.js';
+import { usesOnFreshStart } from './graph/fresh-start.js';
 import type { SymbolGraph } from './graph/graph.js';
 import { Reach, type Path } from './graph/reach.js';
 import type { Sym } from './graph/symbols.js';
+import { restartsServer } from './map-changes.js';
 import type { Reason } from './reasons.js';
 
 /** What a change to one symbol leads to. */
@@ -29,6 +31,7 @@ export class Tracer {
   private readonly reaches = new Map<readonly ServedRoute[], RouteReach>();
   private readonly readiness: readonly ServedRoute[];
   private startUp?: Reach;
+  private freshStart?: Reach;
   private everywhere?: Reach;
 
   /** `readyPath` is asked for whenever a server starts, so its route matters to every family. */
@@ -48,7 +51,12 @@ export class Tracer {
         this.through(owned, symbol, 'direct') ?? this.through(called, symbol, 'indirect', 'its recipes call the route');
       if (reason) families.set(family.id, reason);
     }
-    const path = this.atStartUp().pathFrom(symbol);
+    const anyStart = this.atStartUp().pathFrom(symbol);
+    const path = anyStart && reachesRoute ? this.atFreshStart().pathFrom(symbol) : anyStart;
+    for (const { family } of anyStart && !path ? this.families : []) {
+      if (families.has(family.id) || !anyStart || !restartsServer(family)) continue;
+      families.set(family.id, reasonAlong(anyStart, 'indirect', 'start-up', 'its recipes restart the server'));
+    }
     const global = path
       ? reasonAlong(path, 'global', 'start-up')
       : (this.through(this.readiness, symbol, 'global', 'every launch waits for the route') ??
@@ -63,6 +71,12 @@ export class Tracer {
 
   private atStartUp(): Reach {
     return (this.startUp ??= new Reach(this.graph, this.graph.startUp(), true));
+  }
+
+  private atFreshStart(): Reach {
+    const { graph } = this;
+    const byRequests = this.reachOf(graph.table.routes).reach;
+    return (this.freshStart ??= new Reach(graph, graph.startUp(), true, (symbol) => usesOnFreshStart(graph, byRequests, symbol)));
   }
 
   /** Families without routes talk to the server too. */

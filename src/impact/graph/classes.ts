@@ -5,6 +5,7 @@ import type { Sym } from './symbols.js';
 /** Bases that call none of a subclass's ordinary methods. */
 const INERT_BASE =
   /(^|\.)(object|ABC|Generic|Protocol|\w*Enum|Flag|NamedTuple|TypedDict|\w*Error|\w*Exception|\w*Warning|str|int)$/;
+const ABSTRACT_BASE = /(^|\.)(object|ABC|Generic|Protocol)$/;
 /** Pydantic calls only methods with names of its own. */
 const MODEL_BASE = /^pydantic\w*\./;
 const MODEL_HOOK = /^(model_|settings_)/;
@@ -53,6 +54,15 @@ export class Hierarchy {
   /** Any class with the right methods satisfies it. */
   isProtocol(type: Sym): boolean {
     return this.foreignBases.get(type)?.some((name) => name.endsWith('Protocol')) ?? false;
+  }
+
+  /** A class that no package knows how to build from data: in an annotation it is only a type. */
+  isPlain(type: Sym): boolean {
+    const isModel = (ancestor: Sym): boolean =>
+      ancestor.unit.decorators !== undefined ||
+      ancestor.members?.has('__get_pydantic_core_schema__') === true ||
+      (this.foreignBases.get(ancestor) ?? []).some((name) => !ABSTRACT_BASE.test(name));
+    return type.unit.kind === 'class' && !this.lineage(type).some(isModel);
   }
 
   /** Whether code of a package may call this method on a subclass of its class. */

@@ -4,9 +4,18 @@ import type { CodeRange, RouteTable, ServedRoute } from '../../routes/table.js';
 import { findRoutes } from '../../source/load-routes.js';
 import { getOrCreate, unique } from '../../support/collections.js';
 import { memberName, rangeKey, SCRIPT_BLOCK } from '../outline/model.js';
+import type { Term } from '../outline/terms.js';
 import { loadServerFiles, type ServerFile } from './files.js';
 import { Linker, noUses, type Uses } from './linker.js';
 import { FileSymbols, membersOf, type Sym } from './symbols.js';
+
+/** What any code at all refers to. */
+interface Used {
+  symbols: Set<Sym>;
+  /** Those that some code passes on without calling them. */
+  passed: Set<Sym>;
+  names: Set<string>;
+}
 
 const NO_ROUTES: RouteTable = { routes: [], unresolved: [], opaqueMounts: [], loadedFiles: [] };
 
@@ -24,7 +33,7 @@ export class SymbolGraph {
   private readonly edges = new Map<Sym, Uses>();
   private readonly handlers: Set<Sym>;
   private lazyLinker?: Linker;
-  private lazyUsed?: { symbols: Set<Sym>; names: Set<string> };
+  private lazyUsed?: Used;
 
   constructor(
     readonly table: RouteTable,
@@ -99,8 +108,18 @@ export class SymbolGraph {
   /** What its code refers to, and the members that go with it. */
   uses(symbol: Sym): Uses {
     const uses = this.written(symbol);
-    const companions = this.companionsOf(symbol);
+    const { annotations, sites } = symbol.unit;
+    const isHandedOver = annotations && (sites ?? this.used.passed.has(symbol));
+    const companions = isHandedOver ? [...this.usesOf(symbol, annotations).symbols] : this.companionsOf(symbol);
     return companions.length === 0 ? uses : { ...uses, symbols: new Set([...uses.symbols, ...companions]) };
+  }
+
+  /** What some of its terms use. */
+  usesOf(symbol: Sym, terms: readonly Term[]): Uses {
+    const uses = noUses();
+    for (const term of terms) this.linker.follow(symbol.file, term, uses);
+    uses.symbols.delete(symbol);
+    return uses;
   }
 
   private companionsOf(symbol: Sym): Sym[] {
@@ -114,21 +133,18 @@ export class SymbolGraph {
     const mayFitInterface = !file.python || unit.active;
     return membersOf(symbol).filter((method) => {
       const name = memberName(method.unit, unit);
-      if (method.unit.implicit || this.isHandler(method)) return !this.isHandler(method);
-      return (
-        this.linker.hierarchy.mayOverride(symbol, name) ||
-        (mayFitInterface && !this.isUsed(method) && !this.used.names.has(name))
-      );
+      const { implicit, decorators = [] } = method.unit;
+      if (this.isHandler(method)) return false;
+      if (implicit || this.linker.hierarchy.mayOverride(symbol, name)) return true;
+      const isNamed = this.isUsed(method) || this.used.names.has(name);
+      // A package's decorator may call it. One of ours, on a method that our code calls, is a wrapper.
+      if (decorators.length > 0) return !isNamed || decorators.some((term) => this.usesOf(method, [term]).symbols.size === 0);
+      return mayFitInterface && !isNamed;
     });
   }
 
   private written(symbol: Sym): Uses {
-    return getOrCreate(this.edges, symbol, () => {
-      const uses = noUses();
-      for (const term of symbol.unit.refs) this.linker.follow(symbol.file, term, uses);
-      uses.symbols.delete(symbol);
-      return uses;
-    });
+    return getOrCreate(this.edges, symbol, () => this.usesOf(symbol, symbol.unit.refs));
   }
 
   private at(range: CodeRange): Sym[] {
@@ -139,11 +155,12 @@ export class SymbolGraph {
     return (this.lazyLinker ??= new Linker(this.files));
   }
 
-  private get used(): { symbols: Set<Sym>; names: Set<string> } {
+  private get used(): Used {
     if (this.lazyUsed) return this.lazyUsed;
-    const used = { symbols: new Set<Sym>(), names: new Set<string>() };
+    const used: Used = { symbols: new Set(), passed: new Set(), names: new Set() };
     for (const symbol of this.symbols()) {
-      const { symbols, guesses } = this.written(symbol);
+      const { symbols, called, guesses } = this.written(symbol);
+      for (const target of symbols) if (!called.has(target)) used.passed.add(target);
       for (const target of symbols) if (target !== symbol.owner) used.symbols.add(target).add(target.owner ?? target);
       for (const name of guesses) used.names.add(name);
     }

@@ -180,7 +180,7 @@ export class Linker {
   private useSubclasses(value: Value, uses: Uses | undefined): Value[] {
     if (value.kind !== 'symbol' || !uses || this.expanding.has(value.symbol)) return [];
     const { symbol } = value;
-    for (const type of this.hierarchy.descendants(symbol)) uses.symbols.add(type);
+    for (const type of this.hierarchy.descendants(symbol)) if (!this.hierarchy.isPlain(type)) uses.symbols.add(type);
     // A variable in an annotation is an alias of the types that it names.
     this.expanding.add(symbol);
     if (symbol.unit.kind === 'value')

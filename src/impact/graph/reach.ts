@@ -1,5 +1,6 @@
 import { getOrCreate } from '../../support/collections.js';
 import type { SymbolGraph } from './graph.js';
+import type { Uses } from './linker.js';
 import type { Sym } from './symbols.js';
 
 /** From a symbol to the root that reaches it, both included. */
@@ -24,6 +25,7 @@ export class Reach {
     private readonly graph: SymbolGraph,
     roots: Iterable<Sym>,
     private readonly isStartUp = false,
+    private readonly usesOf = (symbol: Sym): Uses => graph.uses(symbol),
   ) {
     let queue: Sym[] = [];
     for (const root of roots) this.enter(queue, root, undefined, false);
@@ -50,7 +52,7 @@ export class Reach {
   }
 
   private expand(queue: Sym[], symbol: Sym, guesses: [string, Sym][]): void {
-    const uses = this.graph.uses(symbol);
+    const uses = this.usesOf(symbol);
     for (const target of uses.symbols) {
       if (!this.isStartUp || !this.graph.isHandler(target) || uses.called.has(target))
         this.enter(queue, target, symbol, false);

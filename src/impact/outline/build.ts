@@ -1,11 +1,11 @@
 import type { Call, ClassExpression, Expression, FunctionExpression } from '../../source/summary.js';
 import type { Lines, ModuleSummary, Pattern, Statement } from '../../source/summary.js';
-import { commonJsDeclaration, fieldTypes, isDecorated, isImplicit, isScriptGuard } from './members.js';
+import { commonJsDeclaration, decoratorsOf, fieldTypes, isDecorated, isCalledByLanguage, isScriptGuard } from './members.js';
 import { methodOf, plainProperties, returnType, type Declaration } from './members.js';
 import { COMMON_JS, encloses, rangeKey, rangeOf, SCRIPT_BLOCK, type Outline, type Sites, type Unit } from './model.js';
 import { References, type Splitter } from './references.js';
 import { bindingsOf, blocksOf, flatten, importedTerm, lastName, Scope } from './scope.js';
-import { Hasher, previousInChain, runsCode, walk } from './syntax.js';
+import { Hasher, isCall, previousInChain, runsCode, walk } from './syntax.js';
 import { BUILTIN, extend, isImported, moduleTerm, specifierOf, stepsOf, UNKNOWN, type Term } from './terms.js';
 
 /** Cuts a file into units: its declarations, their members, and the places that the route table points at. */
@@ -64,8 +64,8 @@ class OutlineBuilder implements Splitter {
     if (!this.sites.calls.includes(key) || node.args.length + (node.keywords?.length ?? 0) === 0) return false;
     const { callee, args, keywords } = node;
     const previous = previousInChain(node);
-    // The method is the framework's, or a helper of ours that counts as start-up code: no need to guess at it.
-    const target = previous ? [] : callee.kind === 'member' ? callee.object : callee;
+    // The router and its method are start-up code, whether they are the framework's or ours.
+    const target = callee.kind === 'member' ? [] : callee;
     if (this.open.at(-1)?.sites?.includes(key)) {
       if (this.open.at(-1)?.kind === 'site') return false;
       from.visit([previous, target, args, keywords], scope);
@@ -73,7 +73,7 @@ class OutlineBuilder implements Splitter {
     }
     from.visit(previous, scope);
     const head: Head = { kind: 'site', name: `${lastName(callee) ?? ''}()`, sites: [key] };
-    this.unit(head, node, [target, args, keywords], (refs) => refs.visit([target, args, keywords], scope));
+    this.unit(head, node, [previous ? lastName(callee) : callee, args, keywords], (refs) => refs.visit([target, args, keywords], scope));
     this.hasher.detach(node);
     return true;
   }
@@ -175,9 +175,7 @@ class OutlineBuilder implements Splitter {
     } else if (value?.kind === 'class') {
       const plain = value.members.filter((member) => !methodOf(member));
       const bases = value.bases.map((base) => scope.termOf(base.kind === 'index' ? base.object : base));
-      const head = {
-        bases,
-        fields: fieldTypes(value, scope),
+      const head = { bases, decorators: value.decorators && decoratorsOf(value, scope), fields: fieldTypes(value, scope),
         sites: this.sitesOf(value),
         active: isDecorated(value) || undefined,
       };
@@ -203,7 +201,7 @@ class OutlineBuilder implements Splitter {
       }
     } else {
       const type = node.type || !this.reassigned.has(local) ? scope.heldBy({ type: node.type, value }) : UNKNOWN;
-      make({ kind: 'value', type, active: runsCode(node.value) || undefined }, [node.target, node.value], (refs) => {
+      make({ kind: 'value', type, active: (type !== BUILTIN && isCall(node.value)) || undefined }, [node.target, node.value], (refs) => {
         refs.pattern(node.target, scope, node.value && scope.termOf(node.value));
         refs.visit(node.value, scope);
       });
@@ -215,18 +213,17 @@ class OutlineBuilder implements Splitter {
       const method = methodOf(member);
       if (!method || member.kind === 'statements') continue;
       const sites = this.sitesOf(method);
-      const implicit = (sites.length === 0 && isImplicit(member.name, method)) || undefined;
+      const implicit = isCalledByLanguage(member.name) || undefined;
+      const decorators = isDecorated(method) ? decoratorsOf(method, scope) : undefined;
       const head: Head = {
         kind: 'method',
         name: `${className}.${member.name}`,
         owner,
-        sites,
-        implicit,
-        type: returnType(method, scope),
+        sites, implicit, decorators, type: returnType(method, scope),
       };
       this.unit(head, member, member, (refs) =>
         member.kind === 'method'
-          ? refs.member(member, scope, className, sites.length > 0 || implicit === true)
+          ? refs.member(member, scope, className)
           : refs.member({ ...member, kind: 'method', value: { ...method, arrow: undefined } }, scope, className),
       );
     }
@@ -244,6 +241,8 @@ class OutlineBuilder implements Splitter {
     this.open.pop();
     unit.refs = [...refs.terms].filter((term) => term !== UNKNOWN && term !== BUILTIN);
     if (refs.fileNames.size > 0) unit.fileNames = [...refs.fileNames];
+    if (refs.annotations.size > 0 && (unit.kind === 'function' || unit.sites)) unit.annotations = [...refs.annotations];
+    if (refs.looped.length > 0) unit.loops = refs.looped;
     unit.hash = this.hasher.hash(parts);
     return index;
   }

@@ -9,6 +9,7 @@ import type {
 import { groupBy } from '../../support/collections.js';
 import { COMMON_JS } from './model.js';
 import { flatten, lastName, type Scope } from './scope.js';
+import { walk } from './syntax.js';
 import { UNKNOWN, type Term } from './terms.js';
 
 export type Declaration = Statement & { kind: 'declare' };
@@ -20,14 +21,34 @@ const PLAIN_DECORATORS = new Set(
     /\s+/,
   ),
 );
+const INJECTORS = ['Depends', 'Security'];
 const CALLED_BY_LANGUAGE = /^(__\w+__|constructor|toJSON|toString|valueOf|then)$/;
 
 export function isDecorated({ decorators = [] }: FunctionExpression | ClassExpression): boolean {
   return decorators.some((node) => !PLAIN_DECORATORS.has(lastName(node) ?? ''));
 }
 
-export function isImplicit(name: string, method: FunctionExpression): boolean {
-  return CALLED_BY_LANGUAGE.test(name) || isDecorated(method);
+export function decoratorsOf({ decorators = [] }: FunctionExpression | ClassExpression, scope: Scope): Term[] {
+  return decorators.map((node) => scope.termOf(node.kind === 'call' ? node.callee : node));
+}
+
+export function isCalledByLanguage(method: string): boolean {
+  return CALLED_BY_LANGUAGE.test(method);
+}
+
+/** Whether a parameter's default is `Depends(provider)`. */
+export function isSupplied(fallback: Expression | undefined): boolean {
+  return fallback?.kind === 'call' && fallback.args.length > 0 && INJECTORS.includes(lastName(fallback) ?? '');
+}
+
+/** Whether a parameter has a bare `Depends()`, which calls the class that it is annotated with. */
+export function buildsAnnotation(parts: unknown): boolean {
+  let found = false;
+  walk(parts, (node) => {
+    const call = node as Expression;
+    found ||= call.kind === 'call' && call.args.length === 0 && INJECTORS.includes(lastName(call) ?? '');
+  });
+  return found;
 }
 
 export function methodOf(member: ClassMember): FunctionExpression | undefined {

@@ -27,6 +27,10 @@ export interface Unit extends Lines {
   /** Blind to comments, formatting and position, and to the units that it holds. */
   hash: string;
   refs: Term[];
+  /** What a Python function's annotations name. It counts only where the function is handed to a framework. */
+  annotations?: Term[];
+  /** Its outermost loops: what their items come from, and those of `refs` that only their bodies use. */
+  loops?: { over: Term[]; refs: Term[] }[];
   /** The index of a member's class or object. */
   owner?: number;
   /** The keys of the route table's ranges that it stands for. */
@@ -42,7 +46,9 @@ export interface Unit extends Lines {
   registers?: true;
   /** Declaring it runs code: a call or a decorator. */
   active?: true;
-  /** A method that the language or a decorator calls, without anyone naming it. */
+  /** A class's; and a method's, unless they are all known to hand it to nobody. */
+  decorators?: Term[];
+  /** A method that the language calls, without anyone naming it. */
   implicit?: true;
 }
 

@@ -1,7 +1,10 @@
 import type { Call, ClassExpression, ClassMember, Expression, FunctionExpression } from '../../source/summary.js';
 import type { Pattern, Statement } from '../../source/summary.js';
 import { isRecord } from '../../support/collections.js';
+import { buildsAnnotation, isDecorated, isSupplied } from './members.js';
+import type { Unit } from './model.js';
 import { bindingsOf, blocksOf, flatten, importedTerm, type Scope } from './scope.js';
+import { walk } from './syntax.js';
 import { extend, isImported, specifierOf, stepsOf, SUBCLASSES, UNKNOWN, type Term } from './terms.js';
 
 const FILE_NAME = /(?:^|\/)([\w.-]*\w\.[a-z][a-z\d]{0,7})$/i;
@@ -26,6 +29,14 @@ export interface Receiver {
 export class References {
   readonly terms = new Set<Term>();
   readonly fileNames = new Set<string>();
+  readonly annotations = new Set<Term>();
+  private readonly outsideLoops = new Set<Term>();
+  private readonly loops: { over: Term[]; refs: Set<Term> }[] = [];
+  /** What each local variable's latest value was made from. */
+  private readonly origins = new Map<string, Term[]>();
+  /** Each gets the terms that are added while it is here. */
+  private readonly recorders: Set<Term>[] = [];
+  private inLoop = false;
 
   constructor(private readonly splitter: Splitter) {}
 
@@ -33,6 +44,15 @@ export class References {
     const specifier = specifierOf(stepsOf(term)[0] ?? '');
     if (specifier !== undefined) this.splitter.noteImport(specifier);
     this.terms.add(term);
+    if (!this.inLoop) this.outsideLoops.add(term);
+    for (const recorder of this.recorders) recorder.add(term);
+  }
+
+  /** The loops, each with the terms that occur only in loops. */
+  get looped(): NonNullable<Unit['loops']> {
+    return this.loops
+      .map(({ over, refs }) => ({ over, refs: [...refs].filter((term) => !this.outsideLoops.has(term)) }))
+      .filter(({ over, refs }) => over.length > 0 && refs.length > 0);
   }
 
   /** Any expression, or any list or record of them. */
@@ -71,23 +91,34 @@ export class References {
   }
 
   /** Python's frameworks build objects from annotations: of the class that is named, or of a subclass. */
-  annotation(type: Expression | undefined, scope: Scope): void {
+  annotation(type: Expression | undefined, scope: Scope, isRead = true): void {
     if (!type || !scope.python) return;
     const named = new References(this.splitter);
     named.visit(type, scope);
-    for (const term of named.terms) this.add(extend(term, SUBCLASSES));
+    // A call in an annotation is there to be acted on, as `Depends(Service)` is.
+    walk(type, (node) => {
+      if (node.kind === 'call') this.visit(node, scope);
+      return node.kind !== 'call';
+    });
+    for (const term of named.terms) {
+      if (isRead) this.add(extend(term, SUBCLASSES));
+      else this.annotations.add(extend(term, SUBCLASSES));
+    }
   }
 
-  function(node: FunctionExpression, outer: Scope, receiver?: Receiver, readsAnnotations = true): void {
+  function(node: FunctionExpression, outer: Scope, receiver?: Receiver): void {
     this.visit(node.decorators, outer);
     const scope = outer.child();
+    const isHandedOver = isDecorated(node);
     for (const { target, type, default: fallback, decorators, rest, restKeywords } of node.parameters) {
       this.visit([fallback, decorators], outer);
-      if (readsAnnotations) this.annotation(type, outer);
+      // What a function supplies is not built from the annotation.
+      if (!isSupplied(fallback)) this.annotation(type, outer, isHandedOver);
+      if (type && scope.python && buildsAnnotation([type, fallback])) this.visit(type, outer);
       this.bindUnknown(target, scope);
       if (type && target.kind === 'name' && !rest && !restKeywords) scope.bind(target.name, outer.instanceOf(type));
     }
-    if (readsAnnotations && node.decorators) this.annotation(node.returns, outer);
+    this.annotation(node.returns, outer, isHandedOver);
     const first = node.parameters[0]?.target;
     if (!scope.python && !node.arrow) scope.bindReceiver('this', receiver?.owner, receiver?.isClass ?? false);
     else if (scope.python && receiver && first?.kind === 'name') scope.bindReceiver(first.name, receiver.owner, true);
@@ -101,33 +132,39 @@ export class References {
     this.visit([bases, keywords, decorators], scope);
   }
 
-  member(member: ClassMember, outer: Scope, owner: Term | undefined, readsAnnotations = true): void {
+  member(member: ClassMember, outer: Scope, owner: Term | undefined): void {
     const scope = outer.child();
     if (!scope.python) scope.bindReceiver('this', owner, true);
     if (member.kind === 'statements') return this.block(member.body, scope);
     if (member.kind === 'field') {
-      this.annotation(member.type, scope);
+      if (!member.name.startsWith('_')) this.annotation(member.type, scope);
       return this.visit([member.value, member.decorators], scope);
     }
     const isStatic = member.value.decorators?.some((node) => node.kind === 'name' && node.name === 'staticmethod');
-    this.function(member.value, scope, isStatic ? undefined : { owner, isClass: true }, readsAnnotations);
+    this.function(member.value, scope, isStatic ? undefined : { owner, isClass: true });
   }
 
   statement(node: Statement, scope: Scope): void {
     switch (node.kind) {
-      case 'declare':
+      case 'declare': {
         // An import under a new name is used where that name is.
         if (node.value && this.isAlias(node.target, scope.termOf(node.value), scope)) return;
         this.pattern(node.target, scope, node.value && scope.termOf(node.value));
-        return this.visit(node.value, scope);
+        const origin = this.originOf(node.value, scope);
+        return bindingsOf(node.target).forEach(([name]) => this.origins.set(name, origin));
+      }
       case 'import':
         this.splitter.noteImport(node.from);
         return;
       case 'each': {
-        this.visit(node.items, scope);
+        const over = this.originOf(node.items, scope);
         const inner = scope.python ? scope : scope.child();
         this.bindUnknown(node.target, inner);
-        return this.block(node.body, inner);
+        if (this.inLoop || over.length === 0) return this.block(node.body, inner);
+        this.inLoop = true;
+        this.loops.push({ over, refs: this.record(() => this.block(node.body, inner)) });
+        this.inLoop = false;
+        return;
       }
       case 'if':
         this.visit(node.test, scope);
@@ -176,6 +213,20 @@ export class References {
         }
       }
     }
+  }
+
+  private record(read: () => void): Set<Term> {
+    const terms = new Set<Term>();
+    this.recorders.push(terms);
+    read();
+    this.recorders.pop();
+    return terms;
+  }
+
+  /** Visits a value, and gives the terms that it is made from. */
+  private originOf(value: Expression | undefined, scope: Scope): Term[] {
+    const terms = [...this.record(() => this.visit(value, scope))].filter((term) => /^[\w$@]/.test(term));
+    return value?.kind === 'name' ? [...terms, ...(this.origins.get(value.name) ?? [])] : terms;
   }
 
   private isAlias(target: Pattern, value: Term, scope: Scope): boolean {

@@ -22,6 +22,13 @@ export function runsCode(value: Expression | undefined): boolean {
   return found;
 }
 
+/** Whether it is the result of a call, which may have been made for its effects. */
+export function isCall(value: Expression | undefined): boolean {
+  if (value?.kind === 'unary') return isCall(value.value);
+  if (value?.kind === 'binary') return isCall(value.right);
+  return value?.kind === 'conditional' ? isCall(value.then) || isCall(value.otherwise) : value?.kind === 'call';
+}
+
 /** In `a.get(...).put(...)`, the call before `put`. */
 export function previousInChain({ callee }: Call): Call | undefined {
   return callee.kind === 'member' && callee.object.kind === 'call' ? callee.object : undefined;
