@@ -34,10 +34,16 @@ symlinkSync(join(root, 'node_modules'), join(folder, 'node_modules'));
 const base = await openWorkspace({ tree: memoryTree(files), cache: false });
 const map = await loadMap(base);
 const sources = Object.fromEntries(Object.entries(files).filter(([path]) => /^example\/src\/.*\.ts$/.test(path)));
-const [bySource, byImports] = [bySourcePrefix(map), byImportGraph(map, sources, await loadOwnership(base), await loadCalls(base))];
+const [bySource, byImports] = [
+  bySourcePrefix(map),
+  byImportGraph(map, sources, await loadOwnership(base), await loadCalls(base)),
+];
 const methods = {
   'featuremap affected': async ({ file, text }) => {
-    const { families } = await findAffected({ ...base, tree: memoryTree({ ...files, [file]: text }) }, { workspace: base });
+    const { families } = await findAffected(
+      { ...base, tree: memoryTree({ ...files, [file]: text }) },
+      { workspace: base },
+    );
     return families.map(({ id }) => id);
   },
   'Source: prefixes': ({ file }) => bySource(file),
@@ -55,13 +61,20 @@ function replay({ file, text }) {
   if (options['select-only']) return { failing: [], starts: true, failures: [] };
   const original = readFileSync(join(folder, file));
   writeFileSync(join(folder, file), text);
-  const outcome = replayMap({ folder, cli: join(root, 'dist/cli.js'), store: resolve(options.store), recipes, jobs: options.jobs });
+  const outcome = replayMap({
+    folder,
+    cli: join(root, 'dist/cli.js'),
+    store: resolve(options.store),
+    recipes,
+    jobs: options.jobs,
+  });
   writeFileSync(join(folder, file), original);
   return outcome;
 }
 
 const unchanged = replay({ file: base.config.entry, text: files[base.config.entry] });
-if (unchanged.failing.length > 0) throw new Error(`the map fails without any mutation: ${unchanged.failures.join('; ')}`);
+if (unchanged.failing.length > 0)
+  throw new Error(`the map fails without any mutation: ${unchanged.failures.join('; ')}`);
 
 const candidates = mutantsOf(sources);
 const [running, stillborn] = [[], []];
@@ -74,12 +87,15 @@ for (const mutant of candidates) {
   const ours = selected['featuremap affected'];
   const missed = starts ? failing.filter((id) => !ours.includes(id)) : [];
   const outcome = starts ? `failed [${failing.join(' ')}]` : 'does not start';
-  console.error(`${running.length} ${mutant.file}:${mutant.line} ${mutant.operator}: ${outcome}, selected [${ours.join(' ')}]`);
+  console.error(
+    `${running.length} ${mutant.file}:${mutant.line} ${mutant.operator}: ${outcome}, selected [${ours.join(' ')}]`,
+  );
   if (missed.length > 0) console.error(`  MISSED ${missed.join(' ')}\n    ${failures.join('\n    ')}`);
 }
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-const missedBy = (name, mutants) => sum(mutants.map(({ failing, selected }) => failing.filter((id) => !selected[name].includes(id)).length));
+const missedBy = (name, mutants) =>
+  sum(mutants.map(({ failing, selected }) => failing.filter((id) => !selected[name].includes(id)).length));
 const rows = Object.keys(methods).map((name) => ({
   name,
   missed: missedBy(name, running),

@@ -31,7 +31,9 @@ export function replayMap({ folder, cli, store, recipes, jobs }) {
   const outcome = {
     failing: [...new Set([...failed, ...errors].map(({ family }) => family))].sort(),
     starts: errors.length === 0 || results.some(({ status }) => ['pass', 'fail', 'xfail', 'xpass'].includes(status)),
-    failures: failed.map(({ ids, family, failure }) => `${ids[0] ?? family}: ${failure?.message ?? 'passed unexpectedly'}`),
+    failures: failed.map(
+      ({ ids, family, failure }) => `${ids[0] ?? family}: ${failure?.message ?? 'passed unexpectedly'}`,
+    ),
   };
   rmSync(join(folder, '.featuremap'), { recursive: true, force: true });
   mkdirSync(store, { recursive: true });

@@ -4,7 +4,8 @@ import { ts } from 'ts-morph';
 
 export function bySourcePrefix(map) {
   const covers = ({ text }, file) => file.startsWith(text.replace(/\*+$/, ''));
-  return (file) => map.families.filter(({ sources }) => sources.some((entry) => covers(entry, file))).map(({ id }) => id);
+  return (file) =>
+    map.families.filter(({ sources }) => sources.some((entry) => covers(entry, file))).map(({ id }) => id);
 }
 
 /**
@@ -18,7 +19,9 @@ export function byImportGraph(map, files, ownership, calls) {
       .importedFiles.map(({ fileName }) => posix.join(posix.dirname(file), fileName).replace(/\.js$/, '.ts'))
       .filter((path) => path in files);
   const reached = map.families.map(({ id }) => {
-    const owned = ownership.routes.filter(({ owners }) => owners.some((owner) => owner.id === id)).map(({ route }) => route);
+    const owned = ownership.routes
+      .filter(({ owners }) => owners.some((owner) => owner.id === id))
+      .map(({ route }) => route);
     const called = calls.filter(({ family }) => family.id === id).flatMap(({ routes }) => routes);
     const found = new Set([...owned, ...called].map(({ file }) => file));
     for (const file of found) for (const imported of importsOf(file)) found.add(imported);

@@ -124,7 +124,9 @@ export class Change {
 
   /** Where the source is not read, or the server loads its OpenAPI document, only the document shows a schema's change. */
   addContract(changes: readonly ContractChange[]): void {
-    const changed = new Set(changes.flatMap(({ routes }) => routes.flatMap((text) => parseRoute(text) ?? []).map(routeKey)));
+    const changed = new Set(
+      changes.flatMap(({ routes }) => routes.flatMap((text) => parseRoute(text) ?? []).map(routeKey)),
+    );
     const { tracer } = this.after;
     for (const route of tracer.graph.table.routes) {
       if (changed.has(routeKey(route))) selectRoute(this.selection, tracer, route, 'has another contract');

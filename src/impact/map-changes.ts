@@ -51,7 +51,7 @@ function replayed({ launch, needs, preconditions, recipes: all, harness }: Famil
   const code = (blocks: ShellBlock[]): string[] => blocks.map((block) => block.code);
   const run = (recipe: Recipe): unknown[] => [
     [texts(recipe.ids), texts(recipe.requires), texts(recipe.needs), code(recipe.blocks)],
-    [Boolean(recipe.knownBug),  recipe.timeoutSeconds],
+    [Boolean(recipe.knownBug), recipe.timeoutSeconds],
   ];
   return JSON.stringify([harness, launch?.text, texts(needs), code(preconditions), recipes.map(run)]);
 }

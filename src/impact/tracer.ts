@@ -6,7 +6,7 @@ import { getOrCreate } from '../support/collections.js';
 import type { FamilyRoutes } from './family-routes.js';
 import { usesOnFreshStart } from './graph/fresh-start.js';
 import type { SymbolGraph } from './graph/graph.js';
-import { Reach, type Path } from './graph/reach.js';
+import { Reach, type Path, type ReachOptions } from './graph/reach.js';
 import type { Sym } from './graph/symbols.js';
 import { restartsServer } from './map-changes.js';
 import type { Reason } from './reasons.js';
@@ -20,100 +20,121 @@ export interface Trace {
   reachesRoute: boolean;
 }
 
-/** What some routes run, and for each root a route that it serves. */
-interface RouteReach {
-  reach: Reach;
-  routeOf: Map<Sym, ServedRoute>;
+/** What some routes run. */
+class RouteReach {
+  readonly reach: Reach;
+  private readonly routeOf = new Map<Sym, ServedRoute>();
+
+  constructor(graph: SymbolGraph, routes: readonly ServedRoute[], options?: ReachOptions) {
+    for (const route of routes) {
+      for (const root of [...graph.codeOf(route), ...graph.scopeOf(route)])
+        getOrCreate(this.routeOf, root, () => route);
+    }
+    this.reach = new Reach(graph, this.routeOf.keys(), options);
+  }
+
+  reason(symbol: Sym, kind: Reason['kind'], note?: string): Reason | undefined {
+    const path = this.reach.pathFrom(symbol);
+    const route = path && this.routeOf.get(path.symbols.at(-1) ?? symbol);
+    return route && reasonAlong(path, kind === 'direct' && path.guessed ? 'indirect' : kind, formatRoute(route), note);
+  }
 }
 
-/** Follows symbols of one version to the routes and families that use them. */
+/** What a replay of one family can run, besides a fresh start. */
+interface FamilyReach {
+  owned: () => RouteReach;
+  /** Owned and called. */
+  all: RouteReach;
+  restarts: boolean;
+}
+
+/**
+ * Follows symbols of one version to the routes and families that use them. It rests on how a family is replayed: on a
+ * fresh server, which holds only the objects that start-up and the family's own requests have made.
+ */
 export class Tracer {
-  private readonly reaches = new Map<readonly ServedRoute[], RouteReach>();
-  private readonly readiness: readonly ServedRoute[];
-  private startUp?: Reach;
-  private freshStart?: Reach;
-  private everywhere?: Reach;
+  private readonly byFamily = new Map<FamilyRoutes, FamilyReach>();
+  private readonly requests = once(() => new RouteReach(this.graph, this.graph.table.routes).reach);
+  private readonly anyStart = once(() => this.startUp());
+  private readonly freshStart = once(() =>
+    this.startUp((symbol) => usesOnFreshStart(this.graph, this.requests(), symbol)),
+  );
+  private readonly existsFromStart = (type: Sym): boolean =>
+    this.freshStart().has(type) || this.graph.existsAnyway(type);
+
+  private readonly readiness = once(() => {
+    const routes =
+      this.readyPath === undefined ? [] : new RouteMatcher(this.graph.table.routes).match('GET', this.readyPath);
+    return new RouteReach(this.graph, routes, { mayExist: this.existsFromStart });
+  });
+
+  /** What stands in front of all routes. Families without routes talk to the server too. */
+  private readonly commonHooks = once(() => {
+    const [first = [], ...others] = this.graph.table.routes.map((route) => this.graph.scopeOf(route));
+    const hooks = first.filter((hook) => others.every((scope) => scope.includes(hook)));
+    return new Reach(this.graph, hooks, { mayExist: this.existsFromStart });
+  });
 
   /** `readyPath` is asked for whenever a server starts, so its route matters to every family. */
   constructor(
     readonly graph: SymbolGraph,
     readonly families: readonly FamilyRoutes[],
-    readyPath?: string,
-  ) {
-    this.readiness = readyPath === undefined ? [] : new RouteMatcher(graph.table.routes).match('GET', readyPath);
-  }
+    private readonly readyPath?: string,
+  ) {}
 
   trace(symbol: Sym): Trace {
-    const reachesRoute = this.reachOf(this.graph.table.routes).reach.has(symbol);
+    const reachesRoute = this.requests().has(symbol);
+    const started = this.anyStart().pathFrom(symbol);
     const families = new Map<string, Reason>();
-    for (const { family, owned, called } of reachesRoute ? this.families : []) {
-      const reason =
-        this.through(owned, symbol, 'direct') ?? this.through(called, symbol, 'indirect', 'its recipes call the route');
-      if (reason) families.set(family.id, reason);
+    if (!reachesRoute) return { global: started && reasonAlong(started, 'global', 'start-up'), families, reachesRoute };
+
+    for (const routes of this.families) {
+      const { owned, all, restarts } = this.reachOf(routes);
+      const reason = all.reach.has(symbol)
+        ? (owned().reason(symbol, 'direct') ?? all.reason(symbol, 'indirect', 'its recipes call the route'))
+        : restarts && started && reasonAlong(started, 'indirect', 'start-up', 'its recipes restart the server');
+      if (reason) families.set(routes.family.id, reason);
     }
-    const anyStart = this.atStartUp().pathFrom(symbol);
-    const path = anyStart && reachesRoute ? this.atFreshStart().pathFrom(symbol) : anyStart;
-    for (const { family } of anyStart && !path ? this.families : []) {
-      if (families.has(family.id) || !anyStart || !restartsServer(family)) continue;
-      families.set(family.id, reasonAlong(anyStart, 'indirect', 'start-up', 'its recipes restart the server'));
-    }
-    const global = path
-      ? reasonAlong(path, 'global', 'start-up')
-      : (this.through(this.readiness, symbol, 'global', 'every launch waits for the route') ??
-        this.inFrontOfAll(symbol));
-    return { global, families, reachesRoute };
+    return { global: this.globalReason(symbol), families, reachesRoute };
   }
 
   /** Whether start-up or any route uses it. */
   leadsAnywhere(symbol: Sym): boolean {
-    return this.reachOf(this.graph.table.routes).reach.has(symbol) || this.atStartUp().has(symbol);
+    return this.requests().has(symbol) || this.anyStart().has(symbol);
   }
 
-  private atStartUp(): Reach {
-    return (this.startUp ??= new Reach(this.graph, this.graph.startUp(), true));
+  private globalReason(symbol: Sym): Reason | undefined {
+    const [started, hooked] = [this.freshStart().pathFrom(symbol), this.commonHooks().pathFrom(symbol)];
+    if (started) return reasonAlong(started, 'global', 'start-up');
+    return hooked
+      ? reasonAlong(hooked, 'global', 'every route')
+      : this.readiness().reason(symbol, 'global', 'every launch waits for the route');
   }
 
-  private atFreshStart(): Reach {
+  private startUp(usesOf?: ReachOptions['usesOf']): Reach {
     const { graph } = this;
-    const byRequests = this.reachOf(graph.table.routes).reach;
-    return (this.freshStart ??= new Reach(graph, graph.startUp(), true, (symbol) => usesOnFreshStart(graph, byRequests, symbol)));
+    return new Reach(graph, graph.startUp(), { isStartUp: true, mayExist: (type) => graph.existsAnyway(type), usesOf });
   }
 
-  /** Families without routes talk to the server too. */
-  private inFrontOfAll(symbol: Sym): Reason | undefined {
-    if (!this.everywhere) {
-      const [first = [], ...others] = this.graph.table.routes.map((route) => this.graph.scopeOf(route));
-      this.everywhere = new Reach(
-        this.graph,
-        first.filter((hook) => others.every((hooks) => hooks.includes(hook))),
-      );
-    }
-    const path = this.everywhere.pathFrom(symbol);
-    return path && reasonAlong(path, 'global', 'every route');
-  }
-
-  private through(
-    routes: readonly ServedRoute[],
-    symbol: Sym,
-    kind: Reason['kind'],
-    note?: string,
-  ): Reason | undefined {
-    const { reach, routeOf } = this.reachOf(routes);
-    const path = reach.pathFrom(symbol);
-    const route = path && routeOf.get(path.symbols.at(-1) ?? symbol);
-    return route && reasonAlong(path, kind === 'direct' && path.guessed ? 'indirect' : kind, formatRoute(route), note);
-  }
-
-  private reachOf(routes: readonly ServedRoute[]): RouteReach {
-    return getOrCreate(this.reaches, routes, () => {
-      const routeOf = new Map<Sym, ServedRoute>();
-      for (const route of routes) {
-        for (const root of [...this.graph.codeOf(route), ...this.graph.scopeOf(route)])
-          getOrCreate(routeOf, root, () => route);
-      }
-      return { reach: new Reach(this.graph, routeOf.keys()), routeOf };
+  private reachOf(routes: FamilyRoutes): FamilyReach {
+    return getOrCreate(this.byFamily, routes, () => {
+      const { family, owned, called } = routes;
+      const restarts = restartsServer(family);
+      const mayExist = (type: Sym): boolean => this.existsFromStart(type) || (restarts && this.anyStart().has(type));
+      const all = new RouteReach(this.graph, [...owned, ...called], { mayExist });
+      const options = { mayExist: (type: Sym): boolean => all.reach.has(type) || mayExist(type) };
+      return {
+        all,
+        restarts,
+        owned: once(() => (called.length === 0 ? all : new RouteReach(this.graph, owned, options))),
+      };
     });
   }
+}
+
+function once<T>(compute: () => T): () => T {
+  let value: T | undefined;
+  return () => (value ??= compute());
 }
 
 function reasonAlong({ symbols, guessed }: Path, kind: Reason['kind'], end: string, note?: string): Reason {

@@ -77,7 +77,10 @@ function read(
   const isPython = languageOf(path) === 'python';
   // `from package import name` and `package.name` may each name a module.
   const terms = isPython
-    ? [...outline.exports.map(([, term]) => term), ...outline.units.flatMap(({ refs, annotations = [] }) => [...refs, ...annotations])]
+    ? [
+        ...outline.exports.map(([, term]) => term),
+        ...outline.units.flatMap(({ refs, annotations = [] }) => [...refs, ...annotations]),
+      ]
     : [];
   for (const term of new Set(terms)) {
     const [root = '', ...steps] = stepsOf(term);

@@ -22,9 +22,14 @@ export function usesOnFreshStart(graph: SymbolGraph, byRequests: Reach, symbol: 
   const certain = new Set(loops.filter(({ over }) => !over.some(isState)).flatMap((loop) => loop.refs));
   if (resuming.size === 0) return all;
 
-  const eager = graph.usesOf(symbol, refs.filter((term) => !resuming.has(term) || certain.has(term)));
+  const eager = graph.usesOf(
+    symbol,
+    refs.filter((term) => !resuming.has(term) || certain.has(term)),
+  );
   const later = graph.usesOf(symbol, [...resuming]);
-  const runs = (target: Sym): boolean => eager.symbols.has(target) || !later.symbols.has(target) || !byRequests.has(target);
-  const mayRun = (name: string): boolean => eager.guesses.has(name) || !graph.methodsNamed(name).some((method) => byRequests.has(method));
+  const runs = (target: Sym): boolean =>
+    eager.symbols.has(target) || !later.symbols.has(target) || !byRequests.has(target);
+  const mayRun = (name: string): boolean =>
+    eager.guesses.has(name) || !graph.methodsNamed(name).some((method) => byRequests.has(method));
   return { ...all, symbols: new Set([...all.symbols].filter(runs)), guesses: new Set([...all.guesses].filter(mayRun)) };
 }

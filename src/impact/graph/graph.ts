@@ -14,6 +14,8 @@ interface Used {
   symbols: Set<Sym>;
   /** Those that some code passes on without calling them. */
   passed: Set<Sym>;
+  /** Those that are called for a variable's value, with their bases. */
+  held: Set<Sym>;
   names: Set<string>;
 }
 
@@ -31,6 +33,7 @@ export class SymbolGraph {
   private readonly bySite = new Map<string, Sym[]>();
   private readonly byMethodName = new Map<string, Sym[]>();
   private readonly edges = new Map<Sym, Uses>();
+  private readonly allEdges = new Map<Sym, Uses>();
   private readonly handlers: Set<Sym>;
   private lazyLinker?: Linker;
   private lazyUsed?: Used;
@@ -71,9 +74,9 @@ export class SymbolGraph {
     return this.handlers.has(symbol);
   }
 
-  /** Whether any code refers to it. */
-  isUsed(symbol: Sym): boolean {
-    return this.used.symbols.has(symbol);
+  /** Whether objects of the class may exist with no call in sight: a variable holds one, or none of our code makes any. */
+  existsAnyway(type: Sym): boolean {
+    return this.used.held.has(type) || !this.isUsed(type);
   }
 
   /** The code that holds the file's name in a string. */
@@ -107,6 +110,10 @@ export class SymbolGraph {
 
   /** What its code refers to, and the members that go with it. */
   uses(symbol: Sym): Uses {
+    return getOrCreate(this.allEdges, symbol, () => this.withCompanions(symbol));
+  }
+
+  private withCompanions(symbol: Sym): Uses {
     const uses = this.written(symbol);
     const { annotations, sites } = symbol.unit;
     const isHandedOver = annotations && (sites ?? this.used.passed.has(symbol));
@@ -120,6 +127,10 @@ export class SymbolGraph {
     for (const term of terms) this.linker.follow(symbol.file, term, uses);
     uses.symbols.delete(symbol);
     return uses;
+  }
+
+  private isUsed(symbol: Sym): boolean {
+    return this.used.symbols.has(symbol);
   }
 
   private companionsOf(symbol: Sym): Sym[] {
@@ -138,7 +149,8 @@ export class SymbolGraph {
       if (implicit || this.linker.hierarchy.mayOverride(symbol, name)) return true;
       const isNamed = this.isUsed(method) || this.used.names.has(name);
       // A package's decorator may call it. One of ours, on a method that our code calls, is a wrapper.
-      if (decorators.length > 0) return !isNamed || decorators.some((term) => this.usesOf(method, [term]).symbols.size === 0);
+      if (decorators.length > 0)
+        return !isNamed || decorators.some((term) => this.usesOf(method, [term]).symbols.size === 0);
       return mayFitInterface && !isNamed;
     });
   }
@@ -157,11 +169,14 @@ export class SymbolGraph {
 
   private get used(): Used {
     if (this.lazyUsed) return this.lazyUsed;
-    const used: Used = { symbols: new Set(), passed: new Set(), names: new Set() };
+    const used: Used = { symbols: new Set(), passed: new Set(), held: new Set(), names: new Set() };
     for (const symbol of this.symbols()) {
       const { symbols, called, guesses } = this.written(symbol);
       for (const target of symbols) if (!called.has(target)) used.passed.add(target);
       for (const target of symbols) if (target !== symbol.owner) used.symbols.add(target).add(target.owner ?? target);
+      for (const target of ['value', 'property'].includes(symbol.unit.kind) ? called : []) {
+        for (const type of this.linker.hierarchy.lineage(target)) used.held.add(type);
+      }
       for (const name of guesses) used.names.add(name);
     }
     return (this.lazyUsed = used);

@@ -1,6 +1,13 @@
 import type { Call, ClassExpression, Expression, FunctionExpression } from '../../source/summary.js';
 import type { Lines, ModuleSummary, Pattern, Statement } from '../../source/summary.js';
-import { commonJsDeclaration, decoratorsOf, fieldTypes, isDecorated, isCalledByLanguage, isScriptGuard } from './members.js';
+import {
+  commonJsDeclaration,
+  decoratorsOf,
+  fieldTypes,
+  isDecorated,
+  isCalledByLanguage,
+  isScriptGuard,
+} from './members.js';
 import { methodOf, plainProperties, returnType, type Declaration } from './members.js';
 import { COMMON_JS, encloses, rangeKey, rangeOf, SCRIPT_BLOCK, type Outline, type Sites, type Unit } from './model.js';
 import { References, type Splitter } from './references.js';
@@ -73,7 +80,9 @@ class OutlineBuilder implements Splitter {
     }
     from.visit(previous, scope);
     const head: Head = { kind: 'site', name: `${lastName(callee) ?? ''}()`, sites: [key] };
-    this.unit(head, node, [previous ? lastName(callee) : callee, args, keywords], (refs) => refs.visit([target, args, keywords], scope));
+    this.unit(head, node, [previous ? lastName(callee) : callee, args, keywords], (refs) =>
+      refs.visit([target, args, keywords], scope),
+    );
     this.hasher.detach(node);
     return true;
   }
@@ -175,7 +184,10 @@ class OutlineBuilder implements Splitter {
     } else if (value?.kind === 'class') {
       const plain = value.members.filter((member) => !methodOf(member));
       const bases = value.bases.map((base) => scope.termOf(base.kind === 'index' ? base.object : base));
-      const head = { bases, decorators: value.decorators && decoratorsOf(value, scope), fields: fieldTypes(value, scope),
+      const head = {
+        bases,
+        decorators: value.decorators && decoratorsOf(value, scope),
+        fields: fieldTypes(value, scope),
         sites: this.sitesOf(value),
         active: isDecorated(value) || undefined,
       };
@@ -201,10 +213,14 @@ class OutlineBuilder implements Splitter {
       }
     } else {
       const type = node.type || !this.reassigned.has(local) ? scope.heldBy({ type: node.type, value }) : UNKNOWN;
-      make({ kind: 'value', type, active: (type !== BUILTIN && isCall(node.value)) || undefined }, [node.target, node.value], (refs) => {
-        refs.pattern(node.target, scope, node.value && scope.termOf(node.value));
-        refs.visit(node.value, scope);
-      });
+      make(
+        { kind: 'value', type, active: (type !== BUILTIN && isCall(node.value)) || undefined },
+        [node.target, node.value],
+        (refs) => {
+          refs.pattern(node.target, scope, node.value && scope.termOf(node.value));
+          refs.visit(node.value, scope);
+        },
+      );
     }
   }
 
@@ -219,7 +235,10 @@ class OutlineBuilder implements Splitter {
         kind: 'method',
         name: `${className}.${member.name}`,
         owner,
-        sites, implicit, decorators, type: returnType(method, scope),
+        sites,
+        implicit,
+        decorators,
+        type: returnType(method, scope),
       };
       this.unit(head, member, member, (refs) =>
         member.kind === 'method'
