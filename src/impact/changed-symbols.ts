@@ -1,7 +1,8 @@
 import { routeKey } from '../routes/route.js';
 import { getOrCreate, groupBy, unique } from '../support/collections.js';
 import type { SymbolGraph } from './graph/graph.js';
-import type { FileSymbols, Sym } from './graph/symbols.js';
+import { movedNames } from './graph/surface.js';
+import type { Sym } from './graph/symbols.js';
 import type { Outline } from './outline/model.js';
 
 export interface ChangedSymbols {
@@ -15,12 +16,20 @@ export function changedSymbols(before: SymbolGraph, after: SymbolGraph): Changed
   const result: ChangedSymbols = { removed: [], changed: [] };
   const [oldKey, newKey] = [keysIn(before), keysIn(after)];
   const paths = unique([...before.files.keys(), ...after.files.keys()]);
-  const namesMayMove = paths.some((path) => surfaceDiffers(before.files.get(path), after.files.get(path)));
+  const moved = movedNames(before.sources, after.sources);
 
   for (const path of paths) {
     const [old, now] = [before.files.get(path), after.files.get(path)];
     const isSame = old?.source.version === now?.source.version;
-    if (isSame && !namesMayMove) continue;
+    if (isSame && moved?.isEmpty) continue;
+    const mayBindAnew = (symbol: Sym): boolean =>
+      !moved || moved.mentionedIn(symbol.unit.refs) || after.uses(symbol).isOpen;
+    if (isSame) {
+      const rebound = (symbol: Sym, index: number): boolean =>
+        mayBindAnew(symbol) && before.bindingsOf(old?.symbols[index] ?? symbol) !== after.bindingsOf(symbol);
+      result.changed.push(...(now?.symbols.filter(rebound) ?? []));
+      continue;
+    }
     const unmatched = groupBy(old?.symbols ?? [], (symbol) => `${oldKey(symbol)} ${symbol.unit.hash}`);
     const kept: [Sym, Sym][] = [];
     for (const symbol of now?.symbols ?? []) {
@@ -56,16 +65,6 @@ function keysIn(graph: SymbolGraph): (symbol: Sym) => string {
     for (const symbol of graph.codeOf(route)) getOrCreate(routes, symbol, () => []).push(routeKey(route));
   }
   return (symbol) => (symbol.unit.kind === 'site' ? `site ${routes.get(symbol)?.[0] ?? ''}` : symbol.unit.name);
-}
-
-/** Whether other files' names may lead elsewhere because of this one. */
-function surfaceDiffers(old: FileSymbols | undefined, now: FileSymbols | undefined): boolean {
-  if (old?.source === now?.source) return false;
-  const surface = (file: FileSymbols | undefined): string =>
-    JSON.stringify(
-      file && [file.source.imports, [...file.exports], file.source.outline.stars, [...file.declared.keys()]],
-    );
-  return surface(old) !== surface(now);
 }
 
 /** The symbols that changed places with another. Routes match, and hooks and statements run, in order. */

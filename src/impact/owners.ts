@@ -4,7 +4,7 @@ import type { Workspace } from '../project/workspace.js';
 import { formatRoute } from '../routes/route.js';
 import { familyRoutes, type FamilyRoutes } from './family-routes.js';
 import { FileKinds } from './file-kinds.js';
-import { loadGraph } from './graph/graph.js';
+import { loadGraph } from './graph/load.js';
 import { Selection } from './selection.js';
 import { Tracer } from './tracer.js';
 

@@ -1,5 +1,10 @@
 import { expect, test } from 'vitest';
-import { family, selectedBy, type Edits } from './support.js';
+import type { SymbolGraph } from '../../src/impact/graph/graph.js';
+import { loadGraph } from '../../src/impact/graph/load.js';
+import { identityOf } from '../../src/impact/graph/symbols.js';
+import { memoryTree } from '../../src/repo/memory-tree.js';
+import { memoryWorkspace } from '../support/repository.js';
+import { edited, family, selectedBy, type Edits } from './support.js';
 
 const FILES = {
   'featuremap.yaml': 'entry: shop/api.py\n',
@@ -157,4 +162,29 @@ test.each<[string, Edits, string]>([
   ['tests', { 'tests/test_pets.py': 'assert 1', 'shop/conftest.py': 'x = 1' }, ''],
 ])('FastAPI: %s', async (_, edits, expected) => {
   expect(await selectedBy(FILES, edits)).toBe(expected);
+});
+
+const CRATE = 'class Crate(Box):\n    def close(self):\n        return 1\n\nclass Box:';
+
+test.each<[string, Edits]>([
+  ['a body', { 'shop/storage.py': ['"shelf"', 'Box().close()'] }],
+  ['a new function', { 'shop/lib/tax.py': ['def with_tax', 'def first():\n    pass\n\ndef with_tax'] }],
+  ['a method that others name', { 'shop/storage.py': ['def close', 'def shut'] }],
+  [
+    'a method that getattr reaches',
+    { 'shop/storage.py': ['    def as_text', '    def as_csv(self):\n        pass\n\n    def as_text'] },
+  ],
+  ['a subclass', { 'shop/storage.py': ['class Box:', CRATE] }],
+  ['a re-export', { 'shop/lib/__init__.py': 'from .tax import *\nfrom .text import slug as with_tax\n' }],
+  ['a class that becomes an alias', { 'shop/storage.py': ['class Box:', 'Box = Disk\n\nclass Other:'] }],
+])('a graph that is patched from the cache equals one that is linked anew: %s', async (_, edits) => {
+  const edges = (graph: SymbolGraph) =>
+    graph.symbols.map((symbol) => {
+      const { symbols, called, guesses } = graph.uses(symbol);
+      return [identityOf(symbol), symbols.map(identityOf), called.map(identityOf), guesses];
+    });
+  const warm = await memoryWorkspace(FILES);
+  edges(await loadGraph(warm));
+  const patched = await loadGraph({ ...warm, tree: memoryTree(edited(FILES, edits)) });
+  expect(edges(patched)).toEqual(edges(await loadGraph(await memoryWorkspace(edited(FILES, edits)))));
 });

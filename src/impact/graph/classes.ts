@@ -15,9 +15,13 @@ export class Hierarchy {
   private readonly bases = new Map<Sym, Sym[]>();
   private readonly subclasses = new Map<Sym, Sym[]>();
   private readonly foreignBases = new Map<Sym, string[]>();
+  private readonly fields = new Map<Sym, Map<string, Term>>();
+  private readonly lineages = new Map<Sym, Sym[]>();
   private readonly families = new Map<Sym, Sym[]>();
 
   add(type: Sym, base: Sym | string): void {
+    this.lineages.clear();
+    this.families.clear();
     if (typeof base === 'string') return void getOrCreate(this.foreignBases, type, () => []).push(base);
     getOrCreate(this.bases, type, () => []).push(base);
     getOrCreate(this.subclasses, base, () => []).push(type);
@@ -25,7 +29,7 @@ export class Hierarchy {
 
   /** Nearest first, starting with itself. */
   lineage(type: Sym): Sym[] {
-    return closure(type, this.bases);
+    return getOrCreate(this.lineages, type, () => closure(type, this.bases));
   }
 
   /** Starting with itself. */
@@ -46,9 +50,12 @@ export class Hierarchy {
 
   /** What a field holds, and the class that says so. */
   fieldTypes(classes: readonly Sym[], name: string): [Sym, Term][] {
-    return classes.flatMap((type) =>
-      (type.unit.fields ?? []).flatMap(([field, term]): [Sym, Term][] => (field === name ? [[type, term]] : [])),
-    );
+    const found: [Sym, Term][] = [];
+    for (const type of classes) {
+      const term = getOrCreate(this.fields, type, () => new Map(type.unit.fields)).get(name);
+      if (term !== undefined) found.push([type, term]);
+    }
+    return found;
   }
 
   /** Any class with the right methods satisfies it. */

@@ -22,36 +22,31 @@ export interface ServerFile {
 /** The files that decide where an import leads. */
 const RESOLUTION_INPUT = /\.(jsonc?|toml|cfg|ya?ml)$|(^|\/)setup\.py$/;
 
-/**
- * Every file that the entry and the routes reach by imports. One cache entry holds them all, for each layout of the
- * repository, so a commit that edits a few files outlines and resolves only those.
- */
-export async function loadServerFiles(workspace: Workspace, table: RouteTable): Promise<Map<string, ServerFile>> {
-  const { tree, cache } = workspace;
+/** Every file that the entry and the routes reach by imports. Those among `known` that are still current are kept as they are. */
+export function loadServerFiles(
+  workspace: Workspace,
+  table: RouteTable,
+  known: readonly ServerFile[],
+): Promise<ServerFile[]> {
+  const { tree } = workspace;
   const sites = sitesByFile(table);
   const mounts = table.routes.flatMap((route) => route.mounts.map(({ file }) => file));
   const seeds = [table.entry ?? '', ...table.loadedFiles, ...sites.keys(), ...mounts];
-  const key = ['server-files', table.entry, layoutOf(tree)];
-  const stored = cache.get<ServerFile[]>(key);
-  const known = new Map(stored?.map((file) => [file.path, file]));
+  const byPath = new Map(known.map((file) => [file.path, file]));
 
-  const files = await withModules(workspace, (modules) => {
-    const found = new Map<string, ServerFile>();
+  return withModules(workspace, (modules) => {
+    const files: ServerFile[] = [];
     const paths = new Set(seeds.filter((path) => languageOf(path) && tree.has(path)));
     for (const path of paths) {
       const own = sites.get(path) ?? NO_SITES;
       const version = JSON.stringify([tree.hash(path), own]);
-      const earlier = known.get(path);
+      const earlier = byPath.get(path);
       const file = earlier?.version === version ? earlier : { path, version, ...read(workspace, modules, path, own) };
-      found.set(path, file);
+      files.push(file);
       for (const loaded of file.loads) paths.add(loaded);
     }
-    return found;
+    return files;
   });
-  // Writing the entry costs as much as reading a few dozen files on their own.
-  const misses = [...files.values()].filter((file) => known.get(file.path) !== file).length;
-  if (misses > (stored ? 24 : 0)) cache.set(key, [...files.values()]);
-  return files;
 }
 
 /** A file that is no source has one unit: its content. */
@@ -115,7 +110,8 @@ function sitesByFile({ routes }: RouteTable): Map<string, Sites> {
   return sites;
 }
 
-function layoutOf(tree: Tree): string {
+/** Equal for two trees in which every import leads to the same place. */
+export function layoutOf(tree: Tree): string {
   return fingerprint(
     tree
       .list()

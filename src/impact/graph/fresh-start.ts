@@ -11,12 +11,13 @@ import type { Sym } from './symbols.js';
  */
 export function usesOnFreshStart(graph: SymbolGraph, byRequests: Reach, symbol: Sym): Uses {
   const all = graph.uses(symbol);
-  const { loops = [], refs } = symbol.unit;
+  const { loops, refs } = symbol.unit;
+  if (!loops) return all;
   const isState = (term: Term): boolean => {
     const steps = stepsOf(term);
     const { symbols, called } = graph.usesOf(symbol, [term]);
-    const isField = steps[1] === INSTANCE && steps.length > 2 && symbols.size === 0;
-    return isField || (steps.includes(CALL) && [...called].some((source) => byRequests.has(source)));
+    const isField = steps[1] === INSTANCE && steps.length > 2 && symbols.length === 0;
+    return isField || (steps.includes(CALL) && called.some((source) => byRequests.has(source)));
   };
   const resuming = new Set(loops.filter(({ over }) => over.some(isState)).flatMap((loop) => loop.refs));
   const certain = new Set(loops.filter(({ over }) => !over.some(isState)).flatMap((loop) => loop.refs));
@@ -28,8 +29,8 @@ export function usesOnFreshStart(graph: SymbolGraph, byRequests: Reach, symbol: 
   );
   const later = graph.usesOf(symbol, [...resuming]);
   const runs = (target: Sym): boolean =>
-    eager.symbols.has(target) || !later.symbols.has(target) || !byRequests.has(target);
+    eager.symbols.includes(target) || !later.symbols.includes(target) || !byRequests.has(target);
   const mayRun = (name: string): boolean =>
-    eager.guesses.has(name) || !graph.methodsNamed(name).some((method) => byRequests.has(method));
-  return { ...all, symbols: new Set([...all.symbols].filter(runs)), guesses: new Set([...all.guesses].filter(mayRun)) };
+    eager.guesses.includes(name) || !graph.methodsNamed(name).some((method) => byRequests.has(method));
+  return { ...all, symbols: all.symbols.filter(runs), guesses: all.guesses.filter(mayRun) };
 }

@@ -1,18 +1,17 @@
-import { perWorkspace } from '../../project/derive.js';
 import { nameOf } from '../../repo/paths.js';
 import type { CodeRange, RouteTable, ServedRoute } from '../../routes/table.js';
-import { findRoutes } from '../../source/load-routes.js';
 import { getOrCreate, unique } from '../../support/collections.js';
 import { memberName, rangeKey, SCRIPT_BLOCK } from '../outline/model.js';
 import type { Term } from '../outline/terms.js';
-import { loadServerFiles, type ServerFile } from './files.js';
-import { Linker, noUses, type Uses } from './linker.js';
+import type { ServerFile } from './files.js';
+import { Linker, type Uses } from './linker.js';
+import { reusableLinks, storedUses, type Snapshot } from './links.js';
 import { FileSymbols, membersOf, type Sym } from './symbols.js';
 
 /** What any code at all refers to. */
 interface Used {
   symbols: Set<Sym>;
-  /** Those that some code passes on without calling them. */
+  /** The annotated functions that some code passes on without calling them. */
   passed: Set<Sym>;
   /** Those that are called for a variable's value, with their bases. */
   held: Set<Sym>;
@@ -21,29 +20,30 @@ interface Used {
 
 const NO_ROUTES: RouteTable = { routes: [], unresolved: [], opaqueMounts: [], loadedFiles: [] };
 
-/** The graph of a version that has no server is empty. */
-export const loadGraph = perWorkspace(async (workspace): Promise<SymbolGraph> => {
-  const table = (await findRoutes(workspace)) ?? NO_ROUTES;
-  return new SymbolGraph(table, await loadServerFiles(workspace, table));
-});
-
 /** The symbols of one version of the server, and what each uses. Edges are worked out when they are first asked for. */
 export class SymbolGraph {
   readonly files = new Map<string, FileSymbols>();
+  /** By id. */
+  readonly symbols: Sym[] = [];
   private readonly bySite = new Map<string, Sym[]>();
   private readonly byMethodName = new Map<string, Sym[]>();
-  private readonly edges = new Map<Sym, Uses>();
-  private readonly allEdges = new Map<Sym, Uses>();
+  private readonly edges: (Uses | undefined)[] = [];
+  private lazyLinks?: Uses[];
   private readonly handlers: Set<Sym>;
   private lazyLinker?: Linker;
   private lazyUsed?: Used;
 
   constructor(
     readonly table: RouteTable,
-    sources: ReadonlyMap<string, ServerFile>,
+    readonly sources: ServerFile[],
+    private readonly store?: { snapshot: Snapshot; replace(snapshot: Snapshot): void },
   ) {
-    for (const [path, source] of sources) this.files.set(path, new FileSymbols(source));
-    for (const symbol of this.symbols()) {
+    for (const source of sources) {
+      const file = new FileSymbols(source, this.symbols.length);
+      this.files.set(source.path, file);
+      for (const symbol of file.symbols) this.symbols.push(symbol);
+    }
+    for (const symbol of this.symbols) {
       const { file, unit, owner } = symbol;
       for (const key of unit.sites ?? []) getOrCreate(this.bySite, `${file.path}:${key}`, () => []).push(symbol);
       if (owner && unit.kind === 'method')
@@ -53,11 +53,7 @@ export class SymbolGraph {
   }
 
   static empty(): SymbolGraph {
-    return new SymbolGraph(NO_ROUTES, new Map());
-  }
-
-  symbols(): Sym[] {
-    return [...this.files.values()].flatMap(({ symbols }) => symbols);
+    return new SymbolGraph(NO_ROUTES, []);
   }
 
   /** The route's handler and registrations. */
@@ -82,7 +78,7 @@ export class SymbolGraph {
   /** The code that holds the file's name in a string. */
   naming(path: string): Sym[] {
     const name = nameOf(path);
-    return this.symbols().filter(({ unit }) => unit.fileNames?.includes(name));
+    return this.symbols.filter(({ unit }) => unit.fileNames?.includes(name));
   }
 
   methodsNamed(name: string): readonly Sym[] {
@@ -110,23 +106,20 @@ export class SymbolGraph {
 
   /** What its code refers to, and the members that go with it. */
   uses(symbol: Sym): Uses {
-    return getOrCreate(this.allEdges, symbol, () => this.withCompanions(symbol));
+    return (this.edges[symbol.id] ??= this.withCompanions(symbol));
   }
 
   private withCompanions(symbol: Sym): Uses {
     const uses = this.written(symbol);
     const { annotations, sites } = symbol.unit;
     const isHandedOver = annotations && (sites ?? this.used.passed.has(symbol));
-    const companions = isHandedOver ? [...this.usesOf(symbol, annotations).symbols] : this.companionsOf(symbol);
-    return companions.length === 0 ? uses : { ...uses, symbols: new Set([...uses.symbols, ...companions]) };
+    const companions = isHandedOver ? this.usesOf(symbol, annotations).symbols : this.companionsOf(symbol);
+    return companions.length === 0 ? uses : { ...uses, symbols: [...uses.symbols, ...companions] };
   }
 
   /** What some of its terms use. */
   usesOf(symbol: Sym, terms: readonly Term[]): Uses {
-    const uses = noUses();
-    for (const term of terms) this.linker.follow(symbol.file, term, uses);
-    uses.symbols.delete(symbol);
-    return uses;
+    return this.linker.usesOf(symbol, terms);
   }
 
   private isUsed(symbol: Sym): boolean {
@@ -150,13 +143,18 @@ export class SymbolGraph {
       const isNamed = this.isUsed(method) || this.used.names.has(name);
       // A package's decorator may call it. One of ours, on a method that our code calls, is a wrapper.
       if (decorators.length > 0)
-        return !isNamed || decorators.some((term) => this.usesOf(method, [term]).symbols.size === 0);
+        return !isNamed || decorators.some((term) => this.usesOf(method, [term]).symbols.length === 0);
       return mayFitInterface && !isNamed;
     });
   }
 
   private written(symbol: Sym): Uses {
-    return getOrCreate(this.edges, symbol, () => this.usesOf(symbol, symbol.unit.refs));
+    if (!this.lazyLinks) {
+      const reused = this.store && reusableLinks(this.store.snapshot, this.files);
+      this.lazyLinks = this.symbols.map((each) => reused?.[each.id] ?? this.usesOf(each, each.unit.refs));
+      if (!reused) this.store?.replace({ files: this.sources, links: this.lazyLinks.map(storedUses) });
+    }
+    return this.lazyLinks[symbol.id] as Uses;
   }
 
   private at(range: CodeRange): Sym[] {
@@ -170,10 +168,12 @@ export class SymbolGraph {
   private get used(): Used {
     if (this.lazyUsed) return this.lazyUsed;
     const used: Used = { symbols: new Set(), passed: new Set(), held: new Set(), names: new Set() };
-    for (const symbol of this.symbols()) {
+    for (const symbol of this.symbols) {
       const { symbols, called, guesses } = this.written(symbol);
-      for (const target of symbols) if (!called.has(target)) used.passed.add(target);
-      for (const target of symbols) if (target !== symbol.owner) used.symbols.add(target).add(target.owner ?? target);
+      for (const target of symbols) {
+        if (target.unit.annotations && !called.includes(target)) used.passed.add(target);
+        if (target !== symbol.owner) used.symbols.add(target).add(target.owner ?? target);
+      }
       for (const target of ['value', 'property'].includes(symbol.unit.kind) ? called : []) {
         for (const type of this.linker.hierarchy.lineage(target)) used.held.add(type);
       }

@@ -1,4 +1,4 @@
-import { getOrCreate } from '../../support/collections.js';
+import { getOrCreate, unique } from '../../support/collections.js';
 import {
   ANY_MEMBER,
   BUILTIN,
@@ -17,11 +17,13 @@ import { identityOf, membersOf, type FileSymbols, type Sym } from './symbols.js'
 
 /** What some code uses. */
 export interface Uses {
-  symbols: Set<Sym>;
+  symbols: Sym[];
   /** Those that it calls, and does not only pass on. */
-  called: Set<Sym>;
+  called: Sym[];
   /** Members of objects whose type is not known: each may be any method of that name. */
-  guesses: Set<string>;
+  guesses: string[];
+  /** It takes in all that a module or a class has, whatever the names. */
+  isOpen: boolean;
 }
 
 type Value = Named | { kind: 'instance' | 'super'; type: Sym } | { kind: 'builtin' | 'unknown' };
@@ -29,10 +31,6 @@ type Value = Named | { kind: 'instance' | 'super'; type: Sym } | { kind: 'builti
 const NOT_KNOWN: Value[] = [{ kind: 'unknown' }];
 /** Python's types that say nothing of an object's class. */
 const ABSTRACT_TYPE = /^(typing|typing_extensions|collections\.abc)\.|^\w+$/;
-
-export function noUses(): Uses {
-  return { symbols: new Set(), called: new Set(), guesses: new Set() };
-}
 
 /** Follows terms to the symbols that they use, working out types on the way where the source states them. */
 export class Linker {
@@ -57,15 +55,27 @@ export class Linker {
     this.types.clear();
   }
 
+  /** What some of a symbol's terms use. */
+  usesOf(symbol: Sym, terms: readonly Term[]): Uses {
+    const uses: Uses = { symbols: [], called: [], guesses: [], isOpen: false };
+    for (const term of terms) this.follow(symbol.file, term, uses);
+    const symbols = unique(uses.symbols).filter((target) => target !== symbol);
+    return { symbols, called: unique(uses.called), guesses: unique(uses.guesses), isOpen: uses.isOpen };
+  }
+
   /** Notes what `term` uses, if given `uses`, and gives what it stands for. */
-  follow(file: FileSymbols, term: Term, uses?: Uses): Value[] {
+  private follow(file: FileSymbols, term: Term, uses?: Uses): Value[] {
     const [root = '', ...steps] = stepsOf(term);
     let values: Value[] =
       root === UNKNOWN ? NOT_KNOWN : root === BUILTIN ? [{ kind: 'builtin' }] : this.names.root(file, root);
     const typeEnd = Math.max(steps.lastIndexOf(INSTANCE), steps.lastIndexOf(SUPER));
     for (const [index, step] of steps.entries()) {
       const noted = index > typeEnd ? uses : undefined;
-      const next = values.flatMap((value) => this.step(file, value, step, noted));
+      const [only] = values;
+      const next =
+        only && values.length === 1
+          ? this.step(file, only, step, noted)
+          : values.flatMap((value) => this.step(file, value, step, noted));
       values = next.length > 8 ? distinct(next) : next;
     }
     for (const value of uses ? values : []) this.useWhole(value, uses);
@@ -97,9 +107,10 @@ export class Linker {
   }
 
   private useWhole(value: Value, uses: Uses | undefined): void {
-    if (value.kind === 'symbol') uses?.symbols.add(value.symbol);
-    else if (value.kind === 'module' && uses)
-      for (const symbol of this.names.everythingIn(value)) uses.symbols.add(symbol);
+    if (value.kind === 'symbol') uses?.symbols.push(value.symbol);
+    if (value.kind !== 'module' || !uses) return;
+    uses.symbols.push(...this.names.everythingIn(value));
+    uses.isOpen = true;
   }
 
   private step(file: FileSymbols, value: Value, step: string, uses: Uses | undefined): Value[] {
@@ -131,7 +142,7 @@ export class Linker {
         // Deeper than `module.object.member`, a package may be holding an object of ours.
         if (value.depth < 2 && step !== CALL) return [externalMember(value, step)];
     }
-    if (step !== CALL && step !== ANY_MEMBER) uses?.guesses.add(step);
+    if (step !== CALL && step !== ANY_MEMBER) uses?.guesses.push(step);
     return NOT_KNOWN;
   }
 
@@ -139,8 +150,8 @@ export class Linker {
     const { kind, type } = symbol.unit;
     const properties = kind === 'object' ? symbol.members?.get(step) : undefined;
     if (properties) return symbolsOf(properties);
-    uses?.symbols.add(symbol);
-    if (step === CALL) uses?.called.add(symbol);
+    uses?.symbols.push(symbol);
+    if (step === CALL) uses?.called.push(symbol);
     if (kind === 'object') return NOT_KNOWN;
     if (kind === 'class') {
       return step === CALL
@@ -156,14 +167,15 @@ export class Linker {
 
   private memberOfClass(classes: Sym[], name: string, uses: Uses | undefined, mayGuess = true): Value[] {
     if (name === ANY_MEMBER) {
-      for (const method of classes.flatMap(membersOf)) uses?.symbols.add(method);
+      uses?.symbols.push(...classes.flatMap(membersOf));
+      if (uses) uses.isOpen = true;
       return NOT_KNOWN;
     }
     const fields = this.hierarchy.fieldTypes(classes, name).flatMap(([type, term]) => this.typeOf(type.file, term));
     const found = [...symbolsOf(this.hierarchy.methods(classes, name)), ...fields];
     if (found.length > 0) return found;
     // The object may be of another class after all: narrowed by a test, or made to fit.
-    if (mayGuess && name !== '__call__') uses?.guesses.add(name);
+    if (mayGuess && name !== '__call__') uses?.guesses.push(name);
     return NOT_KNOWN;
   }
 
@@ -180,7 +192,7 @@ export class Linker {
   private useSubclasses(value: Value, uses: Uses | undefined): Value[] {
     if (value.kind !== 'symbol' || !uses || this.expanding.has(value.symbol)) return [];
     const { symbol } = value;
-    for (const type of this.hierarchy.descendants(symbol)) if (!this.hierarchy.isPlain(type)) uses.symbols.add(type);
+    for (const type of this.hierarchy.descendants(symbol)) if (!this.hierarchy.isPlain(type)) uses.symbols.push(type);
     // A variable in an annotation is an alias of the types that it names.
     this.expanding.add(symbol);
     if (symbol.unit.kind === 'value')

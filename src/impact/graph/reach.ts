@@ -4,6 +4,9 @@ import type { SymbolGraph } from './graph.js';
 import type { Uses } from './linker.js';
 import type { Sym } from './symbols.js';
 
+const UNREACHED = -2;
+const ROOT = -1;
+
 /** From a symbol to the root that reaches it, both included. */
 export interface Path {
   symbols: Sym[];
@@ -24,7 +27,8 @@ export interface ReachOptions {
 
 /** Everything that some roots use, each with a shortest path. Paths without guesses are found first. */
 export class Reach {
-  private readonly users = new Map<Sym, Sym | undefined>();
+  /** By id: the id of the first user, ROOT or UNREACHED. */
+  private readonly users: Int32Array;
   private readonly byGuess = new Set<Sym>();
   /** Each name that is guessed at, with its first user. */
   private readonly guesses = new Map<string, Sym>();
@@ -37,6 +41,7 @@ export class Reach {
     roots: Iterable<Sym>,
     private readonly options: ReachOptions = {},
   ) {
+    this.users = new Int32Array(graph.symbols.length).fill(UNREACHED);
     for (const root of roots) this.add(root, undefined, false);
     this.drain();
     // Draining adds guesses, which this loop then meets.
@@ -47,13 +52,14 @@ export class Reach {
   }
 
   has(symbol: Sym): boolean {
-    return this.users.has(symbol);
+    return this.users[symbol.id] !== UNREACHED;
   }
 
   pathFrom(start: Sym): Path | undefined {
     if (!this.has(start)) return undefined;
     const symbols: Sym[] = [];
-    for (let symbol: Sym | undefined = start; symbol; symbol = this.users.get(symbol)) symbols.push(symbol);
+    for (let symbol: Sym | undefined = start; symbol; symbol = this.graph.symbols[this.users[symbol.id] ?? ROOT])
+      symbols.push(symbol);
     return { symbols, guessed: symbols.find((symbol) => this.byGuess.has(symbol)) };
   }
 
@@ -62,31 +68,31 @@ export class Reach {
     for (const symbol of queue) {
       const uses = options.usesOf?.(symbol) ?? graph.uses(symbol);
       for (const target of uses.symbols) {
-        if (this.users.has(target) || (options.isStartUp && this.isOnlyHandedOver(target, symbol, uses))) continue;
+        if (this.has(target) || (options.isStartUp && this.isOnlyHandedOver(target, symbol, uses))) continue;
         this.enter(target, symbol, false);
       }
       for (const name of uses.guesses) if (!this.guesses.has(name)) this.guesses.set(name, symbol);
-      for (const [method, user, guess] of this.waiting.get(symbol) ?? []) this.add(method, user, guess);
+      if (symbol.members) this.waiting.get(symbol)?.forEach(([method, user, guess]) => this.add(method, user, guess));
     }
     queue.length = 0;
   }
 
   private isOnlyHandedOver(target: Sym, user: Sym, { called }: Uses): boolean {
     if (target.owner === user) return memberName(target.unit, user.unit) === '__call__';
-    return this.graph.isHandler(target) && !called.has(target);
+    return this.graph.isHandler(target) && !called.includes(target);
   }
 
   private enter(symbol: Sym, user: Sym, guess: boolean): void {
     const { mayExist, isStartUp } = this.options;
     if (isStartUp && guess && this.graph.isHandler(symbol)) return;
     const type = (guess || isStartUp) && symbol.unit.kind === 'method' ? symbol.owner : undefined;
-    if (!type || !mayExist || this.users.has(type) || mayExist(type)) this.add(symbol, user, guess);
+    if (!type || !mayExist || this.has(type) || mayExist(type)) this.add(symbol, user, guess);
     else getOrCreate(this.waiting, type, () => []).push([symbol, user, guess]);
   }
 
   private add(symbol: Sym, user: Sym | undefined, guess: boolean): void {
-    if (this.users.has(symbol)) return;
-    this.users.set(symbol, user);
+    if (this.has(symbol)) return;
+    this.users[symbol.id] = user?.id ?? ROOT;
     if (guess) this.byGuess.add(symbol);
     this.queue.push(symbol);
   }

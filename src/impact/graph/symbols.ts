@@ -6,6 +6,8 @@ import type { ServerFile } from './files.js';
 
 /** A unit of one version of the server: a node of the graph. */
 export interface Sym {
+  /** Its place among all symbols of its version. */
+  readonly id: number;
   readonly file: FileSymbols;
   readonly unit: Unit;
   /** The class or object that it is a member of. */
@@ -22,14 +24,17 @@ export class FileSymbols {
   readonly exports = new Map<string, Term[]>();
   readonly imports: Map<string, Resolution>;
 
-  constructor(readonly source: ServerFile) {
+  constructor(
+    readonly source: ServerFile,
+    firstId: number,
+  ) {
     this.path = source.path;
     this.python = source.path.endsWith('.py');
     this.imports = new Map(source.imports);
     for (const [name, term] of source.outline.exports) getOrCreate(this.exports, name, () => []).push(term);
     for (const unit of source.outline.units) {
       const owner = unit.owner === undefined ? undefined : this.symbols[unit.owner];
-      const symbol: Sym = { file: this, unit, owner };
+      const symbol: Sym = { id: firstId + this.symbols.length, file: this, unit, owner, members: undefined };
       this.symbols.push(symbol);
       if (owner)
         getOrCreate((owner.members ??= new Map<string, Sym[]>()), memberName(unit, owner.unit), () => []).push(symbol);

@@ -1,0 +1,25 @@
+import { perWorkspace } from '../../project/derive.js';
+import { findRoutes } from '../../source/load-routes.js';
+import { layoutOf, loadServerFiles } from './files.js';
+import { SymbolGraph } from './graph.js';
+import type { Snapshot } from './links.js';
+
+/** Writing a snapshot costs about as much as patching this many files. */
+const MOST_PATCHED = 24;
+
+/**
+ * The graph of a version that has no server is empty. One cache entry holds a recent version for each layout of the
+ * repository, so a commit that edits a few files outlines, resolves and links only those.
+ */
+export const loadGraph = perWorkspace(async (workspace): Promise<SymbolGraph> => {
+  const table = await findRoutes(workspace);
+  if (!table) return SymbolGraph.empty();
+  const { cache, tree } = workspace;
+  const key = ['server-files', table.entry, layoutOf(tree)];
+  const stored = cache.get<Snapshot>(key);
+  const files = await loadServerFiles(workspace, table, stored?.files ?? []);
+  const known = new Set(stored?.files);
+  const snapshot = stored && files.filter((file) => !known.has(file)).length <= MOST_PATCHED ? stored : { files };
+  if (snapshot !== stored) cache.set(key, snapshot);
+  return new SymbolGraph(table, files, { snapshot, replace: (next) => cache.set(key, next) });
+});

@@ -1,0 +1,93 @@
+import { memberName, type Unit } from '../outline/model.js';
+import type { Term } from '../outline/terms.js';
+import type { ServerFile } from './files.js';
+
+/** Something about one name that code in other files can depend on. */
+interface Fact {
+  name: string;
+  /** What it says, in terms that lead on to other names. */
+  terms: string;
+  /** A change to it is felt by code that does not mention the name. */
+  farReaching?: boolean;
+}
+
+/**
+ * Says which terms of unedited files may lead elsewhere in `after` than in `before`: those that mention a name whose
+ * declaration changed, and (`isEmpty` aside) those that take in a whole module or class. Undefined when any may.
+ */
+export function movedNames(
+  before: readonly ServerFile[],
+  after: readonly ServerFile[],
+): { isEmpty: boolean; mentionedIn(terms: readonly Term[]): boolean } | undefined {
+  if (before.length !== after.length) return undefined;
+  const earlier = new Map(before.map((file) => [file.path, file]));
+  const moved: Fact[] = [];
+  for (const file of after) {
+    const old = earlier.get(file.path);
+    if (old === file) continue;
+    if (!old || importsLeadElsewhere(old, file)) return undefined;
+    const [was, is] = [factsOf(old), factsOf(file)];
+    moved.push(...missingFrom(was, is), ...missingFrom(is, was));
+  }
+  if (moved.length === 0) return { isEmpty: true, mentionedIn: () => false };
+  if (moved.some(({ farReaching }) => farReaching)) return undefined;
+
+  // A name whose declaration mentions a moved name has moved too.
+  const names = new Set(moved.map(({ name }) => name));
+  const facts = after.flatMap(factsOf);
+  for (;;) {
+    const mention = mentionOf(names);
+    const next = facts.filter(({ terms }) => mention.test(terms));
+    if (next.some(({ farReaching }) => farReaching)) return undefined;
+    if (next.every(({ name }) => names.has(name)))
+      return { isEmpty: false, mentionedIn: (terms) => mention.test(terms.join('|')) };
+    for (const { name } of next) names.add(name);
+  }
+}
+
+function mentionOf(names: ReadonlySet<string>): RegExp {
+  return new RegExp(`(^|\\|)(${[...names].map((name) => name.replace(/\W/g, '\\$&')).join('|')})(\\||$)`);
+}
+
+function missingFrom(facts: readonly Fact[], others: readonly Fact[]): Fact[] {
+  const keyOf = ({ name, terms }: Fact): string => `${name} ${terms}`;
+  const known = new Set(others.map(keyOf));
+  return facts.filter((fact) => !known.has(keyOf(fact)));
+}
+
+function importsLeadElsewhere(old: ServerFile, file: ServerFile): boolean {
+  const earlier = new Map(old.imports);
+  return file.imports.some(
+    ([specifier, target]) =>
+      earlier.has(specifier) && JSON.stringify(earlier.get(specifier)) !== JSON.stringify(target),
+  );
+}
+
+function factsOf({ outline: { units, exports, stars } }: ServerFile): Fact[] {
+  const facts: Fact[] = exports.map(([name, terms]) => ({
+    name,
+    terms,
+    farReaching: name === 'default' || name === 'exports',
+  }));
+  facts.push({ name: '*', terms: stars.join(' '), farReaching: true });
+  const counts = new Map<string, number>();
+  for (const unit of units) {
+    if (unit.kind === 'site' || unit.kind === 'effect') continue;
+    const owner = unit.owner === undefined ? undefined : (units[unit.owner] as Unit);
+    const name = owner ? memberName(unit, owner) : unit.name;
+    counts.set(unit.name, (counts.get(unit.name) ?? 0) + 1);
+    // A variable may be an alias of the types that it names.
+    const said = [
+      `${unit.kind} ${unit.name} ${counts.get(unit.name)}`,
+      unit.type,
+      ...(unit.kind === 'value' ? unit.refs : []),
+    ];
+    facts.push({ name, terms: said.join('|'), farReaching: /^__\w+__$/.test(name) });
+    if (unit.kind === 'class') {
+      const header = [`class ${unit.name} ${unit.decorators !== undefined}`, ...(unit.bases ?? [])];
+      facts.push({ name, terms: header.join('|'), farReaching: header.length > 1 });
+    }
+    for (const [field, type] of unit.fields ?? []) facts.push({ name: field, terms: `field ${unit.name}|${type}` });
+  }
+  return facts;
+}
