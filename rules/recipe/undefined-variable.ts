@@ -25,6 +25,11 @@ It is a warning where the environment may supply the variable: an upper-case nam
       findings: inPets('24:9 $N is set only by F01.list, which is a known bug'),
     },
     {
+      title: 'Functions do not carry over',
+      files: driving(recipe(LIST, 'list() { featuremap api GET /pets; }'), recipe(LIST, 'list')),
+      findings: inPets('23:3 the function list is defined only by an earlier script'),
+    },
+    {
       title: 'Variables from bash, the runner and the user',
       files: running('echo "$SECONDS $FEATUREMAP_TMP $MODEL_API_KEY ${REGION:?}"'),
       findings: [],
@@ -34,16 +39,25 @@ It is a warning where the environment may supply the variable: an upper-case nam
     checkScripts(context, (placed) => {
       if (placed.recipe?.blocked) return [];
       const supplied = suppliedTo(placed, context.workspace.config);
-      return placed.script.unsetReads
-        ?.filter(({ name }) => !supplied.includes(name))
-        .map((read) => explain(read, placed));
+      const { unsetReads = [], lostFunctions = [] } = placed.script;
+      return [
+        ...unsetReads.filter(({ name }) => !supplied.includes(name)).map((read) => explain(read, placed)),
+        ...lostFunctions.map(({ text, span }) => ({
+          span,
+          message: `the function ${text} is defined only by an earlier script`,
+          help: 'define it again: each recipe is a new bash, and only variables carry over',
+          // A program may have the same name.
+          tentative: true,
+        })),
+      ];
     }),
 });
 
 /** The variables that a replay asks the environment for, or sets itself. */
-function suppliedTo({ family, recipe }: PlacedScript, { secrets = [] }: Config): string[] {
+function suppliedTo({ family, recipe }: PlacedScript, config: Config): string[] {
   const needs = [...family.needs, ...(recipe?.needs ?? [])].map(({ text }) => text);
-  return [...secrets, ...needs];
+  const asked = needs.flatMap((need) => config.needs?.[need]?.env ?? need);
+  return [...asked, ...(config.secrets ?? []), ...(config.harness ? [config.harness.runVariable] : [])];
 }
 
 function explain({ name, span, setBy, similar }: UnsetRead, { family, recipe }: PlacedScript): Mistake {

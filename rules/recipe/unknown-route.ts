@@ -1,7 +1,7 @@
 import { defineRule } from '../../src/lint/rule.js';
 import { loadCalls } from '../../src/project/calls.js';
-import { couldReach, nearestRoute } from '../../src/recipes/near-route.js';
-import { isKnown, shown } from '../../src/recipes/shell/values.js';
+import { nearestRoute } from '../../src/recipes/near-route.js';
+import { shown } from '../../src/recipes/shell/values.js';
 import { formatRoute } from '../../src/routes/route.js';
 import { inPets, running } from '../recipe-sample.js';
 
@@ -25,11 +25,10 @@ Correct the call, or add \`--expect 404\` if it is wrong on purpose. It is only 
     { title: 'Wrong on purpose', files: running('featuremap api PUT /pets --expect 404,405'), findings: [] },
   ],
   async check({ workspace, loadRoutes, report }) {
-    for (const { family, recipe, call, stray } of await loadCalls(workspace)) {
-      if (!stray) continue;
+    for (const { family, recipe, call, stray, possible } of await loadCalls(workspace)) {
+      if (!stray && !possible) continue;
       const { routes, unresolved } = await loadRoutes();
-      const called = formatRoute(call);
-      const possible = isKnown(called) ? undefined : routes.find((route) => couldReach(call, route));
+
       const meant = possible ?? nearestRoute(call, routes);
       const caller = call.described
         ? 'the config says that this calls'
@@ -43,7 +42,7 @@ Correct the call, or add \`--expect 404\` if it is wrong on purpose. It is only 
         file: family.file,
         ...call.span,
         family: family.id,
-        message: `${caller} ${shown(called)}, which the server does not serve`,
+        message: `${caller} ${shown(formatRoute(call))}, which the server does not serve`,
         help: meant ? `did you mean ${formatRoute(meant)} (${meant.file}:${meant.line})?` : otherwise,
         tentative: unresolved.length > 0 || possible !== undefined || recipe?.blocked !== undefined,
       });

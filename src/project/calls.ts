@@ -2,7 +2,7 @@ import { loadMap } from '../map/load.js';
 import type { Family, Recipe } from '../map/model.js';
 import { loadScripts } from '../recipes/load.js';
 import type { RouteCall } from '../recipes/model.js';
-import { nearestRoute } from '../recipes/near-route.js';
+import { couldReach, nearestRoute } from '../recipes/near-route.js';
 import { RouteMatcher, UNKNOWN_PART } from '../routes/match.js';
 import { pathShape, routeKey } from '../routes/route.js';
 import type { RouteTable, ServedRoute } from '../routes/table.js';
@@ -19,6 +19,8 @@ export interface MatchedCall {
   routes: readonly ServedRoute[];
   /** It reaches no route, and nothing shows that it is meant to miss. */
   stray: boolean;
+  /** In place of `stray`: a route that it reaches if its unknown parts spell the right words. */
+  possible?: ServedRoute;
 }
 
 /** Every call of every recipe and precondition, in the map's order. */
@@ -35,7 +37,9 @@ export const loadCalls = perWorkspace(async (workspace): Promise<MatchedCall[]> 
   return scripts.flatMap(({ family, recipe, script }) =>
     script.calls.map((call) => {
       const routes = reached(call, family);
-      return { family, recipe, call, routes, stray: routes.length === 0 && !mayMiss(call, table) };
+      if (routes.length > 0 || mayMiss(call, table)) return { family, recipe, call, routes, stray: false };
+      const possible = table.routes.find((route) => couldReach(call, route));
+      return { family, recipe, call, routes, stray: !possible, possible };
     }),
   );
 });

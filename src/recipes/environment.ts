@@ -8,7 +8,6 @@ const FROM_BASH =
 const FROM_SYSTEM =
   /^(?:HOME|USER|LOGNAME|LANG|TERM|TZ|TMPDIR|EDITOR|CI|VIRTUAL_ENV|(?:PYTHON|NODE_|LD_LIBRARY_|GO)?PATH|(?:LC|XDG|GITHUB|RUNNER)_\w+|(?:https?|no|all)_proxy|(?:HTTPS?|NO|ALL)_PROXY)$/;
 const FROM_RUNNER = ['FEATUREMAP_RUN', 'FEATUREMAP_KEY', 'FEATUREMAP_STATE', 'FEATUREMAP_TMP'];
-const CREDENTIAL = /^[A-Z\d_]+_(?:KEY|TOKEN|SECRET|PASSWORD)$/;
 
 /** What is set before the preconditions run. */
 export function initialVariables({ variables = [], urlVariables = [] }: RecipeConfig): Variables {
@@ -25,9 +24,18 @@ export function isAlwaysSet(name: string): boolean {
   return FROM_BASH.test(name) || FROM_SYSTEM.test(name);
 }
 
-/** Named as the user's credentials are, or after an outside harness: `CTL_RUN` for `ctl`, `PET_SHOP_URL` for `run-pet-shop`. */
-export function looksSupplied(name: string, { commands = [] }: RecipeConfig): boolean {
-  const [prefix, rest] = name.split('_');
-  const words = commands.flatMap((command) => command.toUpperCase().split(/[\W_]/));
-  return CREDENTIAL.test(name) || (rest !== undefined && words.includes(prefix!));
+/** Named as the user's keys are: `MODEL_API_KEY`. */
+export function isCredential(name: string): boolean {
+  return /^[A-Z\d_]+_(?:KEY|TOKEN|SECRET|PASSWORD)$/.test(name);
+}
+
+/** `CTL_RUN` for `ctl`, and `PET_SHOP_URL` for `control-pet-shop`, but not `PET_ID`. */
+export function isNamedAfterHarness(name: string, { commands = [] }: RecipeConfig): boolean {
+  return commands.some((command) => {
+    const words = command
+      .replace(/\.\w+$/, '')
+      .toUpperCase()
+      .split(/[\W_]/);
+    return words.some((_, index) => name.startsWith(`${words.slice(index).join('_')}_`));
+  });
 }

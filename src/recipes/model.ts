@@ -101,6 +101,8 @@ export interface Script {
   badMarkers?: Mistake[];
   deadChecks?: DeadCheck[];
   unsetReads?: UnsetRead[];
+  /** Calls of functions that only an earlier script defines. */
+  lostFunctions?: Located[];
   borrowedReads?: BorrowedRead[];
   sharedResources?: SharedResource[];
   /** Each `sleep` that stands right before a check, outside any loop. */

@@ -24,7 +24,13 @@ export function couldReach(call: Route, route: Route): boolean {
   const fits = (segment: string, index: number): boolean =>
     segment.includes(UNKNOWN_PART) || template[index]!.includes('{') || segment === template[index];
   const sameMethod = call.method === route.method || call.method.includes(UNKNOWN_PART) || route.method === 'ALL';
-  return sameMethod && called.length === template.length && called.every(fits);
+  return (
+    sameMethod &&
+    call.path.includes(UNKNOWN_PART) &&
+    !template.includes('{*}') &&
+    called.length === template.length &&
+    called.every(fits)
+  );
 }
 
 function editsBetween(called: readonly string[], { path }: Route): number {

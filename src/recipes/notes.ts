@@ -85,6 +85,11 @@ export class Notes {
     if (!this.assignsUnseen) this.unsetReads.push({ name, span: this.span(at) });
   }
 
+  /** A call of a function that only an earlier script defines. */
+  lostFunction({ text, at }: Field): void {
+    if (!this.assignsUnseen) this.add('lostFunctions', { text, span: this.span(at) }, text);
+  }
+
   /** Runs `action`, then forgets its reads of the unset variables that `isForgiven` names. */
   forgivingReads<T>(action: () => T, isForgiven: (name: string) => boolean): T {
     const before = this.unsetReads.length;

@@ -3,16 +3,15 @@ import type { RecipeConfig } from '../config/recipe-keys.js';
 import type { Family, ShellBlock } from '../map/model.js';
 import { getOrCreate } from '../support/collections.js';
 import { nearest } from '../support/suggest.js';
-import { initialVariables, isAlwaysSet, looksSupplied } from './environment.js';
+import { initialVariables, isAlwaysSet, isCredential, isNamedAfterHarness } from './environment.js';
 import { readMarkers } from './markers.js';
 import type { FamilyProgram, Script, UnsetRead } from './model.js';
 import { Notes } from './notes.js';
-import { OUR_HARNESS, runProgram } from './programs/dispatch.js';
+import { harnessesIn, runProgram } from './programs/dispatch.js';
 import { run, runList } from './shell/interpreter.js';
 import { Shell, type Hooks } from './shell/shell.js';
 import { ShellSource } from './shell/source.js';
 import { findSyntaxFault } from './shell/syntax.js';
-import { baseName } from './shell/values.js';
 import type { Variables } from './shell/variables.js';
 
 export const MAX_SCRIPT_LENGTH = 500_000;
@@ -21,10 +20,7 @@ const MAX_SUGGESTIONS = 50;
 
 /** Follows a family's preconditions and recipes in order, as a replay would, and runs nothing. */
 export function readProgram(family: Family, config: RecipeConfig = {}): FamilyProgram {
-  const commands = [family.harness ?? [], config.commands ?? []]
-    .flat()
-    .map((command) => baseName(command.split(' ').at(-1)!))
-    .filter((command) => command !== OUR_HARNESS);
+  const commands = [family.harness ?? '', ...(config.commands ?? [])].flatMap(harnessesIn);
   return new FamilyReader({ ...config, commands }).read(family);
 }
 
@@ -33,6 +29,7 @@ class FamilyReader {
   private readonly hooks: Hooks;
   /** By variable, the recipes that set it, whether or not that lasts. */
   private readonly setters = new Map<string, number[]>();
+  private readonly earlierFunctions = new Set<string>();
   private assignsUnseen = false;
   private suggestions = 0;
 
@@ -41,7 +38,11 @@ class FamilyReader {
     this.hooks = {
       runScript: (shell, script) => runList(shell, script.commands),
       runBody: run,
-      runProgram: (shell, words) => runProgram(shell, words, config),
+      runProgram: (shell, words) => {
+        const [name] = words;
+        if (name && this.earlierFunctions.has(name.text)) shell.notes.lostFunction(name);
+        return runProgram(shell, words, config);
+      },
     };
   }
 
@@ -91,6 +92,8 @@ class FamilyReader {
     runList(shell, script.commands);
     shell.jump = undefined;
     for (const trap of [...shell.traps.values()]) trap();
+    for (const name of shell.functions.keys())
+      if (!this.config.commands?.includes(name)) this.earlierFunctions.add(name);
     return readMarkers(script, source, notes, this.config.commands?.length !== 0);
   }
 
@@ -102,11 +105,11 @@ class FamilyReader {
 
   private explainUnsetReads(script: Script, recipe: number): void {
     const explain = (read: UnsetRead): UnsetRead[] => {
-      if (isAlwaysSet(read.name)) return [];
+      if (isAlwaysSet(read.name) || isNamedAfterHarness(read.name, this.config)) return [];
       const setters = this.setters.get(read.name) ?? [];
       const setBy = setters.findLast((index) => index < recipe) ?? setters[0];
       const isSetEarlier = setBy !== undefined && setBy < recipe;
-      return !isSetEarlier && !read.similar && looksSupplied(read.name, this.config) ? [] : [{ ...read, setBy }];
+      return !isSetEarlier && !read.similar && isCredential(read.name) ? [] : [{ ...read, setBy }];
     };
     const reads = script.unsetReads?.flatMap(explain);
     if (reads?.length) script.unsetReads = reads;

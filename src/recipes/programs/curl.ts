@@ -13,6 +13,9 @@ const SHOWS_STATUS = /^(?:-[wiIDv]|--write-out|--include|--head|--dump-header|--
 const LOOPBACK = /^(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?::([^/?#]*))?(?=[/?#]|$)/;
 const UNKNOWN_ORIGIN = new RegExp(`^(?:https?://)?${UNKNOWN_PART}[^/?#]*(?=/)`);
 
+/** How far after a call its answer is taken to be judged. */
+const NEARBY_CHARACTERS = 160;
+
 interface Option {
   name: string;
   value?: Field;
@@ -26,7 +29,10 @@ export function runCurl(shell: Shell, name: Field, args: readonly Field[]): Outc
   if (output) shell.notes.written(output);
 
   // Without -f, curl succeeds on any status, which the recipe may then judge by itself.
-  const judged = fails ? shell.frame.probing : find(SHOWS_STATUS) !== undefined || /\b40[45]\b/.test(shell.text);
+  const nearby = shell.text.slice(name.at.pos, through(name, args).end + NEARBY_CHARACTERS);
+  const judged = fails
+    ? shell.frame.probing
+    : find(SHOWS_STATUS) !== undefined || /\b40[45]\b|not.?found/i.test(nearby);
   for (const url of urls) {
     const address = locate(shell, url);
     if (!address) continue;

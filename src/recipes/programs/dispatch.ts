@@ -10,7 +10,8 @@ import { clientRoutes, noteDriven } from './described.js';
 import { runHarness } from './harness.js';
 import { runUtility } from './utilities.js';
 
-export const OUR_HARNESS = 'featuremap';
+const OUR_HARNESS = 'featuremap';
+const MAX_WORDS = 1000;
 
 /** Programs that run the command among their arguments. */
 const LAUNCHERS =
@@ -19,48 +20,67 @@ const LAUNCHERS =
 const CLIENTS =
   /^(?:node|python[\d.]*|pytest|npx|npm|pnpm|yarn|bunx?|deno|tsx|uvx?|poetry|ruby|php|java|go|cargo|make|(?:ba)?sh|wget|https?|websocat|wscat)$/;
 
+/** What stands between a launcher and its command: options, settings, durations and subcommands. */
+const LAUNCHER_WORD = /^(?:-|\w+=|\d|\{\}$|(?:run|exec|dlx)$)/;
+/** The commands of featuremap that are not control verbs. */
+const OTHER_COMMANDS =
+  /^(?:init|check|coverage|routes|ids|diff|snapshot|owners|affected|run|results|contract|comment|report|hook|baseline|explain|help|--version|-V|-h)$/;
+const SHELLS = /^(?:ba)?sh$/;
+
+/** The outside harnesses that a heading may name, as in "Driving it with node scripts/ctl.mjs and curl". */
+export function harnessesIn(heading: string): string[] {
+  const isEveryday = (name: string): boolean =>
+    name === 'curl' || name === 'jq' || LAUNCHERS.test(name) || CLIENTS.test(name);
+  return (heading.match(/[\w./-]*\w/g) ?? []).map(baseName).filter((name) => name !== OUR_HARNESS && !isEveryday(name));
+}
+
 /** Follows a command that is neither a builtin nor a function. `config.commands` holds every outside harness. */
 export function runProgram(shell: Shell, words: readonly Field[], config: RecipeConfig): Outcome {
-  const isHarness = (name: string): boolean => name === OUR_HARNESS || (config.commands?.includes(name) ?? false);
-  const [first] = words;
-  if (!first) return UNDECIDED;
-  const isLauncher = LAUNCHERS.test(baseName(first.text)) || !isKnown(baseName(first.text));
-  const launched = isLauncher
-    ? words.findIndex(({ text }) => isHarness(baseName(text)) || /^(?:curl|bash|sh)$/.test(text))
-    : 0;
-  const [name = first, ...given] = words.slice(Math.max(launched, 0));
+  const [first, option] = words;
+  if (!first || (first.text === 'command' && /^-[vV]$/.test(option?.text ?? ''))) return UNDECIDED;
+  if (words.length > MAX_WORDS) {
+    shell.notes.opaque('program', first.text, first.at);
+    return UNDECIDED;
+  }
+  const start = programIndex(words);
+  const name = words[start]!;
   const program = baseName(name.text);
-  if (/^-[vV]$/.test(words[1]?.text ?? '') && first.text === 'command') return UNDECIDED;
-  const args = first.text === 'xargs' ? withInput(given, words) : given;
+  const args = first.text === 'xargs' ? withInput(words.slice(start + 1), words) : words.slice(start + 1);
 
-  if (isHarness(program)) {
-    const isOtherCommand = program === OUR_HARNESS && OTHER_COMMANDS.test(args[0]?.text ?? '');
-    return isOtherCommand ? UNDECIDED : runHarness(shell, { name, args, outside: program !== OUR_HARNESS, config });
+  if (program === OUR_HARNESS) {
+    return OTHER_COMMANDS.test(args[0]?.text ?? '')
+      ? UNDECIDED
+      : runHarness(shell, { name, args, outside: false, config });
   }
-  // A harness in a variable, or under a heading that names none, is known by the shared grammar.
-  const verb =
-    isLauncher || !config.commands?.length
-      ? words.findIndex((_, index) => index > 0 && startsRequest(words, index))
-      : -1;
-  if (verb === 1 ? !/^(?:echo|printf)$/.test(program) : verb > 1 && isLauncher) {
-    return runHarness(shell, { name: words[verb - 1]!, args: words.slice(verb), outside: true, config });
-  }
+  if (config.commands?.includes(program)) return runHarness(shell, { name, args, outside: true, config });
   if (program === 'curl') return runCurl(shell, name, args);
 
-  const code = /^(?:ba)?sh$/.test(program) ? args.findIndex(({ text }) => /^-[a-z]*c$/.test(text)) + 1 : 0;
+  // A harness in a variable, or one that no heading names, is known by the shared grammar.
+  const verb = words.findIndex((_, index) => index > 0 && startsRequest(words, index));
+  if (verb > 0 && !/^(?:echo|printf)$/.test(program)) {
+    return runHarness(shell, { name: words[verb - 1]!, args: words.slice(verb), outside: true, config });
+  }
+  const code = SHELLS.test(program) ? args.findIndex(({ text }) => /^-[a-z]*c$/.test(text)) + 1 : 0;
   if (code > 0 && args[code]) {
     const frame = { errexit: 'off', foreign: true, positional: { fields: args.slice(code + 2) } } as const;
     return enclosed(shell.subshell(frame, () => runText(shell, args[code]!)));
   }
-  const routes = clientRoutes(words, config, isClient(words));
+  const client = isClient(words.slice(0, start + 1), words);
+  const routes = clientRoutes(client ? words : words.slice(start), config, client);
   if (routes) noteDriven(shell, routes, through(first, words));
-  else if (isClient(words)) shell.notes.opaque('program', program, through(first, words));
+  else if (client) shell.notes.opaque('program', baseName(first.text), through(first, words));
   return runUtility(shell, name, args);
 }
 
-/** The commands of featuremap that are not control verbs. */
-const OTHER_COMMANDS =
-  /^(?:init|check|coverage|routes|ids|diff|snapshot|owners|affected|run|results|contract|comment|report|hook|baseline|explain|help|--version|-V|-h)$/;
+/** Where the command stands that the launchers, if any, run. */
+function programIndex(words: readonly Field[]): number {
+  const launches = ({ text }: Field): boolean => LAUNCHERS.test(baseName(text));
+  if (!launches(words[0]!)) return 0;
+  return Math.max(
+    0,
+    words.findIndex((word) => !launches(word) && !LAUNCHER_WORD.test(word.text) && word.text !== UNKNOWN_PART),
+  );
+}
 
 function startsRequest(words: readonly Field[], index: number): boolean {
   const [verb, second = '', third = ''] = words.slice(index, index + 3).map(({ text }) => text);
@@ -76,9 +96,13 @@ function withInput(args: readonly Field[], words: readonly Field[]): Field[] {
   return args.map((field) => ({ ...field, text: field.text.replaceAll(placeholder, UNKNOWN_PART) }));
 }
 
-function isClient([name, option, code]: readonly Field[]): boolean {
-  if (!name) return false;
+/** `commands` are the launchers and the program among `words`. */
+function isClient(commands: readonly Field[], words: readonly Field[]): boolean {
   // A one-liner mostly picks a field out of JSON.
-  if (/^-[cep]$/.test(option?.text ?? '') && code && !/http|url|fetch|socket|client/i.test(code.text)) return false;
-  return CLIENTS.test(baseName(name.text)) || name.text.includes('/') || !isKnown(name.text);
+  const inline = words.findIndex(({ text }) => /^-[cep]$/.test(text));
+  const code =
+    inline > 0 && /^(?:node|python)/.test(baseName(words[inline - 1]!.text)) ? words[inline + 1]?.text : undefined;
+  if (code !== undefined && isKnown(code) && !/http|url|fetch|socket|client/i.test(code)) return false;
+  const program = commands.at(-1)!.text;
+  return commands.some(({ text }) => CLIENTS.test(baseName(text))) || program.includes('/') || !isKnown(program);
 }

@@ -5,7 +5,7 @@ import type { RouteCall } from '../model.js';
 import { through } from '../shell/builtins.js';
 import type { Check, Outcome } from '../shell/outcome.js';
 import type { Shell } from '../shell/shell.js';
-import { baseName, isKnown, type Field } from '../shell/values.js';
+import { baseName, isKnown, shown, type Field } from '../shell/values.js';
 import { describedVerb, noteDriven, withoutDescribedFlags } from './described.js';
 import { splitTarget } from './target.js';
 
@@ -19,6 +19,8 @@ export interface HarnessUse {
 }
 
 const ASSERTS = /^--(?:check|expect|until)/;
+/** Verbs that manage the server rather than call it, under any harness. */
+const LIFECYCLE = /^(?:launch|attach|doctor|restart|stop|logs)$/;
 const PRINTS_VALUE = /^--(?:field|print-[\w-]+)(?:=|$)/;
 
 export function runHarness(shell: Shell, use: HarnessUse): Outcome {
@@ -26,7 +28,7 @@ export function runHarness(shell: Shell, use: HarnessUse): Outcome {
   const at = through(name, use.args);
   const described = outside ? describedVerb(use.args, config) : undefined;
   const args = described?.flags ? withoutDescribedFlags(shell, use.args, described) : use.args;
-  const words = args.map(({ text }) => text);
+  const words = args.map(({ text }, index) => (args[index - 1]?.text === '--json' ? withSampleText(text) : text));
   const invocation = parseArguments(words, { isKnown, outside });
   if (!words.includes('--help')) noteProblems(shell, use, args, invocation);
 
@@ -40,7 +42,8 @@ export function runHarness(shell: Shell, use: HarnessUse): Outcome {
   } else if (separator >= 0 && (outside || invocation.verb?.command)) {
     const foreign = { foreign: true, probing: own.some(({ text }) => text.startsWith('--expect')) };
     shell.subshell(foreign, () => shell.hooks.runProgram(shell, args.slice(separator + 1)));
-  } else if (!invocation.verb && !described && (outside || !isKnown(verb))) shell.notes.opaque('verb', verb, at);
+  } else if (!invocation.verb && !described && (outside ? !LIFECYCLE.test(verb) : !isKnown(verb)))
+    shell.notes.opaque('verb', verb, at);
 
   const check: Check = {
     name: `${baseName(name.text)} ${verb}`,
@@ -52,9 +55,19 @@ export function runHarness(shell: Shell, use: HarnessUse): Outcome {
   return { checks: invocation.verb || check.kind === 'assertion' ? [check] : [] };
 }
 
-function noteProblems(shell: Shell, use: HarnessUse, args: readonly Field[], { problems, verb }: Invocation): void {
+/** A body whose unknown parts all lie inside strings is JSON or not whatever they are. */
+function withSampleText(json: string): string {
+  const outsideStrings = json.replace(/"[^"\\]*(?:\\.[^"\\]*)*("?)/gs, (text, closed: string) => (closed ? '' : text));
+  return isKnown(outsideStrings) ? shown(json) : json;
+}
+
+function noteProblems(shell: Shell, use: HarnessUse, args: readonly Field[], invocation: Invocation): void {
+  const { problems, verb, incomplete, positionals } = invocation;
   const isDescribed = verb !== undefined && use.config.verbs?.[verb.name]?.flags !== undefined;
   for (const { index, ...fault } of problems) {
+    // A word after a flag that we do not know may be its value.
+    if (incomplete && positionals.some((word) => word.index === index) && args[index - 1]?.text.startsWith('-'))
+      continue;
     // A flag that is nearly one of ours may still be the outside harness's own.
     const tentative = use.outside && !isDescribed && / has no flag |^there is no verb/.test(fault.message);
     shell.notes.mistake('badArguments', { ...fault, ...(tentative && { tentative }) }, (args[index] ?? use.name).at);
@@ -64,6 +77,7 @@ function noteProblems(shell: Shell, use: HarnessUse, args: readonly Field[], { p
 /** Flags that mean the same under any verb. */
 function noteFlags(shell: Shell, args: readonly Field[]): void {
   for (const [index, { text, at }] of args.entries()) {
+    if (text.startsWith('PORT=')) shell.notes.port({ text: text.slice('PORT='.length), at });
     const [, flag, inline] = /^--(save|raw-out|port)(?:=(.*))?$/s.exec(text) ?? [];
     const value = inline === undefined ? args[index + 1] : { text: inline, at };
     if (!flag || !value) continue;
@@ -99,7 +113,7 @@ function noteRequest(shell: Shell, invocation: Invocation, args: readonly Field[
       ...query.map((parameter) => ({ name: parameter, span: span(target) })),
       ...valuesOf('query').map(([pair]) => ({ name: pair!.text.split('=')[0]!, span: span(pair!) })),
     ].filter((parameter) => isKnown(parameter.name)),
-    body: body && { text: body.text, span: span(body) },
+    body: body && { text: args[body.index]!.text.replace(/^--json=/, ''), span: span(body) },
     // With --sse, and on a socket, fields are those of the verb's result and not of a response.
     fields:
       isSocket || hasFlag(invocation, 'sse')

@@ -16,6 +16,13 @@ type Node = Statement['command'] | CompoundList;
 const REACTIONS = /^(?:break|continue|return|exit|false)$/;
 
 export function run(shell: Shell, node: Node): Outcome {
+  shell.nesting++;
+  const outcome = runNode(shell, node);
+  shell.nesting--;
+  return outcome;
+}
+
+function runNode(shell: Shell, node: Node): Outcome {
   switch (node.type) {
     case 'Command':
       return runCommand(shell, node);

@@ -11,6 +11,8 @@ import type { Variable, Variables } from './variables.js';
 const BUDGET = 300_000;
 const MAX_VALUE_LENGTH = 16_384;
 const MAX_DEPTH = 16;
+/** Commands within commands, past which no call is followed: the parser bounds one text, and this their sum. */
+const MAX_NESTING = 200;
 
 /** What holds for the code that is running now, and ends with it. */
 export interface Frame {
@@ -44,6 +46,7 @@ export class Shell {
   /** Set while a `break`, `continue`, `return` or `exit` is under way. */
   jump?: string;
   inheritsErrexit = false;
+  nesting = 0;
   readonly functions = new Map<string, { body: CommandNode | CompoundList; place: Frame['place'] }>();
   /** By signal; each runs its string. */
   readonly traps = new Map<string, () => void>();
@@ -72,7 +75,7 @@ export class Shell {
   }
 
   get canDescend(): boolean {
-    return !this.exhausted && this.frame.depth < MAX_DEPTH;
+    return !this.exhausted && this.frame.depth < MAX_DEPTH && this.nesting < MAX_NESTING;
   }
 
   within<T>(changes: Partial<Frame>, action: () => T): T {

@@ -28,6 +28,8 @@ export function runCommand(shell: Shell, node: Command): Outcome {
     settings: new Map(assignments.map((item) => [item.name, valueOf(shell, item)])),
     ...followRedirects(shell, node.redirects),
   }));
+  const port = value.settings.get('PORT')?.[0];
+  if (port) shell.notes.port({ text: port.text, at: shell.frame.place(node) });
   const outcome = withSettings(shell, value.settings, () => runWords(shell, value.words, value.input));
   loseArguments(
     shell,
