@@ -159,7 +159,7 @@ describe('harnesses', () => {
     const code = `ctl restart; ctl seed; ctl exec -- python a.py; ./b.sh; python3 -c 'print(1)'; ctl api GET "$(cat p)"; jq .`;
     expect(read(code).opaqueCalls.map(({ kind, name }) => `${kind} ${name}`)).toEqual([
       'verb seed',
-      'program python',
+      'program a.py',
       'program b.sh',
       'verb api',
     ]);

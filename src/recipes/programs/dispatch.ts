@@ -68,7 +68,8 @@ export function runProgram(shell: Shell, words: readonly Field[], config: Recipe
   const client = isClient(words.slice(0, start + 1), words);
   const routes = clientRoutes(client ? words : words.slice(start), config, client);
   if (routes) noteDriven(shell, routes, through(first, words));
-  else if (client) shell.notes.opaque('program', baseName(first.text), through(first, words));
+  else if (client)
+    shell.notes.opaque('program', /^[\w.-]+$/.test(program) ? program : baseName(first.text), through(first, words));
   return runUtility(shell, name, args);
 }
 
