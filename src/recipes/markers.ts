@@ -1,9 +1,9 @@
-import type { ParsedScript } from 'unbash';
+import type { ParsedScript, SyntaxNode } from 'unbash';
 import type { BugMarker } from './model.js';
 import type { Notes } from './notes.js';
 import { parsePredicate } from './predicate.js';
 import type { Range, ShellSource } from './shell/source.js';
-import { walk } from './shell/syntax.js';
+import { isLeaf, walk } from './shell/syntax.js';
 
 /** `# bug`, with an optional issue number or remark in brackets, and an optional predicate. */
 const MARKER = /^#[ \t]*bug(?:[ \t]+(?:#\d+|\([^)]*\)))?[ \t]*(?::(.*))?$/;
@@ -40,8 +40,7 @@ function survey(script: ParsedScript, source: ShellSource): { comments: Range[];
   // By the line on which commands end, the first line of the longest of them.
   const commandStarts = new Map<number, number>();
   walk(script, (node) => {
-    const isPlain = (node.type === 'Word' || node.type === 'HereDocBody') && !node.parts;
-    if (isPlain || TEXT_NODES.test(node.type)) isText.fill(1, node.pos, node.end);
+    if (holdsOnlyText(node)) isText.fill(1, node.pos, node.end);
     else if (node.type === 'Statement' || node.type === 'Command') {
       const { line, endLine } = source.span(node);
       commandStarts.set(endLine, Math.min(line, commandStarts.get(endLine) ?? line));
@@ -54,4 +53,9 @@ function survey(script: ParsedScript, source: ShellSource): { comments: Range[];
     comments.push({ pos, end: pos + line.trimEnd().length });
   }
   return { comments, commandStarts };
+}
+
+function holdsOnlyText(node: SyntaxNode): boolean {
+  if (node.type === 'Word' || node.type === 'HereDocBody') return isLeaf(node) || !node.parts;
+  return TEXT_NODES.test(node.type);
 }

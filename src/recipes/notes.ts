@@ -32,7 +32,9 @@ export class Notes {
   }
 
   call(call: RouteCall): void {
-    this.add('calls', call);
+    const { span, method, path, expects, body, mayMiss, query, fields } = call;
+    const names = [...query.map(({ name }) => name), ...fields.map((field) => field.path)];
+    this.add('calls', call, [span.line, span.column, method, path, expects, body?.text, mayMiss, names].join('\0'));
   }
 
   opaque(kind: OpaqueCall['kind'], name: string, at: Range): void {
@@ -41,7 +43,8 @@ export class Notes {
 
   save({ text, at }: Field): void {
     const [id = ''] = text.split('/');
-    if (id && isKnown(id) && text.includes('/')) this.add('saves', { text: id, span: this.span(at) });
+    if (id && isKnown(id) && text.includes('/'))
+      this.add('saves', { text: id, span: this.span(at) }, `${at.pos} ${id}`);
   }
 
   mistake(

@@ -15,7 +15,8 @@ export interface DescribedVerb {
 }
 
 /** The longest described verb that the words start with. */
-export function describedVerb(args: readonly Field[], { verbs = {} }: RecipeConfig): DescribedVerb | undefined {
+export function describedVerb(args: readonly Field[], { verbs }: RecipeConfig): DescribedVerb | undefined {
+  if (!verbs) return undefined;
   const words = args
     .map(({ text }) => text)
     .filter((word, index, all) => !/^--run(?:=|$)/.test(word) && all[index - 1] !== '--run');

@@ -57,6 +57,7 @@ export function runHarness(shell: Shell, use: HarnessUse): Outcome {
 
 /** A body whose unknown parts all lie inside strings is JSON or not whatever they are. */
 function withSampleText(json: string): string {
+  if (isKnown(json)) return json;
   const outsideStrings = json.replace(/"[^"\\]*(?:\\.[^"\\]*)*("?)/gs, (text, closed: string) => (closed ? '' : text));
   return isKnown(outsideStrings) ? shown(json) : json;
 }
@@ -76,11 +77,14 @@ function noteProblems(shell: Shell, use: HarnessUse, args: readonly Field[], inv
 
 /** Flags that mean the same under any verb. */
 function noteFlags(shell: Shell, args: readonly Field[]): void {
-  for (const [index, { text, at }] of args.entries()) {
+  for (let index = 0; index < args.length; index++) {
+    const { text, at } = args[index]!;
     if (text.startsWith('PORT=')) shell.notes.port({ text: text.slice('PORT='.length), at });
-    const [, flag, inline] = /^--(save|raw-out|port)(?:=(.*))?$/s.exec(text) ?? [];
+    const match = /^--(save|raw-out|port)(?:=(.*))?$/s.exec(text);
+    if (!match) continue;
+    const [, flag, inline] = match;
     const value = inline === undefined ? args[index + 1] : { text: inline, at };
-    if (!flag || !value) continue;
+    if (!value) continue;
     if (flag === 'save') shell.notes.save(value);
     else if (flag === 'port') shell.notes.port(value);
     else shell.notes.written(value);

@@ -1,4 +1,4 @@
-import type { Assignment, Command, Redirection } from 'unbash';
+import type { Assignment, Command, CommandArgument, Redirection } from 'unbash';
 import { UNKNOWN_PART } from '../../routes/match.js';
 import { BUILTINS } from './builtins.js';
 import { expandText, expandWord } from './expand.js';
@@ -7,6 +7,7 @@ import type { Shell } from './shell.js';
 import type { Field } from './values.js';
 import type { Variable } from './variables.js';
 
+const PLAIN_WORD = /^[\w./:=,-]+$/;
 const DECLARATIONS = new Set(['export', 'local', 'declare', 'typeset', 'readonly']);
 
 export function runCommand(shell: Shell, node: Command): Outcome {
@@ -22,9 +23,7 @@ export function runCommand(shell: Shell, node: Command): Outcome {
 
   const { name } = node;
   const { value, checks } = collecting(shell, () => ({
-    words: [name, ...node.args].flatMap((word) =>
-      word.type === 'Word' ? expandWord(shell, word) : [{ text: word.text, at: shell.frame.place(word) }],
-    ),
+    words: expandArguments(shell, [name, ...node.args]),
     settings: new Map(assignments.map((item) => [item.name, valueOf(shell, item)])),
     ...followRedirects(shell, node.redirects),
   }));
@@ -37,6 +36,17 @@ export function runCommand(shell: Shell, node: Command): Outcome {
     outcome.checks.some(({ kind }) => kind === 'test'),
   );
   return value.writes ? keepOutput(outcome) : outcome;
+}
+
+function expandArguments(shell: Shell, words: readonly CommandArgument[]): Field[] {
+  const fields: Field[] = [];
+  for (const word of words) {
+    // Most words are plain, and the parser splits a word into parts only when asked.
+    if (word.type !== 'Word' || PLAIN_WORD.test(word.text))
+      fields.push({ text: word.text, at: shell.frame.place(word) });
+    else for (const field of expandWord(shell, word)) fields.push(field);
+  }
+  return fields;
 }
 
 /** `NAME=value command`: the values hold for this command only. */

@@ -6,14 +6,19 @@ export interface SyntaxFault {
   at: Range;
 }
 
-/** Visits every node whose offsets are in the script's own text. */
+/** A word that can hold no command. */
+export function isLeaf(node: SyntaxNode): boolean {
+  return node.type === 'Word' && !/[(`]|\$\{/.test(node.text);
+}
+
+/** Visits every node whose offsets are in the script's own text. Of a word that `isLeaf`, the parts are left unparsed. */
 export function walk(root: SyntaxNode, visit: (node: SyntaxNode) => void): void {
   const pending = [root];
   const push = (child: SyntaxNode): number => pending.push(child);
   for (let node = pending.pop(); node; node = pending.pop()) {
     if (node.type === 'Script' && node.source !== undefined) continue;
     visit(node);
-    forEachChild(node, push);
+    if (!isLeaf(node)) forEachChild(node, push);
   }
 }
 
