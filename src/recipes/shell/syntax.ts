@@ -26,7 +26,7 @@ export function walk(root: SyntaxNode, visit: (node: SyntaxNode) => void): void 
 export function findSyntaxFault(script: ParsedScript, text: string): SyntaxFault | undefined {
   const faults: { message: string; pos: number }[] = [];
   walk(script, (node) => {
-    if (node.type === 'Script') faults.push(...((node as ParsedScript).errors?.slice(0, 1) ?? []));
+    if (node.type === 'Script') faults.push(...(node.errors?.slice(0, 1) ?? []));
     else if (node.type === 'HereDoc' && node.delimiter && !node.closing) {
       faults.push({ message: `no line "${node.delimiter.value}" ends this here-document`, pos: node.pos });
     }
