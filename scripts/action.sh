@@ -7,7 +7,7 @@ featuremap() { node "$GITHUB_ACTION_PATH/dist/cli.js" "$@"; }
 if [ -n "$INPUT_FROM" ]; then
   args=(--from "$INPUT_FROM")
 else
-  args=(--base "$INPUT_BASE")
+  args=(--base "${INPUT_BASE:?the input base is empty}")
   if [ -n "$INPUT_CONFIG" ]; then args+=(--config "$INPUT_CONFIG"); fi
   # New errors fail the step through the comment's exit code, once it has been posted.
   if [ "$INPUT_ANNOTATE" = true ]; then featuremap check --new --format github "${args[@]}" || [ $? = 1 ]; fi
