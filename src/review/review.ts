@@ -1,7 +1,7 @@
 import { findOwners } from '../impact/owners.js';
 import { unreadable } from '../lint/bad-input.js';
 import { check, type CheckOptions } from '../lint/check.js';
-import { isBad, type RunResult } from '../live/results.js';
+import { isBad, type Failure, type RunResult } from '../live/results.js';
 import { loadMap } from '../map/load.js';
 import type { Base } from '../project/base.js';
 import { changesBeyondRoutes, compareVersions, type RouteChange } from '../project/compare.js';
@@ -91,10 +91,14 @@ function replayFacts({ summary, results, errors }: RunResult): Review['replay'] 
     .map(({ family, ids, status, verdict, file, line, failure, reason }) => ({
       label: ids.join(', ') || `${family} preconditions`,
       outcome: verdict ? `${status} (${verdict})` : status,
-      message: failure?.message ?? reason ?? '',
+      message: failure ? explain(failure) : (reason ?? ''),
       output: failure?.output ?? '',
       file,
       line: failure?.line ?? line,
     }));
   return { summary, failures, errors };
+}
+
+function explain({ message, expected, actual }: Failure): string {
+  return expected === undefined || actual === undefined ? message : `expected ${expected}, and got ${actual}`;
 }

@@ -79,7 +79,7 @@ test('the comment on a change, with replay results', () => {
 
     **1 failed recipe**
 
-    \`F01.list\` at [\`feature-map/F01-pets.md:19\`](feature-map/F01-pets.md#L19): fail (regression). expected 200, got 500
+    \`F01.list\` at [\`feature-map/F01-pets.md:19\`](feature-map/F01-pets.md#L19), fail (regression): expected 200, got 500
 
     <details>
     <summary>Output</summary>
