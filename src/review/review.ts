@@ -100,5 +100,5 @@ function replayFacts({ summary, results, errors }: RunResult): Review['replay'] 
 }
 
 function explain({ message, expected, actual }: Failure): string {
-  return expected === undefined || actual === undefined ? message : `expected ${expected}, and got ${actual}`;
+  return expected === undefined || actual === undefined ? message : `expected \`${expected}\`, got \`${actual}\``;
 }
