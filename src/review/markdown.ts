@@ -10,7 +10,7 @@ const OUTPUT = { lines: 15, width: 200 };
 /** Forges link `@name`, `#12`, `GH-12`, `:emoji:` and addresses after parsing, so only code keeps them still. */
 const HARMLESS_WORD = /^[("']*(?!www\.|gh-\d)[\p{L}\p{M}\p{N}'→-]*[)"'.,;:?!]*$/iu;
 /** Code that the text marks itself, a route, or a word. */
-const TOKEN = /`([^`]+)`|((?:\b[A-Z]{2,7} \/)?\S+)/g;
+const TOKEN = /\(?`([^`]+)`[).,;:]*|(?:\b[A-Z]{2,7} \/)?\S+/g;
 
 const writer = remark().use(remarkGfm, { tablePipeAlign: false }).data('settings', { bullet: '-' });
 
@@ -32,7 +32,7 @@ export function code(text: string): InlineCode {
 export function prose(text: string): PhrasingContent[] {
   const nodes: PhrasingContent[] = [];
   let words = '';
-  for (const [, quoted, token = ''] of oneLine(text).matchAll(TOKEN)) {
+  for (const [token, quoted] of oneLine(text).matchAll(TOKEN)) {
     if (words !== '' || nodes.length > 0) words += ' ';
     if (quoted === undefined && HARMLESS_WORD.test(token)) {
       words += token;

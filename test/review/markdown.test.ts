@@ -118,6 +118,12 @@ test('4,000 added routes: under the limit, cut at a row, totals intact, saying w
   );
 });
 
+test('punctuation stays beside the code that it follows', () => {
+  expect(renderComment(review({ notes: ['expected `a b`, got (`c`) from GET /pets.'] }))).toContain(
+    '- Note: expected `a b`, got (`c`) from `GET /pets`.\n',
+  );
+});
+
 test('no single text can push the comment over the limit', () => {
   expect(renderComment(filledWith('名/'.repeat(8000))).length).toBeLessThanOrEqual(MAX_COMMENT_LENGTH);
 });
