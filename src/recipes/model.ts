@@ -11,7 +11,7 @@ export interface RouteCall {
   span: Span;
   /** The statuses that it accepts, such as `200` and `4xx`. Empty for the default, below 400; absent when not known. */
   expects?: string[];
-  /** Names of the query parameters. */
+  /** Names of the query parameters. One that holds UNKNOWN_PART may stand for any. */
   query: { name: string; span: Span }[];
   /** The `--json` text, which may hold UNKNOWN_PART. */
   body?: { text: string; span: Span };

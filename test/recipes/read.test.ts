@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { parsePredicate } from '../../src/recipes/predicate.js';
+import { UNKNOWN_PART } from '../../src/routes/match.js';
 import { alarmsOf, callsOf, read, readRecipes } from './support.js';
 
 describe('syntax', () => {
@@ -10,6 +11,7 @@ describe('syntax', () => {
     ['if true; then\n  echo a', "2 expected 'fi' to close 'if'"],
     ['for a in 1 2; echo $a; done', "1 expected 'do'"],
     ['echo a\nX=$(if true; then echo)', "2 expected 'fi' to close 'if'"],
+    ['print(a', "1 unexpected token '('"],
     ['echo a |', "1 expected command after '|'"],
     ['echo a\nfi', "2 unexpected token 'fi'"],
     ['ctl api GET /pets/<id>', '1 expected redirect target'],
@@ -154,6 +156,13 @@ describe('harnesses', () => {
     ['npx featuremap conversation start', ['1 there is no verb "conversation"']],
     ['featuremap api GET /pets --retry', ['1 api has no flag --retry']],
   ])('%s', (code, alarms) => expect(alarmsOf(read(code))).toEqual(alarms));
+
+  test.each(['ctl api GET "/a?$1$PWD"', 'ctl api GET /a -q "$PWD"', 'curl -G -d a=b "$FEATUREMAP_URL/a"'])(
+    '%s may send any query parameter',
+    (code) => {
+      expect(read(code).calls.map(({ query }) => query.map(({ name }) => name))).toEqual([[UNKNOWN_PART]]);
+    },
+  );
 
   test('what may call routes unseen is listed', () => {
     const code = `ctl restart; ctl seed; ctl exec -- python a.py; ./b.sh; python3 -c 'print(1)'; ctl api GET "$(cat p)"; jq .`;

@@ -2,13 +2,14 @@ import { UNKNOWN_PART } from '../../routes/match.js';
 import { through } from '../shell/builtins.js';
 import type { Outcome } from '../shell/outcome.js';
 import type { Shell } from '../shell/shell.js';
-import { isKnown, SERVER_URL, type Field } from '../shell/values.js';
+import { SERVER_URL, type Field } from '../shell/values.js';
 import { splitTarget } from './target.js';
 
 const SHORT_WITH_VALUE = 'AbcCdDeEFHKmoPQrtTuUwxXyYz';
 const LONG_WITH_VALUE =
   /^--(?:request(?:-target)?|url(?:-query)?|(?:proxy-)?header|data(?:-\w+)?|json|form(?:-string)?|upload-file|output(?:-dir)?|dump-header|write-out|user(?:-agent)?|cookie(?:-jar)?|referer|range|config|(?:no)?proxy|max-\w+|connect-(?:timeout|to)|retry(?:-delay|-max-time)?|resolve|ca(?:cert|path)|cert|key|oauth2-bearer|unix-socket|limit-rate|interface|stderr|trace(?:-ascii)?)$/;
 const SENDS_BODY = /^(?:-[dF]|--data.*|--json|--form.*)$/;
+const ADDS_QUERY = /^(?:-G|--get|--url-query)$/;
 const SHOWS_STATUS = /^(?:-[wiIDv]|--write-out|--include|--head|--dump-header|--verbose)$/;
 const LOOPBACK = /^(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?::([^/?#]*))?(?=[/?#]|$)/;
 const UNKNOWN_ORIGIN = new RegExp(`^(?:https?://)?${UNKNOWN_PART}[^/?#]*(?=/)`);
@@ -43,7 +44,7 @@ export function runCurl(shell: Shell, name: Field, args: readonly Field[]): Outc
       path: path || '/',
       span,
       expects: fails && !judged ? [] : undefined,
-      query: query.filter(isKnown).map((parameter) => ({ name: parameter, span })),
+      query: [...query, ...(find(ADDS_QUERY) ? [UNKNOWN_PART] : [])].map((parameter) => ({ name: parameter, span })),
       fields: [],
       ...((judged || !address.certain) && { mayMiss: true }),
     });

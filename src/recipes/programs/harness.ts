@@ -116,7 +116,7 @@ function noteRequest(shell: Shell, invocation: Invocation, args: readonly Field[
     query: [
       ...query.map((parameter) => ({ name: parameter, span: span(target) })),
       ...valuesOf('query').map(([pair]) => ({ name: pair!.text.split('=')[0]!, span: span(pair!) })),
-    ].filter((parameter) => isKnown(parameter.name)),
+    ],
     body: body && { text: args[body.index]!.text.replace(/^--json=/, ''), span: span(body) },
     // With --sse, and on a socket, fields are those of the verb's result and not of a response.
     fields:

@@ -20,12 +20,20 @@ const effect =
     return UNDECIDED;
   };
 
-const test: Builtin = (_shell, args, name) => ({
-  succeeds: decideTest(name.text === '[' ? args.slice(0, -1) : args),
+const test: Builtin = (shell, args, name) => ({
+  succeeds: shell.decidesComparisons ? decideTest(name.text === '[' ? args.slice(0, -1) : args) : undefined,
   checks: [{ name: name.text, kind: 'test', at: through(name, args) }],
 });
 
-const jump = effect((shell, _args, name) => (shell.jump = name.text));
+const jump = effect((shell, _args, name) => {
+  shell.jump = name.text;
+  shell.reactions++;
+});
+
+const fail: Builtin = (shell, _args, { at }) => {
+  shell.reactions++;
+  return { succeeds: false, checks: [{ name: 'false', kind: 'test', at }] };
+};
 
 const source = effect((shell, [file], name) => {
   shell.notes.assignsUnseen = true;
@@ -40,7 +48,7 @@ const readLines = effect((shell, args) => {
 export const BUILTINS = new Map<string, Builtin>([
   ['true', () => SUCCESS],
   [':', () => SUCCESS],
-  ['false', (_shell, _args, { at }) => ({ succeeds: false, checks: [{ name: 'false', kind: 'test', at }] })],
+  ['false', fail],
   ['test', test],
   ['[', test],
   ['break', jump],

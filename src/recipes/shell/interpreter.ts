@@ -12,9 +12,6 @@ import type { Range } from './source.js';
 
 type Node = Statement['command'] | CompoundList;
 
-/** After `&&`, these show that the left side is a condition. */
-const REACTIONS = /^(?:break|continue|return|exit|false)$/;
-
 export function run(shell: Shell, node: Node): Outcome {
   shell.nesting++;
   const outcome = runNode(shell, node);
@@ -61,7 +58,7 @@ function runNode(shell: Shell, node: Node): Outcome {
       return SUCCESS;
     case 'TestCommand': {
       const succeeds = consuming(shell, () => decideExpression(shell, node.expression), true);
-      return { succeeds, checks: [test(shell, '[[', node)] };
+      return { succeeds: shell.decidesComparisons ? succeeds : undefined, checks: [test(shell, '[[', node)] };
     }
     case 'ArithmeticCommand':
       followArithmetic(shell, node.expression);
@@ -142,14 +139,15 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): Outcome {
   let last = UNDECIDED;
   // The checks whose failure skips the rest of the list, with no `||` to catch it.
   let unguarded: Check[] = [];
+  let reactionsBefore = shell.reactions;
   for (const [index, command] of commands.entries()) {
     const needed = operators[index - 1] !== '||';
-    // A comparison that we can work out picks among the passes of a loop or the calls of a function.
-    const selects = last.succeeds !== undefined && (shell.frame.inLoop || shell.frame.depth > 0);
+    const selects = last.succeeds !== undefined && shell.decidesComparisons;
     if (!selects) for (const check of enclosed(last).checks) unguarded.push(check);
     if (needed && unguarded.length > 0 && succeeds === false) succeeds = undefined;
     if (!needed) unguarded = [];
     last = UNDECIDED;
+    reactionsBefore = shell.reactions;
     if (shell.jump || (index > 0 && succeeds === !needed)) continue;
     const action = (): Outcome => (index < commands.length - 1 ? runCondition(shell, command) : run(shell, command));
     const certain = index === 0 || succeeds === needed;
@@ -157,8 +155,9 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): Outcome {
     succeeds = certain || last.succeeds === !needed ? last.succeeds : undefined;
   }
   const final = commands.at(-1);
-  const reacts = final?.type === 'Command' && (!final.name || REACTIONS.test(final.name.text));
   const judges = enclosed(last).checks;
+  // A jump, a `false`, an assignment or a block without checks after `&&` shows that the left side is a condition.
+  const reacts = shell.reactions > reactionsBefore || (final?.type === 'Command' ? !final.name : judges.length === 0);
   const lost = unguarded.filter(({ kind }) => {
     if (reacts || kind === 'assertion') return !reacts;
     // `test -n "$ID" && ctl api DELETE ...` is a guard; `test A && test B` is two checks.
@@ -183,7 +182,9 @@ function runCase(shell: Shell, { word, items }: Case): Outcome {
   const branches: CompoundList[] = [];
   const fallsThrough = items.some(({ terminator }) => terminator === ';&' || terminator === ';;&');
   for (const { pattern, body } of items) {
-    const answers = pattern.map((choice) => matchesPattern(text, expandPattern(shell, choice)));
+    const answers = pattern.map((choice) =>
+      matchesPattern(shell.decidesComparisons ? text : UNKNOWN_PART, expandPattern(shell, choice)),
+    );
     if (answers.includes(true) && !fallsThrough) return choose(shell, branches, body);
     if (answers.includes(undefined) || fallsThrough) branches.push(body);
   }
@@ -214,7 +215,7 @@ function runFor(shell: Shell, { name, wordlist, body }: For): Outcome {
         shell.assignText(name.value, text);
         return runPass(shell, body, index < words.length - 1 || spread || text === UNKNOWN_PART);
       };
-      passes.push(text === UNKNOWN_PART ? shell.branch([pass, () => UNDECIDED])[0]! : pass());
+      passes.push(text === UNKNOWN_PART ? repeat(shell, pass) : pass());
       if (shell.jump === 'continue') shell.jump = undefined;
       if (shell.jump || isLast) break;
     }
@@ -225,14 +226,16 @@ function runFor(shell: Shell, { name, wordlist, body }: For): Outcome {
 
 function runWhile(shell: Shell, { clause, body }: While): Outcome {
   return repeat(shell, () => {
+    shell.spend(clause.end - clause.pos);
     runCondition(shell, clause);
     return runPass(shell, body);
   });
 }
 
-/** A loop that runs an unknown number of times: one pass is followed, and what it changes becomes unknown. */
+/** A loop that runs an unknown number of times: what its first pass changes is unknown in the second. */
 function repeat(shell: Shell, pass: () => Outcome): Outcome {
-  return looping(shell, () => anyOf(shell.branch([pass, () => UNDECIDED])));
+  const maybe = (): Outcome[] => shell.branch([pass, () => UNDECIDED]);
+  return looping(shell, () => anyOf([...maybe(), ...(shell.exhausted ? [] : maybe())]));
 }
 
 function looping(shell: Shell, action: () => Outcome): Outcome {

@@ -47,6 +47,8 @@ export class Shell {
   jump?: string;
   inheritsErrexit = false;
   nesting = 0;
+  /** How many jumps and `false` commands have been seen. */
+  reactions = 0;
   readonly functions = new Map<string, { body: CommandNode | CompoundList; place: Frame['place'] }>();
   /** By signal; each runs its string. */
   readonly traps = new Map<string, () => void>();
@@ -76,6 +78,11 @@ export class Shell {
 
   get canDescend(): boolean {
     return !this.exhausted && this.frame.depth < MAX_DEPTH && this.nesting < MAX_NESTING;
+  }
+
+  /** In a loop or function, a comparison picks among passes or calls. Elsewhere it is there because the answer varies. */
+  get decidesComparisons(): boolean {
+    return this.frame.inLoop === true || this.frame.depth > 0;
   }
 
   within<T>(changes: Partial<Frame>, action: () => T): T {

@@ -27,7 +27,10 @@ export function findSyntaxFault(script: ParsedScript, text: string): SyntaxFault
   const faults: { message: string; pos: number }[] = [];
   walk(script, (node) => {
     if (node.type === 'Script') faults.push(...(node.errors?.slice(0, 1) ?? []));
-    else if (node.type === 'HereDoc' && node.delimiter && !node.closing) {
+    else if (node.type === 'Command' && node.name && text[node.name.end] === '(') {
+      // The parser passes over the bracket of `print(x)`, which bash refuses.
+      faults.push({ message: "unexpected token '('", pos: node.name.end });
+    } else if (node.type === 'HereDoc' && node.delimiter && !node.closing) {
       faults.push({ message: `no line "${node.delimiter.value}" ends this here-document`, pos: node.pos });
     }
   });
