@@ -218,7 +218,7 @@ test('values carry over, but not from a recipe that does not finish', () => {
 });
 
 test.each([
-  ['curl -s http://localhost:8080/a', ['8080']],
+  ['curl -s http://localhost:8080/a; python3 -m http.server 8081', ['8080', '8081']],
   ['D=/tmp/qa; mkdir -p "$D"; cp /tmp/in "$D/b"; ctl api GET /a --raw-out=/tmp/c', ['/tmp/qa', '/tmp/qa/b', '/tmp/c']],
   [
     'nc -l 9000; node server.js --port=9001; PORT=9002 node server.js; ctl launch --env PORT=9003',

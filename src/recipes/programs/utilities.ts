@@ -16,15 +16,15 @@ const VERDICT_OPTIONS = new Map([
 
 export function runUtility(shell: Shell, name: Field, args: readonly Field[]): Outcome {
   const program = baseName(name.text);
-  noteResources(shell, program, args);
+  noteResources(shell, program, [name, ...args]);
   const option = VERDICT_OPTIONS.get(program);
   const onlyJudges = args.some(({ text }) => option?.test(text));
   if (!option || (program === 'jq' && !onlyJudges)) return UNDECIDED;
   return { checks: [{ name: program, kind: 'test', at: through(name, args), printsValue: !onlyJudges }] };
 }
 
-function noteResources(shell: Shell, program: string, args: readonly Field[]): void {
-  const operands = args.filter(({ text }) => !text.startsWith('-'));
+function noteResources(shell: Shell, program: string, words: readonly Field[]): void {
+  const operands = words.slice(1).filter(({ text }) => !text.startsWith('-'));
   const written = /^(?:mkdir|touch|tee|mkfifo|rm)$/.test(program)
     ? operands
     : /^(?:cp|mv|ln)$/.test(program)
@@ -32,9 +32,9 @@ function noteResources(shell: Shell, program: string, args: readonly Field[]): v
       : [];
   for (const path of written) shell.notes.written(path);
 
-  const listens = /^(?:nc|ncat|netcat)$/.test(program) && args.some(({ text }) => /^-\w*l/.test(text));
-  for (const [index, { text, at }] of args.entries()) {
-    const follows = /^(?:--port|http\.server)$/.test(args[index - 1]?.text ?? '');
+  const listens = /^(?:nc|ncat|netcat)$/.test(program) && words.some(({ text }) => /^-\w*l/.test(text));
+  for (const [index, { text, at }] of words.entries()) {
+    const follows = /^(?:--port|http\.server)$/.test(words[index - 1]?.text ?? '');
     if (listens || follows || text.startsWith('--port=')) shell.notes.port({ text: text.replace('--port=', ''), at });
   }
 }
