@@ -136,6 +136,7 @@ describe('contract/recipe', () => {
         'GET /pets --check items.0.meta.any.thing eq 1 --check items.0.labels.other eq 1 --check items.0.dotted.key eq 1',
         'GET /pets --check items.0.password missing --check "items.$N.x" exists',
         'GET /pets --query "$N=1"',
+        'GET "/search?$N"',
         'GET /search --expect 422 --check detail exists',
         'GET /pets --expect 401 --check error exists',
         'GET /pets --expect 200,404 --check error exists',
