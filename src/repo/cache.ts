@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeAtomically } from '../support/files.js';
 import { fingerprint } from '../support/hash.js';
+import { readSealed, writeSealed } from '../support/sealed-file.js';
 
 export const MAX_CACHE_BYTES = 256 * 1024 * 1024;
 const ENTRY_NAME = /^[0-9a-f]{24}\.entry/;
@@ -29,15 +29,11 @@ export class Cache {
   set(key: readonly unknown[], value: unknown): void {
     const name = entryName(key);
     this.memory.set(name, value);
-    if (this.folder === undefined || !this.writable) return;
-    try {
-      const json = JSON.stringify(value);
-      writeAtomically(join(this.folder, name), `${fingerprint(name + json)}\n${json}`);
-      // Measuring the folder is slow, so it happens about once for each tenth of the limit that is written.
-      if (Math.random() < (json.length * 10) / this.maxBytes) this.prune(this.folder);
-    } catch {
-      this.writable = false;
-    }
+    if (this.folder === undefined || !this.writable || value === undefined) return;
+    const content = Buffer.from(JSON.stringify(value));
+    this.writable = writeSealed(join(this.folder, name), content);
+    // Measuring the folder is slow, so it happens about once for each tenth of the limit that is written.
+    if (this.writable && Math.random() < (content.length * 10) / this.maxBytes) this.prune(this.folder);
   }
 
   remember<T>(key: readonly unknown[], compute: () => T): T {
@@ -54,14 +50,8 @@ export class Cache {
   }
 
   private readEntry(name: string): unknown {
-    if (this.folder === undefined) return undefined;
-    try {
-      const entry = readFileSync(join(this.folder, name), 'utf8');
-      const json = entry.slice(entry.indexOf('\n') + 1);
-      return entry.startsWith(fingerprint(name + json)) ? JSON.parse(json) : undefined;
-    } catch {
-      return undefined;
-    }
+    const content = this.folder === undefined ? undefined : readSealed(join(this.folder, name));
+    return content && JSON.parse(content.toString());
   }
 
   /** Keeps the newest entries, up to half the limit. The folder may be the user's own, so only our files go. */
