@@ -27,6 +27,10 @@ const NOWHERE = { line: 1, column: 1, endLine: 1, endColumn: 1 };
 export type FileKind =
   'ignored' | 'global' | 'map' | 'config' | 'loaded' | 'manifest' | 'test' | 'doc' | 'tooling' | 'other';
 
+export function isTest(path: string): boolean {
+  return TEST.test(path);
+}
+
 /** Code that holds one of these names means some other repository's file. */
 export function isAboutRepository(path: string): boolean {
   return /^(README|AGENTS|CLAUDE|CONTRIBUTING|CHANGELOG)\.md$/.test(nameOf(path));

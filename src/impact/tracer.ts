@@ -8,6 +8,7 @@ import { usesOnFreshStart } from './graph/fresh-start.js';
 import type { SymbolGraph } from './graph/graph.js';
 import { Reach, type Path, type ReachOptions } from './graph/reach.js';
 import type { Sym } from './graph/symbols.js';
+import { Users } from './graph/users.js';
 import { restartsServer } from './map-changes.js';
 import type { Reason } from './reasons.js';
 
@@ -44,7 +45,9 @@ class RouteReach {
 interface FamilyReach {
   owned: () => RouteReach;
   /** Owned and called. */
-  all: RouteReach;
+  all: () => RouteReach;
+  /** Where those routes start. */
+  roots: Sym[];
   restarts: boolean;
 }
 
@@ -55,6 +58,8 @@ interface FamilyReach {
 export class Tracer {
   private readonly byFamily = new Map<FamilyRoutes, FamilyReach>();
   private readonly requests = once(() => new RouteReach(this.graph, this.graph.table.routes).reach);
+  private readonly users = once(() => new Users(this.graph));
+  private readonly startUpRoots = once(() => this.graph.startUp());
   private readonly anyStart = once(() => this.startUp());
   private readonly freshStart = once(() =>
     this.startUp((symbol) => usesOnFreshStart(this.graph, this.requests(), symbol)),
@@ -83,16 +88,18 @@ export class Tracer {
   ) {}
 
   trace(symbol: Sym): Trace {
+    const mayReach = this.users().mayReach(symbol);
     const reachesRoute = this.requests().has(symbol);
-    const started = this.anyStart().pathFrom(symbol);
+    const started = mayReach(this.startUpRoots()) ? this.anyStart().pathFrom(symbol) : undefined;
     const families = new Map<string, Reason>();
     if (!reachesRoute) return { global: started && reasonAlong(started, 'global', 'start-up'), families, reachesRoute };
 
     for (const routes of this.families) {
-      const { owned, all, restarts } = this.reachOf(routes);
-      const reason = all.reach.has(symbol)
-        ? (owned().reason(symbol, 'direct') ?? all.reason(symbol, 'indirect', 'its recipes call the route'))
-        : restarts && started && reasonAlong(started, 'indirect', 'start-up', 'its recipes restart the server');
+      const { roots, owned, all, restarts } = this.reachOf(routes);
+      const reason =
+        mayReach(roots) && all().reach.has(symbol)
+          ? (owned().reason(symbol, 'direct') ?? all().reason(symbol, 'indirect', 'its recipes call the route'))
+          : restarts && started && reasonAlong(started, 'indirect', 'start-up', 'its recipes restart the server');
       if (reason) families.set(routes.family.id, reason);
     }
     return { global: this.globalReason(symbol), families, reachesRoute };
@@ -113,7 +120,11 @@ export class Tracer {
 
   private startUp(usesOf?: ReachOptions['usesOf']): Reach {
     const { graph } = this;
-    return new Reach(graph, graph.startUp(), { isStartUp: true, mayExist: (type) => graph.existsAnyway(type), usesOf });
+    return new Reach(graph, this.startUpRoots(), {
+      isStartUp: true,
+      mayExist: (type) => graph.existsAnyway(type),
+      usesOf,
+    });
   }
 
   private reachOf(routes: FamilyRoutes): FamilyReach {
@@ -121,12 +132,15 @@ export class Tracer {
       const { family, owned, called } = routes;
       const restarts = restartsServer(family);
       const mayExist = (type: Sym): boolean => this.existsFromStart(type) || (restarts && this.anyStart().has(type));
-      const all = new RouteReach(this.graph, [...owned, ...called], { mayExist });
-      const options = { mayExist: (type: Sym): boolean => all.reach.has(type) || mayExist(type) };
+      const both = [...owned, ...called];
+      const roots = both.flatMap((route) => [...this.graph.codeOf(route), ...this.graph.scopeOf(route)]);
+      const all = once(() => new RouteReach(this.graph, both, { mayExist }));
+      const options = { mayExist: (type: Sym): boolean => all().reach.has(type) || mayExist(type) };
       return {
         all,
+        roots,
         restarts,
-        owned: once(() => (called.length === 0 ? all : new RouteReach(this.graph, owned, options))),
+        owned: once(() => (called.length === 0 ? all() : new RouteReach(this.graph, owned, options))),
       };
     });
   }

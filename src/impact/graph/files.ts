@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Workspace } from '../../project/workspace.js';
 import type { Tree } from '../../repo/tree.js';
 import type { RouteTable } from '../../routes/table.js';
 import { languageOf, withModules, type Modules, type Resolution } from '../../source/modules.js';
 import { getOrCreate, unique } from '../../support/collections.js';
 import { fingerprint } from '../../support/hash.js';
+import { isTest } from '../file-kinds.js';
 import { buildOutline } from '../outline/build.js';
 import { COMMON_JS, NO_SITES, rangeKey, type Outline, type Sites } from '../outline/model.js';
 import { specifierOf, stepsOf } from '../outline/terms.js';
@@ -20,7 +22,7 @@ export interface ServerFile {
 }
 
 /** The files that decide where an import leads. */
-const RESOLUTION_INPUT = /\.(jsonc?|toml|cfg|ya?ml)$|(^|\/)setup\.py$/;
+const RESOLUTION_INPUT = /\.(jsonc?|toml|cfg)$|(^|\/)(setup\.py|pnpm-workspace\.yaml)$/;
 
 /** Every file that the entry and the routes reach by imports. Those among `known` that are still current are kept as they are. */
 export function loadServerFiles(
@@ -41,7 +43,12 @@ export function loadServerFiles(
       const own = sites.get(path) ?? NO_SITES;
       const version = JSON.stringify([tree.hash(path), own]);
       const earlier = byPath.get(path);
-      const file = earlier?.version === version ? earlier : { path, version, ...read(workspace, modules, path, own) };
+      const isCurrent = earlier?.version === version;
+      let file =
+        isCurrent && dependsOnLayoutAlone(earlier)
+          ? earlier
+          : { path, version, ...read(workspace, modules, path, own) };
+      if (isCurrent && file !== earlier && isDeepStrictEqual(file.imports, earlier.imports)) file = earlier;
       files.push(file);
       for (const loaded of file.loads) paths.add(loaded);
     }
@@ -110,12 +117,18 @@ function sitesByFile({ routes }: RouteTable): Map<string, Sites> {
   return sites;
 }
 
-/** Equal for two trees in which every import leads to the same place. */
+/** Equal for two trees in which every import that leads anywhere leads to the same place. */
 export function layoutOf(tree: Tree): string {
-  return fingerprint(
-    tree
-      .list()
-      .map((path) => (RESOLUTION_INPUT.test(path) ? `${path} ${tree.hash(path)}` : path))
-      .join('\0'),
+  const entries = tree.list().flatMap((path) => {
+    if (isTest(path)) return [];
+    return RESOLUTION_INPUT.test(path) ? `${path} ${tree.hash(path)}` : languageOf(path) ? path : [];
+  });
+  return fingerprint(entries.join('\0'));
+}
+
+/** The layout does not cover files that are missing, tests or no source, so their importers are resolved anew. */
+function dependsOnLayoutAlone({ imports }: ServerFile): boolean {
+  return imports.every(([, target]) =>
+    target.kind === 'file' ? languageOf(target.path) && !isTest(target.path) : target.kind !== 'missing',
   );
 }

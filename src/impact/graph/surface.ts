@@ -26,6 +26,7 @@ export function movedNames(
     const old = earlier.get(file.path);
     if (old === file) continue;
     if (!old || importsLeadElsewhere(old, file)) return undefined;
+    if (old.version === file.version) continue;
     const [was, is] = [factsOf(old), factsOf(file)];
     moved.push(...missingFrom(was, is), ...missingFrom(is, was));
   }
