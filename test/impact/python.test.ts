@@ -164,6 +164,13 @@ test.each<[string, Edits, string]>([
   expect(await selectedBy(FILES, edits)).toBe(expected);
 });
 
+test('a model that only a base class parses belongs to the route that parses it', async () => {
+  const files = edited(FILES, {
+    'shop/pets.py': ['return total()', 'from .models import Collar\n    return Collar.model_validate(total())'],
+  });
+  expect(await selectedBy(files, { 'shop/models.py': ['= 2', '= 5'] })).toBe('F01 F02');
+});
+
 const CRATE = 'class Crate(Box):\n    def close(self):\n        return 1\n\nclass Box:';
 
 test.each<[string, Edits]>([

@@ -48,6 +48,11 @@ export class Hierarchy {
     return classes.flatMap((type) => type.members?.get(name) ?? []);
   }
 
+  declares(type: Sym, name: string): boolean {
+    const lineage = this.lineage(type);
+    return this.methods(lineage, name).length + this.fieldTypes(lineage, name).length > 0;
+  }
+
   /** What a field holds, and the class that says so. */
   fieldTypes(classes: readonly Sym[], name: string): [Sym, Term][] {
     const found: [Sym, Term][] = [];

@@ -154,6 +154,9 @@ export class Linker {
     if (step === CALL) uses?.called.push(symbol);
     if (kind === 'object') return NOT_KNOWN;
     if (kind === 'class') {
+      // A package's class method, such as `model_validate`, may build any subclass.
+      const isInherited = step !== CALL && !this.hierarchy.declares(symbol, step);
+      if (isInherited) this.useSubclasses({ kind: 'symbol', symbol }, uses);
       return step === CALL
         ? [{ kind: 'instance', type: symbol }]
         : this.memberOfClass(this.hierarchy.lineage(symbol), step, uses, false);

@@ -182,6 +182,7 @@ class OutlineBuilder implements Splitter {
       };
       make({ kind: 'function', ...head }, value, (refs) => refs.function(value, scope));
     } else if (value?.kind === 'class') {
+      const decorators = this.takeDecorators(value, scope) ? undefined : value.decorators;
       const plain = value.members.filter((member) => !methodOf(member));
       const bases = value.bases.map((base) => scope.termOf(base.kind === 'index' ? base.object : base));
       const head = {
@@ -191,8 +192,8 @@ class OutlineBuilder implements Splitter {
         sites: this.sitesOf(value),
         active: isDecorated(value) || undefined,
       };
-      const owner = make({ kind: 'class', ...head }, { ...value, members: plain }, (refs) => {
-        refs.classHeader(value, scope);
+      const owner = make({ kind: 'class', ...head }, { ...value, decorators, members: plain }, (refs) => {
+        refs.classHeader({ ...value, decorators }, scope);
         for (const member of plain) refs.member(member, scope, name);
       });
       this.declareMethods(value, name, owner, scope);
@@ -222,6 +223,17 @@ class OutlineBuilder implements Splitter {
         },
       );
     }
+  }
+
+  /** A controller's decorators stand in front of its routes, and are no part of the class that start-up makes. */
+  private takeDecorators({ decorators, line, endLine }: ClassExpression, scope: Scope): boolean {
+    const key =
+      decorators && this.sites.calls.find((range) => rangeOf(range).line === line && rangeOf(range).endLine < endLine);
+    if (!key) return false;
+    this.unit({ kind: 'site', name: 'decorators', sites: [key] }, rangeOf(key), decorators, (refs) =>
+      refs.visit(decorators, scope),
+    );
+    return true;
   }
 
   private declareMethods({ members }: ClassExpression, className: string, owner: number, scope: Scope): void {
