@@ -3,8 +3,10 @@ import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import Module, { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
 
 const require = createRequire(import.meta.url);
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -33,40 +35,72 @@ function notices(inputs) {
     .join('\n\n');
 }
 
-const common = { bundle: true, platform: 'node', target: 'node20', format: 'esm', logLevel: 'warning' };
-const grammar = require.resolve('@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm');
+/** Compiles every function of a bundle now, so that no run has to. Another version of Node does without. */
+function precompile(file) {
+  setFlagsFromString('--no-lazy');
+  const script = new Script(Module.wrap(readFileSync(file, 'utf8')));
+  setFlagsFromString('--lazy');
+  writeFileSync(`${file}.${process.versions.v8}-${process.arch}`, script.createCachedData());
+}
 
-rmSync('dist/chunks', { recursive: true, force: true });
-const { metafile } = await build({
+const common = { bundle: true, platform: 'node', target: 'node20', format: 'esm', logLevel: 'warning' };
+const product = {
   ...common,
-  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
-  outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
-  splitting: true,
   metafile: true,
+  legalComments: 'none',
   minifySyntax: true,
   minifyWhitespace: true,
   external: ['ts-morph', 'bufferutil', 'utf-8-validate'],
   define: { BUILD_ID: JSON.stringify(buildId()), VERSION: JSON.stringify(manifest.version) },
-  // Bundled CommonJS packages require Node's own modules.
-  banner: {
-    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
-  },
-});
-await build({
-  ...common,
-  entryPoints: ['src/cli/api.ts'],
-  outfile: 'dist/api.cjs',
-  format: 'cjs',
-  minifySyntax: true,
-  minifyWhitespace: true,
-  // `import()` of Node's own modules becomes `require`, which is quicker.
-  supported: { 'dynamic-import': false },
-});
+};
+// Node loads one CommonJS file much faster than many modules.
+const oneFile = { ...product, format: 'cjs', supported: { 'dynamic-import': false } };
+const realImport = {
+  name: 'real-import',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /\/import-file\.js$/ }, () => ({ path: './import-file.cjs', external: true })),
+};
+const grammar = require.resolve('@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm');
+
+rmSync('dist/chunks', { recursive: true, force: true });
+const bundles = await Promise.all([
+  build({
+    ...product,
+    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
+    splitting: true,
+    // Bundled CommonJS packages require Node's own modules.
+    banner: {
+      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+    },
+  }),
+  build({ ...oneFile, entryPoints: ['src/cli/api.ts'], outfile: 'dist/api.cjs' }),
+  build({
+    ...product,
+    format: 'cjs',
+    entryPoints: ['src/support/import-file.ts'],
+    outfile: 'dist/chunks/import-file.cjs',
+  }),
+  build({
+    ...oneFile,
+    entryPoints: ['src/cli/all-commands.ts'],
+    outfile: 'dist/chunks/commands.cjs',
+    plugins: [realImport],
+    // Its ES build declares a `require` of its own.
+    alias: { 'web-tree-sitter': require.resolve('web-tree-sitter') },
+    define: { ...product.define, 'import.meta.url': 'bundleUrl' },
+    banner: { js: "'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;" },
+  }),
+]);
+precompile('dist/chunks/commands.cjs');
 chmodSync('dist/cli.js', 0o755);
 copyFileSync(grammar, 'dist/chunks/tree-sitter-python.wasm');
 copyFileSync(require.resolve('web-tree-sitter/web-tree-sitter.wasm'), 'dist/chunks/web-tree-sitter.wasm');
-writeFileSync('dist/THIRD-PARTY-NOTICES', notices([...Object.keys(metafile.inputs), grammar]));
+writeFileSync(
+  'dist/THIRD-PARTY-NOTICES',
+  notices([...bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)), grammar]),
+);
 
 if (existsSync('example/src/main.ts')) {
   await build({

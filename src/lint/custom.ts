@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import type { Workspace } from '../project/workspace.js';
 import { isRecord, unique } from '../support/collections.js';
 import { FeaturemapError, messageOf, UsageError } from '../support/errors.js';
+import { importFile } from '../support/import-file.js';
 import type { Problem, Rule, RuleDefinition } from './rule.js';
 import { runRules, type RuleRun } from './run-rules.js';
 import type { RuleHead } from './severity.js';
@@ -12,7 +12,7 @@ import type { RuleHead } from './severity.js';
 export async function importRules(file: string, cwd = '.'): Promise<RuleDefinition[]> {
   const path = resolve(cwd, file);
   if (!existsSync(path)) throw new UsageError(`there is no rule file ${file}`);
-  const exported = (await import(pathToFileURL(path).href).catch((error: unknown) => {
+  const exported = (await importFile(path).catch((error: unknown) => {
     throw new UsageError(`cannot load ${file}: ${messageOf(error)}`, 'a rule file is a JavaScript module');
   })) as Record<string, unknown>;
   const rules = unique(Object.values(exported).flat()).filter((value) => isRecord(value) && 'check' in value);

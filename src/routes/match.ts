@@ -13,23 +13,43 @@ enum Specificity {
 
 interface Template<T> {
   route: T;
+  order: number;
   segments: string[];
   /** Index of the segment that holds a catch-all, or -1. */
   catchAll: number;
 }
 
+/** Templates by their segments, so that a call is compared only with those that it may match. */
+class Branch<T> {
+  readonly templates: Template<T>[] = [];
+  private readonly literals = new Map<string, Branch<T>>();
+  private parameter?: Branch<T>;
+
+  child(segment: string): Branch<T> {
+    if (segment.includes('{')) return (this.parameter ??= new Branch());
+    return getOrCreate(this.literals, segment, () => new Branch<T>());
+  }
+
+  reachedBy(segment: string): Branch<T>[] {
+    const maySpell = segment !== UNKNOWN_PART && segment.includes(UNKNOWN_PART);
+    return [...(maySpell ? this.literals.values() : [this.literals.get(segment)]), this.parameter].filter(
+      (branch) => branch !== undefined,
+    );
+  }
+}
+
 /** Finds the routes that a call reaches. */
 export class RouteMatcher<T extends Route> {
-  private readonly bySegmentCount = new Map<number, Template<T>[]>();
+  private readonly root = new Branch<T>();
   private readonly catchAlls: Template<T>[] = [];
   private readonly answers = new Map<string, T[]>();
 
   constructor(routes: Iterable<T>) {
-    for (const route of routes) {
+    for (const [order, route] of [...routes].entries()) {
       const segments = pathShape(route.path).split('/');
-      const template = { route, segments, catchAll: segments.findIndex((segment) => segment.includes('{*}')) };
+      const template = { route, order, segments, catchAll: segments.findIndex((segment) => segment.includes('{*}')) };
       if (template.catchAll >= 0) this.catchAlls.push(template);
-      else getOrCreate(this.bySegmentCount, segments.length, () => []).push(template);
+      else segments.reduce((branch, segment) => branch.child(segment), this.root).templates.push(template);
     }
   }
 
@@ -40,9 +60,14 @@ export class RouteMatcher<T extends Route> {
   match(method: string, path: string): readonly T[] {
     return getOrCreate(this.answers, `${method} ${path}`, () => {
       const segments = path.replace(/[?#].*/s, '').split('/');
+      const ends = segments.reduce(
+        (branches, segment) => branches.flatMap((branch) => branch.reachedBy(segment)),
+        [this.root],
+      );
+      const candidates = ends.flatMap(({ templates }) => templates).sort((a, b) => a.order - b.order);
       let best: T[] = [];
       let bestRank = '';
-      for (const template of [...(this.bySegmentCount.get(segments.length) ?? []), ...this.catchAlls]) {
+      for (const template of [...candidates, ...this.catchAlls]) {
         const methodRank = rankMethod(template.route.method, method);
         const pathRank = methodRank === undefined ? undefined : rankPath(template, segments);
         if (pathRank === undefined) continue;

@@ -1,45 +1,34 @@
-import { isAscii } from 'node:buffer';
-import { readFileSync } from 'node:fs';
-import Module, { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import { Script } from 'node:vm';
-import { readSealed, writeSealed } from './sealed-file.js';
+import { readFileSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { compileScript, ENGINE, runScript } from './compiled-script.js';
 import { fingerprint } from './hash.js';
+import { readSealed, writeSealed } from './sealed-file.js';
 
 const LARGE_SOURCE = 100_000;
-const [OPENING = '', CLOSING = ''] = Module.wrap('\0').split('\0');
 
-/**
- * Requires a CommonJS package, keeping V8's compiled form of its large files in `folder`. For TypeScript that saves
- * two thirds of the loading time. Node 22.1 has this built in; Node 20 does not.
- */
+/** Requires a package, and keeps its large files' compiled form in `folder`. TypeScript then loads in a third of the time. */
 export function requireCompiled(name: string, folder: string | undefined): unknown {
   const require = createRequire(import.meta.url);
   if (folder === undefined) return require(name);
   const { extensions } = require;
   const original = extensions['.js'];
   extensions['.js'] = (module, file): unknown => {
-    const source = readFileSync(file);
-    if (source.length < LARGE_SOURCE) return original(module, file);
-    const run = compile(source, file, folder).runInThisContext() as (...args: unknown[]) => unknown;
-    return run.call(module.exports, module.exports, createRequire(file), module, file, dirname(file));
+    const { size, ino, ctimeMs } = statSync(file);
+    if (size < LARGE_SOURCE) return original(module, file);
+    // No write to a file leaves its change time alone.
+    const entry = join(folder, `${fingerprint([ENGINE, file, size, ino, ctimeMs].join())}.entry`);
+    // V8 trusts its compiled form, and would crash on a damaged one.
+    const cachedData = readSealed(entry);
+    const script = compileScript(file, readFileSync(file), cachedData);
+    // At exit, it also holds the functions that were compiled on their first call.
+    if (!cachedData || script.cachedDataRejected)
+      process.once('exit', () => writeSealed(entry, script.createCachedData()));
+    return runScript(script, file, module);
   };
   try {
     return require(name);
   } finally {
     extensions['.js'] = original;
   }
-}
-
-function compile(source: Buffer, filename: string, folder: string): Script {
-  const path = join(folder, `${fingerprint(`${process.version} ${process.arch} ${fingerprint(source)}`)}.entry`);
-  // V8 trusts its compiled form, and would crash on a damaged one.
-  const cachedData = readSealed(path);
-  // As one Latin-1 string, megabytes of source are neither decoded nor copied again.
-  const wrapped = Buffer.concat([Buffer.from(OPENING), source, Buffer.from(CLOSING)]);
-  const script = new Script(wrapped.toString(isAscii(source) ? 'latin1' : 'utf8'), { filename, cachedData });
-  // At exit, the compiled form also holds the functions that were compiled on their first call.
-  if (!cachedData || script.cachedDataRejected)
-    process.once('exit', () => writeSealed(path, script.createCachedData()));
-  return script;
 }

@@ -7,7 +7,7 @@ import { block } from './statements.js';
 
 /** The build puts the grammar beside the bundle. */
 function grammarFile(): string {
-  if (import.meta.url.endsWith('.js')) return fileURLToPath(new URL('tree-sitter-python.wasm', import.meta.url));
+  if (!import.meta.url.endsWith('.ts')) return fileURLToPath(new URL('tree-sitter-python.wasm', import.meta.url));
   return createRequire(import.meta.url).resolve('@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm');
 }
 
