@@ -1,5 +1,7 @@
-import { extname } from 'node:path';
+import { lstatSync, readFileSync } from 'node:fs';
+import { extname, join } from 'node:path';
 import { EnvironmentError } from '../support/errors.js';
+import { blobId } from './blob-id.js';
 import type { Git } from './git.js';
 import { MAX_FILE_BYTES, refuseOversize } from './tree.js';
 
@@ -23,16 +25,31 @@ export class BlobReader {
 
   read(path: string): Uint8Array {
     const id = this.ids.get(path) as string;
-    if (!this.contents.has(id)) this.fetchAround(path, id);
+    if (!this.contents.has(id) && !this.findOnDisk(path, id)) this.fetchAround(path, id);
     refuseOversize(path, this.sizes.get(id) ?? 0);
     const content = this.contents.get(id);
     if (!content) throw new EnvironmentError(`git does not have the content of ${path}`, 'run `git fetch --refetch`');
     return content;
   }
 
+  /** Most blobs are also in the checkout, where reading one costs no process. Its hash says whether it is the same. */
+  private findOnDisk(path: string, id: string): boolean {
+    if (this.git.bare) return false;
+    try {
+      const location = join(this.git.root, path);
+      const stats = lstatSync(location);
+      const content = stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(location) : undefined;
+      if (content && blobId(content, this.git.objectFormat) === id) this.contents.set(id, content);
+    } catch {
+      // Git has it.
+    }
+    return this.contents.has(id);
+  }
+
   private fetchAround(path: string, wanted: string): void {
     const alike = [...this.ids].filter(
-      ([other, id]) => other === path || (extname(other) === extname(path) && !this.sizes.has(id)),
+      ([other, id]) =>
+        other === path || (extname(other) === extname(path) && !this.sizes.has(id) && !this.contents.has(id)),
     );
     const start = Math.max(0, alike.findIndex(([other]) => other === path) - (this.batchSize >> 2));
     const batch = alike.slice(start, start + this.batchSize).map(([, id]) => id);
