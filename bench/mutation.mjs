@@ -120,5 +120,7 @@ console.table(
     ]),
   ),
 );
+const failed = sum(running.map(({ failing }) => failing.length));
+console.log(`A perfect selection would be ${((failed / running.length / map.families.length) * 100).toFixed(1)}%.`);
 const [{ missed, share, unnoticed }] = rows;
 process.exitCode = missed > 0 || unnoticed > 0 || share > MOST_SELECTED ? 1 : 0;

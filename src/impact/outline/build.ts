@@ -9,11 +9,12 @@ import {
   isScriptGuard,
 } from './members.js';
 import { methodOf, plainProperties, returnType, type Declaration } from './members.js';
-import { COMMON_JS, encloses, rangeKey, rangeOf, SCRIPT_BLOCK, type Outline, type Sites, type Unit } from './model.js';
+import { encloses, rangeKey, rangeOf, SCRIPT_BLOCK, type Outline, type Sites, type Unit } from './model.js';
 import { References, type Splitter } from './references.js';
 import { bindingsOf, blocksOf, flatten, importedTerm, lastName, Scope } from './scope.js';
 import { Hasher, isCall, previousInChain, runsCode, walk } from './syntax.js';
-import { BUILTIN, extend, isImported, moduleTerm, specifierOf, stepsOf, UNKNOWN, type Term } from './terms.js';
+import { BUILTIN, isImported, specifierOf, stepsOf, UNKNOWN } from './terms.js';
+import { declarationsIn, effectName, exportsOf } from './top-level.js';
 
 /** Cuts a file into units: its declarations, their members, and the places that the route table points at. */
 export function buildOutline(summary: ModuleSummary, sites: Sites): Outline {
@@ -26,8 +27,7 @@ class OutlineBuilder implements Splitter {
   readonly reassigned = new Set<string>();
   private readonly units: Unit[] = [];
   private readonly imports = new Set<string>();
-  private readonly exports: Outline['exports'] = [];
-  private readonly stars: string[] = [];
+
   private readonly hasher = new Hasher();
   /** The units being read, innermost last. */
   private readonly open: Unit[] = [];
@@ -46,8 +46,9 @@ class OutlineBuilder implements Splitter {
     const scope = new Scope(language === 'python');
     const statements = scope.python ? body : body.map((statement) => commonJsDeclaration(statement) ?? statement);
     this.split(statements, scope, '');
-    for (const statement of scope.python ? flatten(statements) : statements) this.noteExports(statement, scope);
+
     for (const statement of statements) {
+      if (statement.kind === 'export' && statement.from !== undefined) this.noteImport(statement.from);
       if (this.isSpent(statement)) continue;
       const name = isScriptGuard(statement) ? SCRIPT_BLOCK : effectName(statement);
       const index = this.unit({ kind: 'effect', name }, statement, [statement], (refs) =>
@@ -58,8 +59,12 @@ class OutlineBuilder implements Splitter {
         this.units.splice(index, 1);
     }
     this.placeRemainingSites();
-    const { units, exports, stars } = this;
-    return { units, imports: [...this.imports], exports, stars, ...(error && { brokenAt: error.line }) };
+    return {
+      units: this.units,
+      imports: [...this.imports],
+      ...exportsOf(statements, scope),
+      ...(error && { brokenAt: error.line }),
+    };
   }
 
   noteImport(specifier: string): void {
@@ -299,54 +304,4 @@ class OutlineBuilder implements Splitter {
       if (unit) unit.sites = [...(unit.sites ?? []), key];
     }
   }
-
-  private noteExports(node: Statement, scope: Scope): void {
-    const offer = (name: string, term: Term): void => void this.exports.push([name, term]);
-    if (node.kind === 'import' && scope.python) {
-      if (node.star) this.stars.push(node.from);
-      for (const binding of node.bindings) offer(binding.local, importedTerm(node.from, binding));
-    } else if (node.kind === 'export') {
-      const { from } = node;
-      if (from !== undefined) this.noteImport(from);
-      if (from !== undefined && node.star) this.stars.push(from);
-      for (const { local, exported } of node.names) {
-        offer(
-          exported,
-          from === undefined ? scope.lookUp(local) : local === '*' ? moduleTerm(from) : extend(moduleTerm(from), local),
-        );
-      }
-    } else if (node.kind === 'declare' && !scope.python) {
-      for (const [name] of bindingsOf(node.target)) {
-        if (node.exported || name === COMMON_JS) offer(name, scope.lookUp(name));
-        else if (name.startsWith(`${COMMON_JS}.`)) offer(name.slice(COMMON_JS.length + 1), scope.lookUp(name));
-      }
-    }
-  }
-}
-
-/** A body's declarations. Python's may stand in branches, whose tests are then part of them. */
-function declarationsIn(
-  body: readonly Statement[],
-  python: boolean,
-  guards: Expression[],
-): { node: Declaration; guards: Expression[] }[] {
-  return body.flatMap((node) => {
-    if (node.kind === 'declare') return [{ node, guards }];
-    if (!python || !['if', 'try', 'block'].includes(node.kind) || isScriptGuard(node)) return [];
-    return blocksOf(node).flatMap((inner, side) =>
-      declarationsIn(
-        inner,
-        python,
-        node.kind === 'if' ? [...guards, node.test, { kind: 'literal', value: side }] : guards,
-      ),
-    );
-  });
-}
-
-function effectName(statement: Statement): string {
-  if (statement.kind === 'import') return `import ${statement.from}`;
-  let value = statement.kind === 'expression' ? statement.value : undefined;
-  while (value?.kind === 'unary') value = value.value;
-  const called = value?.kind === 'call' ? lastName(value) : undefined;
-  return called === undefined ? 'top-level code' : `${called}()`;
 }
