@@ -122,29 +122,29 @@ const SOCKET: Details = { shared: true, exclusive: [['expect-close', 'expect-ope
 const SCRIPT: Details = { exclusive: [['reply', 'replies']] };
 
 export const VERBS: readonly VerbDefinition[] = [
-  verb('launch', 'Start the server on a free port, with private state and a random key', '--env JOB_LIMIT=2', [
+  verb('launch', 'start the server on a free port, with private state and a random key', '--env JOB_LIMIT=2', [
     ENV,
     flag('no-auth', '', 'start it without a key'),
     NEW,
     flag('config', 'FILE', 'use this config instead of featuremap.yaml'),
   ]),
-  verb('attach', 'Use a server that is already running', '--url http://127.0.0.1:8000 --key-env API_KEY', [
+  verb('attach', 'use a server that is already running', '--url http://127.0.0.1:8000 --key-env API_KEY', [
     flag('url!', 'URL:url', "the server's address"),
     flag('key-env', 'NAME', 'the environment variable that holds its key'),
     NEW,
     flag('config', 'FILE', 'use this config instead of featuremap.yaml'),
   ]),
-  verb('doctor', "Check the run's server and list its processes", '', []),
-  verb('restart', 'Restart the server on the same port and state', '--hard', [
+  verb('doctor', "check the run's server and list its processes", '', []),
+  verb('restart', 'restart the server on the same port and state', '--hard', [
     flag('hard', '', 'kill it, as in a crash'),
     flag('rotate-key', '', 'give it a new key; --auth previous sends the old one'),
     ENV,
   ]),
-  verb('stop', "End the run's processes and delete its private state", '', []),
-  verb('logs', "Read the server's log", "--grep 'ERROR|Traceback' --expect-none", [...LOG_FLAGS, WAIT]),
+  verb('stop', "end the run's processes and delete its private state", '', []),
+  verb('logs', "read the server's log", "--grep 'ERROR|Traceback' --expect-none", [...LOG_FLAGS, WAIT]),
   verb(
     'api METHOD:method PATH:path',
-    'Send a request and assert on the response',
+    'send a request and assert on the response',
     `POST /jobs --json '{"name": "a"}' --expect 201 --check name eq a --field id`,
     [...API, ...[...stopReading('--timeout'), ...timeline()].map((definition) => ({ ...definition, needs: 'sse' }))],
     {
@@ -158,7 +158,7 @@ export const VERBS: readonly VerbDefinition[] = [
   ),
   verb(
     'ws listen PATH:path',
-    'Open a socket, read frames until a condition holds, and assert on them',
+    'open a socket, read frames until a condition holds, and assert on them',
     '/events --until-kind job.finished --expect-before job.started job.finished',
     [
       ...CONNECT,
@@ -171,7 +171,7 @@ export const VERBS: readonly VerbDefinition[] = [
   ),
   verb(
     'ws start PATH:path',
-    'Capture a socket in the background',
+    'capture a socket in the background',
     '/events --name live',
     shared(
       flag('name!', 'NAME:name', 'what to call the capture'),
@@ -180,13 +180,13 @@ export const VERBS: readonly VerbDefinition[] = [
     ),
     SOCKET,
   ),
-  verb('ws read NAME:name', 'Assert on a capture so far', 'live --expect-kind job.finished --wait 5', CAPTURE, SOCKET),
-  verb('ws send NAME:name TEXT', "Send a frame on a capture's socket", `live '{"kind": "ping"}'`, []),
-  verb('ws stop NAME:name', 'Assert on a capture, and close it', 'live --expect-no-kind job.failed', CAPTURE, SOCKET),
+  verb('ws read NAME:name', 'assert on a capture so far', 'live --expect-kind job.finished --wait 5', CAPTURE, SOCKET),
+  verb('ws send NAME:name TEXT', "send a frame on a capture's socket", `live '{"kind": "ping"}'`, []),
+  verb('ws stop NAME:name', 'assert on a capture, and close it', 'live --expect-no-kind job.failed', CAPTURE, SOCKET),
   {
     ...verb(
       'assert',
-      'Assert on a value, on JSON, or on a list of events',
+      'assert on a value, on JSON, or on a list of events',
       '"$COUNT" ge 2',
       [...JSON_INPUT, flag('check*', 'check', 'assert on a field of the JSON'), ...timeline()],
       { exclusive: [['json', 'json-file', 'stdin']] },
@@ -195,7 +195,7 @@ export const VERBS: readonly VerbDefinition[] = [
   },
   verb(
     'exec',
-    'Run a client program with FEATUREMAP_URL and FEATUREMAP_KEY set',
+    'run a client program with FEATUREMAP_URL and FEATUREMAP_KEY set',
     '--check stdout contains done -- node client.mjs',
     [
       ENV,
@@ -206,7 +206,7 @@ export const VERBS: readonly VerbDefinition[] = [
   ),
   verb(
     'helper start NAME:name',
-    'Start a background process that outlives the recipe',
+    'start a background process that outlives the recipe',
     'worker --ready listening -- node worker.mjs',
     [
       ENV,
@@ -215,23 +215,23 @@ export const VERBS: readonly VerbDefinition[] = [
     ],
     { command: true },
   ),
-  verb('helper read NAME:name', "Assert on a helper's output", 'worker --grep done --expect-min 1', [
+  verb('helper read NAME:name', "assert on a helper's output", 'worker --grep done --expect-min 1', [
     ...LOG_FLAGS,
     WAIT,
   ]),
-  verb('helper stop NAME:name', "Assert on a helper's output, and end it", 'worker', [...LOG_FLAGS, WAIT]),
+  verb('helper stop NAME:name', "assert on a helper's output, and end it", 'worker', [...LOG_FLAGS, WAIT]),
   verb(
     'stub start NAME:name',
-    'Start a loopback HTTP server that records requests and plays replies',
+    'start a loopback HTTP server that records requests and plays replies',
     `sink --reply 503 --reply '200:{"ok": true}' --field url`,
     REPLIES,
     SCRIPT,
   ),
-  verb('stub script NAME:name', "Replace a stub's replies", 'sink --reply hang', REPLIES, SCRIPT),
-  verb('stub read NAME:name', "Assert on a stub's requests", 'sink --expect-min 2 --wait 5', [
+  verb('stub script NAME:name', "replace a stub's replies", 'sink --reply hang', REPLIES, SCRIPT),
+  verb('stub read NAME:name', "assert on a stub's requests", 'sink --expect-min 2 --wait 5', [
     ...timeline(),
     WAIT,
     SHOW,
   ]),
-  verb('stub stop NAME:name', "Assert on a stub's requests, and end it", 'sink', [...timeline(), WAIT, SHOW]),
+  verb('stub stop NAME:name', "assert on a stub's requests, and end it", 'sink', [...timeline(), WAIT, SHOW]),
 ];

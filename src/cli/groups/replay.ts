@@ -41,7 +41,7 @@ const collect = (text: string, earlier: string[] = []): string[] => [...earlier,
 export function addReplayCommands(program: Command): void {
   staticCommand(program, {
     usage: 'run [selectors...]',
-    summary: 'Replay families or IDs, each family on a fresh server',
+    summary: 'replay families or IDs, each family on a fresh server',
     formats: FORMATS,
     examples: [
       'featuremap run --jobs 4',
@@ -71,7 +71,7 @@ export function addReplayCommands(program: Command): void {
 
   const results = plainCommand(program, {
     usage: 'results',
-    summary: 'Show or merge the results of replays',
+    summary: 'show or merge the results of replays',
     examples: ['featuremap results show', 'featuremap results merge shard-*.json'],
   });
   const resultsCommand = (usage: string, summary: string, example: string, formats = FORMATS): Command =>
@@ -79,15 +79,15 @@ export function addReplayCommands(program: Command): void {
       .option('-C <dir>', 'work in this checkout or folder')
       .addOption(new Option('--format <format>', 'how to print the result').choices(formats).default('text'));
 
-  resultsCommand('show', 'Print the latest result', 'featuremap results show --format junit').action(
+  resultsCommand('show', 'print the latest result', 'featuremap results show --format junit').action(
     async (options: ResultsOptions) => (await import('../commands/results.js')).show(options),
   );
-  resultsCommand('history', 'List earlier runs', 'featuremap results history', ['text', 'json']).action(
+  resultsCommand('history', 'list earlier runs', 'featuremap results history', ['text', 'json']).action(
     async (options: ResultsOptions) => (await import('../commands/results.js')).history(options),
   );
   resultsCommand(
     'merge <files...>',
-    "Merge the shards' `run --format json` outputs, and keep that as the latest result",
+    "merge the shards' `run --format json` outputs, and keep that as the latest result",
     'featuremap results merge shard-*.json',
   ).action(async (files: string[], options: ResultsOptions) =>
     (await import('../commands/results.js')).merge(files, options),

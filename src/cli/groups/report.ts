@@ -5,7 +5,7 @@ import { staticCommand } from '../define.js';
 export function addReportCommands(program: Command): void {
   staticCommand(program, {
     usage: 'report',
-    summary: 'Write the map, its coverage and the results of replays as one HTML file',
+    summary: 'write the map, its coverage and the results of replays as one HTML file',
     examples: ['featuremap report', 'featuremap report --output site/index.html'],
   })
     .option('-o, --output <file>', 'where to write it (default: .featuremap/report.html)')
