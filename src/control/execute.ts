@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { recordExchange } from '../live/server/exchanges.js';
+import { recordExchange, STEP_VARIABLE } from '../live/server/exchanges.js';
 import { keepSecrets, redactorFor, redactorOf, type Redactor } from '../live/server/redact.js';
 import { isRunFolder } from '../live/server/run.js';
 import { FeaturemapError, messageOf, UsageError } from '../support/errors.js';
@@ -49,7 +49,8 @@ export async function executeVerb(
     const { exitCode, outcome } = ending;
     const output = JSON.stringify(kept.whole).length > MAX_RECORDED_CHARACTERS ? kept.abridged : kept.whole;
     const request = redactor.json({ args: [...args], answered: outcome.answered });
-    recordExchange(run, { version: 1, ...request, exitCode, output, failures: kept.failures });
+    const step = Number(surroundings.env[STEP_VARIABLE]) || undefined;
+    recordExchange(run, { version: 1, ...request, exitCode, step, output, failures: kept.failures });
     const name = call.text('save');
     if (name !== undefined && !ending.error) {
       writeAtomically(join(run.evidence, `${name}.json`), jsonText({ ...kept.whole, args: request.args }));

@@ -67,7 +67,7 @@ async function configAt(workspace: Workspace, commit: string): Promise<Workspace
 
 /** Returns what went wrong, if anything. */
 async function prepare(there: ReplayContext, setup: string, folder: string): Promise<string | undefined> {
-  const env = userEnvironment(there.variables);
+  const env = userEnvironment({ ...there.variables, FEATUREMAP_ROOT: there.root });
   const result = await runBash(['-ec', setup], { ...there, env, folder, timeoutSeconds: SETUP_SECONDS });
   if (result.exitCode === 0) return undefined;
   return `\`run.setup\` ${describeEnding(result)}:\n${tail(secretsRedactor(there.config, env).text(result.output))}`;

@@ -4,7 +4,8 @@ import { Git } from '../repo/git.js';
 import { nameOf } from '../repo/paths.js';
 import { EnvironmentError } from '../support/errors.js';
 
-const DEPENDENCY_FOLDERS = new Set(['node_modules', '.venv', 'venv', 'vendor']);
+/** What a server needs and git ignores: installed packages and local settings. */
+const DEPENDENCY = /^(node_modules|\.?venv|vendor|\.env(\..+)?)$/;
 
 export interface Checkout {
   linkDependencies(): void;
@@ -19,10 +20,10 @@ export function checkOut(root: string, commit: string, path: string, env: NodeJS
   return {
     linkDependencies() {
       const ignored = git.records(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
-      for (const folder of ignored.map((entry) => entry.replace(/\/$/, ''))) {
-        if (!DEPENDENCY_FOLDERS.has(nameOf(folder)) || existsSync(join(path, folder))) continue;
-        mkdirSync(dirname(join(path, folder)), { recursive: true });
-        symlinkSync(join(root, folder), join(path, folder));
+      for (const entry of ignored.map((line) => line.replace(/\/$/, ''))) {
+        if (!DEPENDENCY.test(nameOf(entry)) || existsSync(join(path, entry))) continue;
+        mkdirSync(dirname(join(path, entry)), { recursive: true });
+        symlinkSync(join(root, entry), join(path, entry));
       }
     },
     remove() {

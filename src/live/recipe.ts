@@ -4,19 +4,20 @@ import type { Family, Recipe } from '../map/model.js';
 import { unique } from '../support/collections.js';
 import { writeAtomically } from '../support/files.js';
 import { shellQuote } from '../support/text.js';
+import { closingOutput } from './closing-output.js';
 import type { FamilyPlan, ReplayContext } from './context.js';
 import { identify, PRECONDITIONS } from './identity.js';
-import { judge } from './judge.js';
+import { failedCall, judge } from './judge.js';
 import type { RecipeResult, Status } from './results.js';
 import { codeAt, runScript } from './script.js';
 import { exchangeMark, exchangesFile, readExchanges, type Exchange } from './server/exchanges.js';
 import { redactorFor } from './server/redact.js';
+import { watchServer } from './server-watch.js';
 import type { Session } from './session.js';
 import { tail } from './shell.js';
 
 /** The key check or the router may have given these, without the route's handler. */
 const UNPROVEN_STATUSES = [401, 404, 405];
-const MAX_OBJECT_CHARS = 1200;
 
 export interface Outcome {
   result: RecipeResult;
@@ -53,6 +54,7 @@ export async function replayRecipe(
   // Our own verbs keep a record of what they print; another harness is watched.
   const watched = family.harness !== 'featuremap' && markers?.some(({ predicate }) => predicate) && family.harness;
 
+  const serverAccount = watchServer(session.run);
   const [mark, start] = [exchangeMark(session.run), performance.now()];
   const script = await runScript(blocks, {
     name: family.file,
@@ -69,19 +71,25 @@ export async function replayRecipe(
   const output = redactor.text(script.output);
   const exchanges = readExchanges(session.run, mark);
   const cleanUps = script.journalSize === undefined ? 0 : readExchanges(session.run, script.journalSize).length;
-  const seen = { ...script, output, timeoutSeconds, lastExchange: exchanges[exchanges.length - cleanUps - 1] };
+  const lastExchange = exchanges[exchanges.length - cleanUps - 1];
+  const server = serverAccount();
+  const seen = { ...script, output, falseTest: redactor.json(script.falseTest), timeoutSeconds, lastExchange, server };
 
   const { status, reason, problem } = judge(seen, markers);
   const base = unrunResult(family, index, status, reason);
   const [line = base.line] = seen.lines;
   const replay = ['featuremap', 'run', base.ids[0] ?? family.id, ...context.replayFlags].map(redactor.text);
-  const transcript = redactor.text(transcriptOf(exchanges, output, context.debug));
+  const log = problem ? redactor.text(server.log) : '';
+  const call = failedCall(seen);
+  const serverAtFault = server.isDown || (call?.answered?.status ?? 0) >= 500;
+  const transcript = redactor.text(transcriptOf(exchanges, output, context.debug)) + (log && `--- server log ---\n${log}`);
   const result = redactor.json<RecipeResult>({
     ...base,
     durationMs,
     failure: problem && {
       ...{ line, command: codeAt(blocks, line), ...problem },
-      ...{ exitCode: seen.exitCode, output: closingOutput(output), replay: replay.map(shellQuote).join(' ') },
+      ...{ exitCode: seen.exitCode, output: closingOutput(output, call), replay: replay.map(shellQuote).join(' ') },
+      serverLog: serverAtFault && log ? tail(log) : undefined,
     },
     routes: routesThatAnswered(context, exchanges),
     evidence: keepEvidence(session, base, index, transcript, redactor.json(exchanges)).map((path) =>
@@ -89,17 +97,6 @@ export async function replayRecipe(
     ),
   });
   return { result, transcript, lastRequest: problem && seen.lastExchange?.answered };
-}
-
-/** The output from the last indented JSON object on, which is the last harness call's, with that object on one line. */
-function closingOutput(output: string): string {
-  const start = `\n${output}`.lastIndexOf('\n{\n');
-  const end = start < 0 ? -1 : output.indexOf('\n}', start);
-  if (end < 0) return tail(output);
-  const object = output.slice(start, end + 2).replace(/\n */g, ' ');
-  return tail(
-    `${object.length > MAX_OBJECT_CHARS ? `${object.slice(0, MAX_OBJECT_CHARS)}...` : object}${output.slice(end + 2)}`,
-  );
 }
 
 function transcriptOf(exchanges: readonly Exchange[], output: string, inFull: boolean): string {

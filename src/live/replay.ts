@@ -13,6 +13,7 @@ import type { FamilyPlan, ReplayContext, RunEvent } from './context.js';
 import { replayFamily, withTheRest, type FamilyOutcome } from './family.js';
 import { needChecker } from './needs.js';
 import { makePlan, type Plan, type Selection } from './plan.js';
+import { pruneRuns } from './prune.js';
 import { isBad, readStanding, RESULTS_VERSION, summarise, type RunResult } from './results.js';
 import { resultsFolder } from './server/create.js';
 import { evidenceFolder, newRunId, storeRun } from './store.js';
@@ -79,6 +80,7 @@ export async function replay(workspace: Workspace, options: ReplayOptions = {}):
     ...{ summary: summarise(results), shard: options.shard, leftOut, errors, results },
   };
   storeRun(root, run, await loadMap(workspace));
+  pruneRuns(root, workspace.config.run?.keep);
   return run;
 }
 

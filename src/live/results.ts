@@ -30,6 +30,8 @@ export interface Failure {
   exitCode: number | null;
   /** The end of what the recipe printed. */
   output: string;
+  /** The end of what the server printed meanwhile, where it answered 5xx or has ended. */
+  serverLog?: string;
   /** The command that replays just this recipe. */
   replay: string;
 }

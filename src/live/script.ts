@@ -18,6 +18,10 @@ export interface ScriptOptions extends BashOptions {
 export interface ScriptResult extends BashResult {
   /** Where it stopped, as lines of the family's file: the failing command first, then the calls that led to it. */
   lines: number[];
+  /** The step at which the failing command began. A verb call of an earlier step did not end the script. */
+  firstStep: number;
+  /** The `test` that ended it, with the recipes' variables in it as `NAME=VALUE`. */
+  falseTest?: { command: string; operands: string[] };
   /** What the last recorded command printed. */
   lastCall?: string;
   /** The journal's size when it failed. What follows came from clean-up traps. */
@@ -29,6 +33,7 @@ interface Note {
   inSubshell: boolean;
   /** It ended its shell. */
   fatal: boolean;
+  firstStep: number;
   lines: number[];
 }
 
@@ -38,22 +43,27 @@ export async function runScript(blocks: readonly ShellBlock[], options: ScriptOp
   const files = {
     variables: join(options.folder, 'variables.sh'),
     notes: join(options.folder, 'notes'),
+    falseTest: join(options.folder, 'false-test'),
     lastCall: join(options.folder, 'last-call'),
     journal: options.journal,
     journalSize: join(options.folder, 'journal-size'),
   };
-  for (const file of [files.lastCall, files.journalSize]) rmSync(file, { force: true });
+  for (const file of [files.falseTest, files.lastCall, files.journalSize]) rmSync(file, { force: true });
   writeFileSync(files.notes, '');
   writeFileSync(preludeFile, prelude(files, options.recorded ?? []));
   const lines = layOut(blocks);
   writeFileSync(script, [`source ${shellQuote(preludeFile)}`, ...lines.slice(1), '', EPILOGUE, ''].join('\n'));
 
   const result = await runBash([script], options);
-  const stoppedAt = syntaxErrorLines(result, script) ?? fatalLines(readNotes(files.notes));
+  const causes = fatalNotes(readNotes(files.notes));
+  const stoppedAt = syntaxErrorLines(result, script) ?? causes.flatMap((note) => note.lines);
+  const [command, ...operands] = existsSync(files.falseTest) ? readFileSync(files.falseTest, 'utf8').split('\0').slice(0, -1) : [];
   return {
     ...result,
     output: result.output.replaceAll(script, options.name),
     lines: unique(stoppedAt.filter((line) => line > 1 && line <= lines.length)),
+    firstStep: causes.at(-1)?.firstStep ?? 0,
+    falseTest: command === undefined ? undefined : { command, operands: unique(operands) },
     lastCall: existsSync(files.lastCall) ? readFileSync(files.lastCall, 'utf8') : undefined,
     journalSize: existsSync(files.journalSize) ? Number(readFileSync(files.journalSize, 'utf8')) : undefined,
   };
@@ -86,13 +96,13 @@ function readNotes(file: string): Note[] {
     .split('\n')
     .filter(Boolean)
     .map((text) => {
-      const [status = 0, depth, fatal, ...lines] = text.trim().split(/ +/).map(Number);
-      return { status, inSubshell: depth !== 0, fatal: fatal === 1, lines };
+      const [status = 0, depth, fatal, firstStep = 0, ...lines] = text.trim().split(/ +/).map(Number);
+      return { status, inSubshell: depth !== 0, fatal: fatal === 1, firstStep, lines };
     });
 }
 
 /** The main shell's last note, after those of the subshells whose failure it took over. */
-function fatalLines(notes: readonly Note[]): number[] {
+function fatalNotes(notes: readonly Note[]): Note[] {
   const last = notes.findLastIndex((note) => note.fatal && !note.inSubshell);
   const main = notes[last];
   if (!main || main.status === 0) return [];
@@ -101,5 +111,5 @@ function fatalLines(notes: readonly Note[]): number[] {
     note.status === main.status &&
     (note.fatal || note.lines.some((line) => line > 1 && main.lines.includes(line)));
   const first = notes.slice(0, last).findLastIndex((note) => !isCause(note)) + 1;
-  return notes.slice(first, last + 1).flatMap((note) => note.lines);
+  return notes.slice(first, last + 1);
 }

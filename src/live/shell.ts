@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { closeSync, fstatSync, openSync, readSync, rmSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { EnvironmentError, messageOf } from '../support/errors.js';
 import { endGroup } from './server/groups.js';
 
@@ -23,7 +24,7 @@ export interface BashOptions {
 export interface BashResult {
   /** Null after a timeout. */
   exitCode: number | null;
-  /** Both streams, as they were interleaved. */
+  /** Both streams, as they were interleaved, without colours. */
   output: string;
 }
 
@@ -85,6 +86,7 @@ function readEnd(descriptor: number): string {
   const { size } = fstatSync(descriptor);
   const bytes = Buffer.alloc(Math.min(size, MAX_OUTPUT_BYTES));
   readSync(descriptor, bytes, 0, bytes.length, size - bytes.length);
+  const text = stripVTControlCharacters(bytes.toString());
   // The line that the cut went through goes too, since half a secret would not be redacted.
-  return size === bytes.length ? bytes.toString() : bytes.toString().replace(/^.*/, '[earlier output left out]');
+  return size === bytes.length ? text : text.replace(/^.*/, '[earlier output left out]');
 }

@@ -15,6 +15,10 @@ export function newRunId(start: Date): string {
   return `${start.toISOString().replace(/[-:]|\..*/g, '')}-${randomBytes(2).toString('hex')}`;
 }
 
+export function isRunId(name: string): boolean {
+  return /^\d{8}T\d{6}-[\da-f]{4}$/.test(name);
+}
+
 /** From the repository root. */
 export function evidenceFolder(runId: string): string {
   return `${RESULTS_FOLDER}/runs/${runId}`;

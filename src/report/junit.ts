@@ -38,6 +38,7 @@ function testCase(result: RecipeResult): string {
     failure.actual !== undefined && `actual: ${failure.actual}`,
     `replay: ${failure.replay}`,
     failure.output,
+    failure.serverLog && `server log:\n${failure.serverLog}`,
   ];
   const outcome = isBad(status)
     ? element('failure', { type: verdict ?? status, message }, details?.filter(Boolean).join('\n'))

@@ -53,6 +53,7 @@ function failureLines(result: RecipeResult, style: Palette): string[] {
     actual: failure?.actual,
     [verdict ?? 'note']: reason,
     output: failure?.output || undefined,
+    'server log': failure?.serverLog,
     replay: failure?.replay,
     evidence: evidence[0],
   });

@@ -1,6 +1,6 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { EnvironmentError, messageOf } from '../../support/errors.js';
@@ -97,9 +97,14 @@ export class Background {
     rmSync(this.folder, { recursive: true, force: true });
   }
 
-  /** What it has printed, without colours. Not redacted. */
-  output(stream: 'output' | 'errors' = 'output'): string {
-    return stripVTControlCharacters(existsSync(this.file(stream)) ? readFileSync(this.file(stream), 'utf8') : '');
+  /** What it has printed since `mark`, without colours. Not redacted. */
+  output(stream: 'output' | 'errors' = 'output', mark = 0): string {
+    const file = this.file(stream);
+    return existsSync(file) ? stripVTControlCharacters(readFileSync(file).subarray(mark).toString()) : '';
+  }
+
+  outputMark(): number {
+    return statSync(this.file('output'), { throwIfNoEntry: false })?.size ?? 0;
   }
 
   /** An error that ends with the redacted tail of the output. */

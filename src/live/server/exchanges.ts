@@ -3,12 +3,17 @@ import { join } from 'node:path';
 import type { Failure } from '../../control/operators.js';
 import { appendRecord, readRecords, type Run } from './run.js';
 
+/** Holds how many commands of a recipe have begun, so that a call can say which of them made it. */
+export const STEP_VARIABLE = '__fm_steps';
+
 /** One call of a verb, redacted. */
 export interface Exchange {
   version: 1;
   /** The words after `featuremap`. */
   args: string[];
   exitCode: number;
+  /** Which command of a recipe made it, from 1. */
+  step?: number;
   /** The request that the server answered. A socket's method is `WS`. */
   answered?: { method: string; path: string; status: number };
   /** The verb's JSON object, whatever part of it was printed. */
