@@ -12,4 +12,4 @@ server:
     header: X-API-Key
 run:
   jobs: 3
-  setup: npm ci # also builds the example
+  setup: ln -s "$FEATUREMAP_ROOT/node_modules" . && npm run build

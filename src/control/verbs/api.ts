@@ -74,7 +74,8 @@ async function exchange(call: Call, body: Body | undefined): Promise<Outcome> {
     }
     throw new EnvironmentError(
       `${method} ${barePath} got no complete answer from ${base}: ${connectionTrouble(error)}`,
-      'see `featuremap doctor` and `featuremap logs`',
+      // A replay shows the log itself, and its server is gone by the time anyone reads this.
+      call.run.managed ? undefined : 'see `featuremap doctor` and `featuremap logs`',
     );
   }
 }
