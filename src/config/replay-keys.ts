@@ -38,7 +38,10 @@ export const replayKeys = {
     z.strictObject({
       timeout: key('Seconds for a recipe with no `Timeout:` line. Default: 900.', seconds),
       jobs: key('Families at a time. Default: 1.', z.int().check(z.positive())),
-      keep: key('How many runs keep their evidence, besides those with a standing result. Default: 50.', z.int().check(z.positive())),
+      keep: key(
+        'How many runs keep their evidence, besides those with a standing result. Default: 50.',
+        z.int().check(z.positive()),
+      ),
       setup: key('A shell command that prepares the temporary checkout of `--against`.', z.string()),
     }),
   ),

@@ -59,12 +59,17 @@ function adviceToDrop(markers: readonly BugMarker[]): string {
 
 /** The last verb call, where the script ended on it. */
 export function failedCall({ lastExchange, exitCode, firstStep }: Observation): Exchange | undefined {
-  return lastExchange?.exitCode === exitCode && (lastExchange.step ?? firstStep) >= firstStep ? lastExchange : undefined;
+  return lastExchange?.exitCode === exitCode && (lastExchange.step ?? firstStep) >= firstStep
+    ? lastExchange
+    : undefined;
 }
 
 /** Wrong arguments, or a server that would not start or was gone already, are never the bug that a recipe describes. */
 function couldNotTry({ exitCode, args }: Exchange, { server }: Observation): boolean {
-  return exitCode === 2 || (exitCode === 3 && (args[0] === 'launch' || args[0] === 'restart' || (server.wasDown && server.isDown)));
+  return (
+    exitCode === 2 ||
+    (exitCode === 3 && (args[0] === 'launch' || args[0] === 'restart' || (server.wasDown && server.isDown)))
+  );
 }
 
 function problemOf(seen: Observation): Judgement['problem'] {

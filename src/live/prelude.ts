@@ -69,6 +69,7 @@ __fm_note() {
   echo "$2 $BASH_SUBSHELL $__fm_fatal $__fm_first $__fm_lines" >>"$__fm_notes"
   (( BASH_SUBSHELL == 0 && __fm_fatal )) || return 0
   __fm_ended=1
+  trap - DEBUG
   [[ $1 != error || $4 != 1 ]] || __fm_operands "$5" >|"$__fm_false_test"
   if [[ $1 == end && $2 == 0 ]]; then __fm_save __fm_visible; else __fm_save __fm_outermost; fi >|"$__fm_variables"
   [[ $2 == 0 || ! -f $__fm_journal ]] || command -p wc -c <"$__fm_journal" >|"$__fm_journal_size"

@@ -82,7 +82,8 @@ export async function replayRecipe(
   const log = problem ? redactor.text(server.log) : '';
   const call = failedCall(seen);
   const serverAtFault = server.isDown || (call?.answered?.status ?? 0) >= 500;
-  const transcript = redactor.text(transcriptOf(exchanges, output, context.debug)) + (log && `--- server log ---\n${log}`);
+  const transcript =
+    redactor.text(transcriptOf(exchanges, output, context.debug)) + (log && `--- server log ---\n${log}`);
   const result = redactor.json<RecipeResult>({
     ...base,
     durationMs,

@@ -57,7 +57,9 @@ export async function runScript(blocks: readonly ShellBlock[], options: ScriptOp
   const result = await runBash([script], options);
   const causes = fatalNotes(readNotes(files.notes));
   const stoppedAt = syntaxErrorLines(result, script) ?? causes.flatMap((note) => note.lines);
-  const [command, ...operands] = existsSync(files.falseTest) ? readFileSync(files.falseTest, 'utf8').split('\0').slice(0, -1) : [];
+  const [command, ...operands] = existsSync(files.falseTest)
+    ? readFileSync(files.falseTest, 'utf8').split('\0').slice(0, -1)
+    : [];
   return {
     ...result,
     output: result.output.replaceAll(script, options.name),

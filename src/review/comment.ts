@@ -10,6 +10,7 @@ import { selectionWords } from './selection.js';
 export const MAX_COMMENT_LENGTH = 65_536;
 /** More rows than this never fit. */
 const MAX_ROWS = 4096;
+const INTERPOLATIONS = 8;
 const MAX_NOTES = 10;
 const MAX_COMMAND_LENGTH = 1000;
 
@@ -25,17 +26,22 @@ export function renderComment(review: Review, { key = review.map, linkBase }: Co
   const urlOf = (file: string, line?: number): string =>
     `${linkBase?.replace(/\/*$/, '/') ?? ''}${encodePath(file)}${line === undefined ? '' : `#L${line}`}`;
   const render = (maxRows: number): string => stringify(document(review, { maxRows, urlOf }));
-  const fits = (markdown: string): boolean => markdown.length + MARKER_LENGTH <= MAX_COMMENT_LENGTH;
+  return withMarker(key, longestWithin(MAX_COMMENT_LENGTH - MARKER_LENGTH, render));
+}
 
-  const whole = render(MAX_ROWS);
-  if (fits(whole)) return withMarker(key, whole);
-  let [fitting, tooMany] = [0, MAX_ROWS];
-  while (tooMany - fitting > 1) {
-    const rows = (fitting + tooMany) >> 1;
-    if (fits(render(rows))) fitting = rows;
-    else tooMany = rows;
+/** Rendering is slow and rows are mostly alike, so the first tries interpolate. Bisection bounds the rest. */
+function longestWithin(room: number, render: (rows: number) => string): string {
+  const attempt = (rows: number): { rows: number; text: string } => ({ rows, text: render(rows) });
+  let over = attempt(MAX_ROWS);
+  if (over.text.length <= room) return over.text;
+  let under = attempt(0);
+  for (let tries = 0; over.rows - under.rows > 1; tries++) {
+    const share = tries < INTERPOLATIONS ? (room - under.text.length) / (over.text.length - under.text.length) : 0.5;
+    const next = attempt(under.rows + Math.max(1, Math.floor(share * (over.rows - under.rows))));
+    if (next.text.length <= room) under = next;
+    else over = next;
   }
-  return withMarker(key, render(fitting));
+  return under.text;
 }
 
 function document(review: Review, layout: Layout): RootContent[] {

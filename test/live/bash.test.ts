@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { byId, family, isRunning, project } from './support.js';
+import { byId, config, family, isRunning, project } from './support.js';
 
 /** Known-bug recipes, and how each must end. */
 const MARKERS: Record<string, [status: string, code: string]> = {
@@ -51,7 +51,7 @@ const MARKERS: Record<string, [status: string, code: string]> = {
 
 test('a known bug is an expected failure only where it fails at its marker', async () => {
   const recipes = Object.entries(MARKERS).map(([id, [, code]]) => ({ id, code, marker: 'known bug' }));
-  const { statuses } = await project(family('F01', recipes)).run(['--keep-going']);
+  const { statuses } = await project(family('F01', recipes)).replay({ keepGoing: true });
   expect(statuses).toEqual(Object.fromEntries(Object.entries(MARKERS).map(([id, [status]]) => [`F01.${id}`, status])));
 });
 
@@ -71,7 +71,7 @@ test('each recipe is a bash of its own, with no input, -e and pipefail', async (
       { id: 'syntax', code: 'true\nif then' },
     ]),
   );
-  const run = await repo.run(['--keep-going']);
+  const run = await repo.replay({ keepGoing: true });
   expect(byId(run, ({ status, failure }) => (failure ? [failure.exitCode, failure.command] : status))).toEqual({
     'F01.stdin': [7, 'exit 7'],
     'F01.background': 'pass',
@@ -117,7 +117,7 @@ test('variables carry over, with arrays and the export flag; functions, traps an
       { preconditions: 'ROOT=$PWD' },
     ),
   );
-  const run = await repo.run([], { GIVEN: 'yes' });
+  const run = await repo.replay({}, { GIVEN: 'yes' });
   expect(byId(run, ({ status, failure }) => (status === 'fail' ? failure?.command : status))).toEqual({
     'F01.set': 'pass',
     'F01.bug': 'xfail',
@@ -130,10 +130,9 @@ test('a map with a BOM and CRLF, in a folder with spaces, replays like a clean o
   const [text = ''] = Object.values(
     family('F01', [{ id: 'bug', marker: 'known bug', code: 'test a = \\\n  a\nfalse  # bug: exit 1' }]),
   );
-  const run = await project({ 'la carte/F01-é.md': `\ufeff${text.replaceAll('\n', '\r\n')}` }).run([
-    '--map',
-    'la carte',
-  ]);
+  const run = await project({ 'la carte/F01-é.md': `\ufeff${text.replaceAll('\n', '\r\n')}` }).replay({
+    map: 'la carte',
+  });
   expect(run.results).toMatchObject([
     {
       status: 'xfail',
@@ -149,7 +148,7 @@ test('a timeout fails even a known bug, and ends what the recipe started', async
       { id: 'patient', prose: 'Timeout: 60', code: 'sleep 2.1' },
     ]),
   );
-  const run = await repo.run(['--timeout', '2', '--keep-going']);
+  const run = await repo.replay({ timeout: 2, keepGoing: true });
   expect(run.statuses).toEqual({ 'F01.slow': 'fail', 'F01.patient': 'pass' });
   expect(run.results[0]?.failure).toMatchObject({
     message: 'timed out after 2 s',
@@ -158,4 +157,39 @@ test('a timeout fails even a known bug, and ends what the recipe started', async
     replay: 'featuremap run F01.slow --timeout 2',
   });
   expect([isRunning(repo.read('sleeper')), repo.leftovers()]).toEqual([false, []]);
+});
+
+test('a failure is put down to the command that caused it, with its values and what the server said', async () => {
+  const server = `require('http').createServer(({ url }, response) => {
+    if (url === '/die') process.exit(1);
+    if (url === '/boom') console.error('no such table');
+    response.writeHead(url === '/boom' ? 500 : 200).end();
+  }).listen(process.env.PORT, '127.0.0.1');`;
+  const repo = project({
+    'featuremap.yaml': config('exec node server.cjs', { secrets: ['TOKEN'] }),
+    'server.cjs': server,
+    ...family('F01', [
+      { id: 'tolerated', code: 'featuremap api GET / --expect 404 || true\necho a | grep -q b' },
+      { id: 'piped', code: 'featuremap api GET / --expect 404 |\n  cat |\n  cat' },
+      { id: 'test', code: 'N=3 COPY=$TOKEN\ncheck() { local N=4; [[ $N$COPY = "${N}$UNNAMED" ]]; }\ncheck' },
+      { id: 'coloured', code: 'printf "\\033[31mred\\033[0m"; false' },
+      { id: 'boom', code: 'ID=$(featuremap api GET /boom --field id)' },
+      { id: 'crash', marker: 'known bug', code: 'featuremap api GET /die  # bug' },
+      { id: 'gone', marker: 'known bug', code: 'featuremap api GET / --expect 201  # bug' },
+    ]),
+  });
+  const run = await repo.replay({ keepGoing: true }, { TOKEN: 'hunter2', UNNAMED: 'private' });
+  expect(byId(run, ({ status, failure }) => [status, failure?.expected, failure?.actual, failure?.serverLog])).toEqual({
+    'F01.tolerated': ['fail', 'exit 0', 'exit 1', undefined],
+    'F01.piped': ['fail', 'status 404', 'status 200', undefined],
+    'F01.test': ['fail', '[[ $N$COPY = "${N}$UNNAMED" ]]', 'N=4; COPY=[redacted]', undefined],
+    'F01.coloured': ['fail', 'exit 0', 'exit 1', undefined],
+    'F01.boom': ['fail', 'status below 400', 'status 500', 'no such table'],
+    'F01.crash': ['xfail', 'exit 0', 'exit 3', undefined],
+    'F01.gone': ['fail', 'exit 0', 'exit 3', undefined],
+  });
+  const [coloured, boom, , gone] = run.results.slice(3);
+  expect(coloured?.failure?.output).toBe('red');
+  expect(repo.read(boom?.evidence[0] ?? '')).toMatch(/--- server log ---\nno such table\n$/);
+  expect(gone?.failure?.message).toBe('the command exited with 3, and the server had ended before this recipe');
 });

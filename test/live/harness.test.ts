@@ -20,7 +20,7 @@ case $1 in
   health) test -s "$CTL_RUN/url" ;;
   stop) echo "$CTL_RUN" >> stopped; kill "$(cat "$CTL_RUN/pid")" ;;
   greet)
-    node -e 'fetch(process.argv[1]).then((reply) => reply.text()).then(console.log)' "$(cat "$CTL_RUN/url")" | tee "$CTL_RUN/last"
+    node -e 'http.get(process.argv[1], { agent: false }, (reply) => reply.pipe(process.stdout))' "$(cat "$CTL_RUN/url")" | tee "$CTL_RUN/last"
     grep -q "$2" "$CTL_RUN/last" ;;
 esac
 `;
@@ -62,7 +62,7 @@ test('an outside harness replays a map through config alone', async () => {
     ),
     ...family('F02', [{ id: 'plain', code: 'ctl greet hello' }], { harness: 'ctl' }),
   });
-  const run = await repo.run([], { CTL_RUN: 'runs/not-ours' });
+  const run = await repo.replay({}, { CTL_RUN: 'runs/not-ours' });
   expect(run.statuses).toEqual({ 'F01.greet': 'pass', 'F01.bug': 'xfail', 'F01.other': 'fail', 'F02.plain': 'pass' });
 
   const stopped = repo.read('stopped').trim().split('\n');
@@ -73,11 +73,11 @@ test('an outside harness replays a map through config alone', async () => {
   expect(repo.leftovers()).toEqual([]);
 });
 
-test('a harness that cannot launch is exit 3 with its output', async () => {
+test('a harness that cannot launch is an error with its output', async () => {
   const header = 'Launch: `--greeting broken`\n\nRoutes: none';
-  const run = await withHarness(family('F01', [{ id: 'greet', code: 'true' }], { harness: 'ctl', header })).run();
-  expect([run.status, run.errors]).toEqual([
-    3,
+  const run = await withHarness(family('F01', [{ id: 'greet', code: 'true' }], { harness: 'ctl', header })).replay();
+  expect([run.ok, run.errors]).toEqual([
+    false,
     [{ family: 'F01', message: '`harness.launch` exited with 5:\ncannot greet like that' }],
   ]);
 });

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { mergeRuns } from '../../src/live/merge.js';
+import { parseRunResult } from '../../src/live/results.js';
 import { planReplay, type ReplayOptions } from '../../src/live/replay.js';
-import { openWorkspace } from '../../src/project/workspace.js';
-import { folder } from '../support/repository.js';
+import { memoryWorkspace } from '../support/repository.js';
 import { byId, config, family, project, TINY_SERVER } from './support.js';
 
 const MAP = {
@@ -14,14 +15,16 @@ const MAP = {
   ...family('F02', [{ id: 'read', code: 'true' }], { header: 'Tags: smoke, slow\n\nRoutes: none' }),
 };
 
-async function planned(files: Record<string, string>, options: ReplayOptions) {
-  const { plans } = await planReplay(await openWorkspace({ cwd: folder(files).root, cache: false }), options);
+async function planned(workspace: ReturnType<typeof memoryWorkspace>, options: ReplayOptions) {
+  const { plans } = await planReplay(await workspace, options);
   return plans.flatMap(({ family: { recipes }, steps }) =>
     steps.map(({ index, dependency }) => `${dependency ? '+' : ''}${recipes[index]?.ids[0]?.text}`),
   );
 }
 
 describe('selection', () => {
+  const two = memoryWorkspace(MAP);
+
   test.for<[ReplayOptions, string]>([
     [{}, 'F01.add F01.list F01.read F01.rename F02.read'],
     [{ selectors: ['f02'] }, 'F02.read'],
@@ -32,11 +35,10 @@ describe('selection', () => {
     [{ selectors: ['F01'], tags: ['smoke'] }, 'F01.list'],
     [{ only: { families: ['F02'], uncertain: [] } }, 'F02.read'],
     [{ shard: { index: 3, total: 3 } }, ''],
-  ])('%j', async ([options, expected]) => expect((await planned(MAP, options)).join(' ')).toBe(expected));
+  ])('%j', async ([options, expected]) => expect((await planned(two, options)).join(' ')).toBe(expected));
 
-  const sixteen = Object.assign(
-    {},
-    ...Array.from({ length: 16 }, (_, at) => family(`F${at + 10}`, [{ id: 'one', code: 'true' }])),
+  const sixteen = memoryWorkspace(
+    Object.assign({}, ...Array.from({ length: 16 }, (_, at) => family(`F${at + 10}`, [{ id: 'one', code: 'true' }]))),
   );
 
   test('any seven days of rotation replay each family once', async () => {
@@ -65,22 +67,23 @@ test('--dry-run lists the recipes and runs nothing', async () => {
 });
 
 test('wrong use is exit 2 with the cause', async () => {
-  const repo = project({ ...MAP, 'bare.yaml': '{}' });
-  const cases: [string[], string][] = [
-    [['F01.reed'], 'no recipe has the family or ID F01.reed\n  help: did you mean F01.read?'],
-    [['F01', '--tag', 'slow'], 'none of F01 has the tag slow'],
-    [['--shard', '3/2'], 'Expected I/N'],
-    [['--base', 'main'], '--base only chooses what --affected replays'],
-    [['--against', 'nowhere'], 'nowhere'],
-    [['--config', 'bare.yaml'], 'the config does not say how to start the server'],
+  const repo = project({ ...MAP, 'featuremap.yaml': '{}' });
+  const cases: [ReplayOptions, string, string?][] = [
+    [{ selectors: ['F01.reed'] }, 'no recipe has the family or ID F01.reed', 'did you mean F01.read?'],
+    [{ selectors: ['F01'], tags: ['slow'] }, 'none of F01 has the tag slow'],
+    [{ against: 'nowhere' }, 'nowhere'],
+    [{}, 'the config does not say how to start the server'],
   ];
-  for (const [args, message] of cases) {
-    expect(await repo.cli(['run', ...args])).toEqual({
-      status: 2,
-      stdout: '',
-      stderr: expect.stringContaining(message),
+  for (const [options, message, help] of cases) {
+    await expect(repo.replay(options)).rejects.toMatchObject({
+      exitCode: 2,
+      message: expect.stringContaining(message),
+      ...(help && { help }),
     });
   }
+  const refused = (message: string) => ({ status: 2, stdout: '', stderr: expect.stringContaining(message) });
+  expect(await repo.cli(['run', '--shard', '3/2'])).toEqual(refused('Expected I/N'));
+  expect(await repo.cli(['run', '--base', 'main'])).toEqual(refused('--base only chooses what --affected replays'));
 });
 
 test('an unmet need blocks, with the reason, and so does needing a blocked recipe', async () => {
@@ -95,8 +98,8 @@ test('an unmet need blocks, with the reason, and so does needing a blocked recip
     ]),
     ...family('F02', [{ id: 'train', code: 'true' }], { header: 'Needs: gpu\n\nRoutes: none' }),
   });
-  const run = await repo.run();
-  expect(run.status).toBe(0);
+  const run = await repo.replay();
+  expect(run.ok).toBe(true);
   expect(byId(run, ({ status, reason }) => (status === 'blocked' ? reason : status))).toEqual({
     'F01.git': 'pass',
     'F01.llm': 'needs llm: MODEL_KEY is not set',
@@ -104,7 +107,7 @@ test('an unmet need blocks, with the reason, and so does needing a blocked recip
     'F01.odd': 'needs teleporter: no program or variable has that name, and `needs` in the config does not describe it',
     'F02.train': 'needs gpu: `exit 3` exited with 3',
   });
-  expect((await repo.run(['F01.after', '--var', 'MODEL_KEY=k'])).statuses).toEqual({
+  expect((await repo.replay({ selectors: ['F01.after'], variables: { MODEL_KEY: 'k' } })).statuses).toEqual({
     'F01.llm': 'pass',
     'F01.after': 'pass',
   });
@@ -128,17 +131,16 @@ test('--jobs runs families at the same time, and --delay starts them apart', asy
 
 test('the results of shards merge into one, and the history says what changed', async () => {
   const repo = project({ ...MAP, ...family('F02', [{ id: 'read', code: 'test -e mended' }]) });
-  for (const index of [1, 2])
-    repo.write({ [`.git/${index}.json`]: (await repo.run(['--shard', `${index}/2`])).stdout });
+  const first = await repo.replay({ shard: { index: 1, total: 2 } });
+  repo.write({ '.git/1.json': JSON.stringify(first), '.git/2.json': (await repo.run(['--shard', '2/2'])).stdout });
 
   const merged = await repo.cli(['results', 'merge', '.git/2.json', '.git/1.json']);
   expect([merged.status, merged.stdout]).toEqual([1, expect.stringContaining('4 pass, 1 fail in 2 families')]);
-  const refused = async (...files: string[]) => (await repo.cli(['results', 'merge', ...files])).stderr.split('\n')[0];
-  expect(await refused('.git/1.json')).toBe('error expected each of 2 shards once, and got 1/2');
-  expect(await refused('featuremap.yaml')).toBe('error featuremap.yaml does not hold replay results');
+  expect(() => mergeRuns([first])).toThrow('expected each of 2 shards once, and got 1/2');
+  expect(() => parseRunResult('other.json', '{}')).toThrow('other.json does not hold replay results');
 
   repo.write({ mended: '' });
-  await repo.run(['F02']);
+  await repo.replay({ selectors: ['F02'] });
   const { runs } = JSON.parse((await repo.cli(['results', 'history', '--format', 'json'])).stdout);
   const read = [{ family: 'F02', ids: ['F02.read'], title: 'Try' }];
   expect(runs).toMatchObject([

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { byId, config, EXAMPLE_SERVER, family, project } from './support.js';
+import { byId, config, EXAMPLE_SERVER, family, project, TINY_SERVER } from './support.js';
 
 const DELETE_BUSY_QUEUE = (name: string, predicate: string) =>
   [
@@ -14,7 +14,10 @@ test('the example server gives each of the six statuses', async () => {
   const repo = project({
     'featuremap.yaml': config(),
     ...family('F01', [
-      { id: 'health', code: 'featuremap api GET /health --check status eq ok --save F01.health/read' },
+      {
+        id: 'health',
+        code: 'featuremap api GET /health --check status eq ok --save F01.health/read\necho ${!FEATUREMAP_*} > .git/names',
+      },
       {
         id: 'busy',
         marker: 'known bug #12',
@@ -79,6 +82,9 @@ ${wrong} | featuremap api GET /info --check maxQueues eq 11 --quiet
     ['pass', 'xfail', 'xpass', 'blocked', 'fail', 'skipped'].map((name) => [1, commit, name]),
   );
   expect([repo.git('status', '--porcelain'), repo.leftovers()]).toEqual(['?? out/', []]);
+  expect(repo.read('.git/names')).toBe(
+    'FEATUREMAP_KEY FEATUREMAP_RUN FEATUREMAP_STATE FEATUREMAP_TMP FEATUREMAP_URL\n',
+  );
   expect((await repo.cli(['results', 'show'])).stdout).toBe(stdout);
 });
 
@@ -108,7 +114,7 @@ test('a predicate tells the known bug from another failure, and each family has 
       { header: 'Launch: `--no-auth --env "MAX_QUEUES=$LIMIT"`\n\nRoutes: none' },
     ),
   });
-  const run = await repo.run(['--keep-going', '--jobs', '2', '--var', 'LIMIT=2']);
+  const run = await repo.replay({ keepGoing: true, jobs: 2, variables: { LIMIT: '2' } });
   expect(run.statuses).toEqual({
     'F01.other': 'fail',
     'F01.captured': 'xfail',
@@ -118,7 +124,7 @@ test('a predicate tells the known bug from another failure, and each family has 
   expect(run.results[0]).toMatchObject({
     reason: 'this is not the known bug (status: expected eq 500, got 204)',
     failure: {
-      output: expect.stringMatching(/^\{ "version": 1, "ok": false.*"DELETE".* \}\nfailed status: .*$/),
+      output: expect.stringMatching(/^\{ "status": 204, "request": .*"DELETE".* \}$/),
       expected: 'status 409',
       actual: 'status 204',
       replay: 'featuremap run F01.other --var LIMIT=2',
@@ -141,17 +147,21 @@ test('a server that will not start is exit 3 with its log, and never an expected
   expect(run.errors).toEqual([{ family: 'F01', message: expect.stringMatching(/no database for \W+redacted/i) }]);
 });
 
-test('failed preconditions fail the run, and stand until they pass', async () => {
+test('failed preconditions fail the run, and stand with their evidence until they pass', async () => {
   const repo = project({
+    'featuremap.yaml': config(TINY_SERVER, { run: { keep: 1 } }),
     ...family('F01', [{ id: 'one', code: 'true' }], { preconditions: 'test -n "${READY-}"' }),
     ...family('F02', [{ id: 'one', code: 'true' }]),
   });
+  const runs = () => readdirSync(join(repo.root, '.featuremap/runs')).sort();
   const standing = () => byId(JSON.parse(repo.read('.featuremap/standing.json')), ({ status }) => status);
-  const run = await repo.run(['F01']);
-  expect([run.status, run.statuses]).toEqual([1, { F01: 'fail', 'F01.one': 'skipped' }]);
-  await repo.run(['F02']);
+  const run = await repo.replay({ selectors: ['F01'] });
+  expect([run.ok, run.statuses]).toEqual([false, { F01: 'fail', 'F01.one': 'skipped' }]);
+  const second = await repo.replay({ selectors: ['F02'] });
   expect(standing()).toEqual({ F01: 'fail', 'F02.one': 'pass' });
-  await repo.run(['F01', '--var', 'READY=1']);
+  expect(runs()).toEqual([run.id, second.id].sort());
+  const third = await repo.replay({ selectors: ['F01'], variables: { READY: '1' } });
+  expect(runs()).toEqual([second.id, third.id].sort());
   expect(standing()).toEqual({ 'F01.one': 'pass', 'F02.one': 'pass' });
 });
 
@@ -194,25 +204,4 @@ test('keys and secrets are redacted from all that is printed or kept, also when 
   // --debug shows whole exchanges and keeps the state.
   expect(stderr).toContain('"maxQueues":10');
   expect(readdirSync(/the state is kept in (.*)/.exec(stderr)?.[1] ?? '')).not.toEqual([]);
-});
-
-test('a recipe under a commit hook gets no GIT_* variable, and neither does the server', async () => {
-  const repo = project({
-    'featuremap.yaml': config(`env > server-env; exec node ${EXAMPLE_SERVER}`),
-    ...family('F01', [
-      {
-        id: 'init',
-        code: 'env > recipe-env\ngit init --quiet "$FEATUREMAP_TMP/new"\ntest -d "$FEATUREMAP_TMP/new/.git"',
-      },
-    ]),
-  });
-  const run = await repo.run([], { GIT_DIR: join(repo.root, '.git'), GIT_INDEX_FILE: join(repo.root, '.git/index') });
-  const names = (file: string) =>
-    repo
-      .read(file)
-      .match(/^(GIT|FEATUREMAP)_(?!\w*LIB)\w+/gm)
-      ?.sort() ?? [];
-  expect(run.statuses).toEqual({ 'F01.init': 'pass' });
-  expect(names('recipe-env')).toEqual(['KEY', 'RUN', 'STATE', 'TMP', 'URL'].map((name) => `FEATUREMAP_${name}`));
-  expect(repo.read('server-env')).not.toContain('GIT_');
 });

@@ -2,8 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
+import { replay, type ReplayOptions } from '../../src/live/replay.js';
 import type { RunResult } from '../../src/live/results.js';
+import { openWorkspace } from '../../src/project/workspace.js';
 import { CLEAN_ENV, CLI, PROJECT_ROOT, repository, scratchFolder, type Files } from '../support/repository.js';
 
 export const EXAMPLE_SERVER = join(PROJECT_ROOT, 'example/dist/main.js');
@@ -81,12 +83,23 @@ export function project(files: Files) {
     if (!result.results) throw new Error(ended.stderr);
     return { ...ended, ...result, statuses: byId(result, ({ status }) => status) };
   };
+  /** The same in this process, which is much cheaper. */
+  const inProcess = async (options: ReplayOptions & { map?: string } = {}, env: Record<string, string> = {}) => {
+    for (const [name, value] of Object.entries({ TMPDIR: temporary, NODE_EXTRA_CA_CERTS: undefined, ...env }))
+      vi.stubEnv(name, value);
+    try {
+      const result = await replay(await openWorkspace({ cwd: repo.root, map: options.map }), options);
+      return { ...result, statuses: byId(result, ({ status }) => status) };
+    } finally {
+      vi.unstubAllEnvs();
+    }
+  };
   const lineOf = (id: string, text: string) =>
     repo
       .read(`feature-map/${id}-family.md`)
       .split('\n')
       .findIndex((line) => line.includes(text)) + 1;
-  return { ...repo, start, cli, run, lineOf, leftovers: () => readdirSync(temporary) };
+  return { ...repo, start, cli, run, replay: inProcess, lineOf, leftovers: () => readdirSync(temporary) };
 }
 
 export function byId<T>({ results }: Pick<RunResult, 'results'>, pick: (result: RunResult['results'][number]) => T) {

@@ -4,9 +4,12 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { INDEX, index, PETS, project, prose, server } from '../../rules/sample.js';
 import { formatReview } from '../../src/review/model.js';
+import { shareCache } from '../support/cache.js';
 import { github, HEAD, TOKEN } from '../support/github.js';
 import { folder, PROJECT_ROOT, repository } from '../support/repository.js';
 import { addedRoutes, review } from '../support/review.js';
+
+shareCache();
 
 const LIST = "app.get('/pets', () => []);";
 const ERROR = { rule: 'map/index', severity: 'error' as const, message: 'a count is wrong', file: INDEX, line: 5 };

@@ -3,7 +3,10 @@ import { chmodSync, existsSync, lstatSync, readdirSync, symlinkSync } from 'node
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { family, PETS, project, recipe, server } from '../../rules/sample.js';
-import { CLEAN_ENV, folder, repository, scratchFolder } from '../support/repository.js';
+import { Git } from '../../src/repo/git.js';
+import { checkCommit } from '../../src/review/hook/commit.js';
+import { installHook, uninstallHook } from '../../src/review/hook/install.js';
+import { CLEAN_ENV, CLI, folder, repository, scratchFolder } from '../support/repository.js';
 
 const HOOK = '.git/hooks/pre-commit';
 const STALE = family({ routes: '`GET /pets`, `GET /gone`' });
@@ -19,9 +22,17 @@ function git(cwd: string, ...args: string[]) {
 const commit = ({ root }, ...args: string[]) =>
   git(root, 'commit', '--quiet', '--allow-empty', '--message=Change', ...args);
 
-function hooked(files, ...options: string[]) {
+/** For tests of the script around the check: it prints the arguments that featuremap would get. */
+const ECHO = ['/bin/echo', CLI] as const;
+const ECHOED = `${CLI} check --staged --new --hook\n`;
+
+function install({ root }, program: readonly [string, string] = [process.execPath, CLI]) {
+  return installHook(Git.find(root, CLEAN_ENV), 'pre-commit', { program, options: [] });
+}
+
+function hooked(files) {
   const repo = repository(files);
-  expect(repo.featuremap('hook', 'install', ...options).status).toBe(0);
+  install(repo);
   const stage = (changes) => {
     repo.write(changes);
     repo.git('add', '--all');
@@ -96,25 +107,32 @@ describe('a commit', () => {
     repo.commit({ [PETS]: STALE });
     repo.git('switch', '--quiet', 'main');
     repo.commit({ 'notes.txt': '' });
-    repo.featuremap('hook', 'install');
+    install(repo);
     repo.git('merge', '--quiet', '--no-commit', 'side');
     const old = 'featuremap: 1 error from before this commit; `featuremap check` lists all\n';
     expect(commit(repo)).toEqual({ status: 0, output: old + OK.output });
   });
 
-  test.each([
-    ['no map', { 'feature-map': null }],
-    ['a broken config', { 'featuremap.yaml': 'routes: [' }],
-    ['a server that does not parse', server('app.get("/pets", (')],
-  ])('that leaves %s is refused, and later ones are not', (_, damage) => {
+  test('that leaves no map is refused, and later ones are not', () => {
     const repo = hooked(project());
-    repo.stage(damage);
+    repo.stage({ 'feature-map': null });
     expect(commit(repo).status).toBe(1);
     commit(repo, '--no-verify');
     expect(commit(repo)).toEqual({
       status: 0,
       output: expect.stringMatching(/^featuremap: not checked, as before this commit: .+\n$/),
     });
+  });
+
+  test.each([
+    ['a broken config', { 'featuremap.yaml': 'routes: [' }],
+    ['a server that does not parse', server('app.get("/pets", (')],
+  ])('that leaves %s is refused, and later ones are not', async (_, damage) => {
+    const repo = hooked(project());
+    repo.stage(damage);
+    await expect(checkCommit({ cwd: repo.root }, undefined)).rejects.toMatchObject({ exitCode: 2 });
+    commit(repo, '--no-verify');
+    expect(await checkCommit({ cwd: repo.root }, undefined)).toEqual({ unreadable: expect.any(Error) });
   });
 });
 
@@ -126,8 +144,8 @@ describe('install and uninstall', () => {
       "it's/map.yaml": 'routes: [GET /pets]',
     });
     repo.git('config', 'core.hooksPath', 'tools/hooks');
-    const install = () => repo.featuremap('hook', 'install', '-C', "it's", '--config', 'map.yaml').stdout;
-    expect([install(), install()]).toEqual([
+    const chosen = () => repo.featuremap('hook', 'install', '-C', "it's", '--config', 'map.yaml').stdout;
+    expect([chosen(), chosen()]).toEqual([
       'installed the pre-commit hook in tools/hooks/pre-commit\n',
       'the pre-commit hook in tools/hooks/pre-commit is up to date\n',
     ]);
@@ -153,14 +171,14 @@ describe('install and uninstall', () => {
     executable(repo, file, script);
     if (file !== HOOK) symlinkSync(`../../${file}`, join(repo.root, HOOK));
     const listed = readdirSync(join(repo.root, '.git/hooks'));
-    repo.featuremap('hook', 'install');
-    repo.featuremap('hook', 'install');
+    install(repo, ECHO);
+    install(repo, ECHO);
     repo.write({ [PETS]: REWORDED, veto: '' });
     expect(commit(repo, '-a')).toEqual({ status: 1, output: '' });
     repo.write({ veto: null });
-    expect(commit(repo, '-a')).toEqual({ status: 0, output: `theirs\n${OK.output}` });
+    expect(commit(repo, '-a')).toEqual({ status: 0, output: `theirs\n${ECHOED}` });
 
-    repo.featuremap('hook', 'uninstall');
+    uninstallHook(Git.find(repo.root, CLEAN_ENV), 'pre-commit');
     const hooks = readdirSync(join(repo.root, '.git/hooks'));
     expect([repo.read(HOOK), lstatSync(join(repo.root, HOOK)).isSymbolicLink(), hooks]).toEqual([
       script,
@@ -172,8 +190,8 @@ describe('install and uninstall', () => {
   test('a hook that was switched off stays off', () => {
     const repo = repository(project());
     repo.write({ [HOOK]: '#!/bin/sh\nexit 1\n', [PETS]: REWORDED });
-    repo.featuremap('hook', 'install');
-    expect(commit(repo, '-a')).toEqual(OK);
+    install(repo, ECHO);
+    expect(commit(repo, '-a')).toEqual({ status: 0, output: ECHOED });
   });
 
   test('are refused outside a repository, and where hooks are turned off', () => {
@@ -184,10 +202,7 @@ describe('install and uninstall', () => {
     const repo = repository(project());
     repo.write({ off: '' });
     repo.git('config', 'core.hooksPath', 'off');
-    expect(repo.featuremap('hook', 'install')).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining('which is not a folder'),
-    });
+    expect(() => install(repo)).toThrow('which is not a folder');
   });
 });
 
@@ -217,10 +232,10 @@ test('a push from a linked worktree replays what it affects, and recipes and ser
 
   const linked = folder({ [PETS]: driving('false') }, root);
   const push = (ref = 'linked') => git(root, 'push', '--quiet', 'origin', ref);
-  expect(commit(linked, '-a')).toEqual(OK);
+  commit(linked, '-a', '--no-verify');
   expect(push()).toEqual({ status: 1, output: expect.stringContaining('1 fail') });
   linked.write({ [PETS]: driving('test 1') });
-  commit(linked, '-a');
+  commit(linked, '-a', '--no-verify');
   expect(push()).toEqual({ status: 0, output: expect.stringMatching(/^theirs: refs\/heads\/linked\n[^]*1 pass/) });
   expect(push(':linked')).toEqual({ status: 0, output: 'theirs: (delete)\n' });
 

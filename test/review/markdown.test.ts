@@ -28,8 +28,8 @@ function filledWith(text: string) {
 }
 
 /** All but the text: blocks, table cells, links and HTML. */
-function skeleton(markdown: string) {
-  return nodesOf(parser.parse(markdown))
+function skeleton(nodes) {
+  return nodes
     .filter(({ type }) => type !== 'text' && type !== 'inlineCode')
     .map(({ type, value, url }) =>
       type === 'html' ? value.replace(/=\w+/g, '') : type === 'link' ? new URL(url).href.startsWith(LINKS) : type,
@@ -88,13 +88,14 @@ test('text from the repository stays text', () => {
     ],
     ...['::error::x', '##[error]x', 'word', 'GET /pets', '名前'],
   ];
-  const expected = skeleton(renderComment(filledWith('word'), { linkBase: LINKS }));
+  const expected = skeleton(nodesOf(parser.parse(renderComment(filledWith('word'), { linkBase: LINKS }))));
   const texts = fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 6 }).map((parts) => parts.join(''));
   fc.assert(
     fc.property(texts, (text) => {
       const markdown = renderComment(filledWith(text), { linkBase: LINKS });
-      expect(skeleton(markdown)).toEqual(expected);
-      const live = nodesOf(parser.parse(markdown)).filter(({ type }) => type === 'text');
+      const nodes = nodesOf(parser.parse(markdown));
+      expect(skeleton(nodes)).toEqual(expected);
+      const live = nodes.filter(({ type }) => type === 'text');
       expect(live.map(({ value }) => value).join('\n')).not.toMatch(/[@#$]|GH-\d|:\w+:|www\./);
       expect(markdown).not.toMatch(/^\s*::|##\[|(?!\n|\t)[\p{Cc}\u202e]/mu);
     }),

@@ -1,8 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { pause } from './pause.js';
 
-const POLL_MS = 5;
 const KILL_MS = 5000;
 
 interface ProcessEntry {
@@ -32,11 +31,11 @@ export function startTimeOf(pid: number): string | undefined {
 }
 
 async function emptiesWithin(group: number, ms: number): Promise<boolean> {
-  const deadline = performance.now() + ms;
+  const start = performance.now();
   do {
-    await sleep(POLL_MS);
+    await pause(start);
     if (!isGroupAlive(group)) return true;
-  } while (performance.now() < deadline);
+  } while (performance.now() - start < ms);
   return false;
 }
 

@@ -2,17 +2,16 @@ import { once } from 'node:events';
 import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { basename, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { UsageError } from '../../support/errors.js';
 import { writeAtomically } from '../../support/files.js';
 import { Background, endingOf } from './background.js';
 import { runVariables, serverEnvironment } from './environment.js';
 import { probe } from './health.js';
+import { pause } from './pause.js';
 import { keepSecrets, redactorFor } from './redact.js';
 import { isRunFolder, readRun, RUN_PREFIX, saveRun, type Run } from './run.js';
 
 const READY_SECONDS = 60;
-const POLL_MS = 20;
 const PORT_ATTEMPTS = 3;
 /** What `keepState` spares. The rest holds keys and unredacted recordings. */
 const STATE_FOLDERS = ['home', 'state', 'tmp'];
@@ -60,13 +59,13 @@ async function startOn(port: number, server: Background, { signal, variables }: 
     env: { ...Object.fromEntries(shellOnly), ...env },
   });
 
-  const deadline = performance.now() + readyTimeout * 1000;
-  for (let trouble; (trouble = await probe(run, signal)); await sleep(POLL_MS, undefined, { signal })) {
+  const began = performance.now();
+  for (let trouble; (trouble = await probe(run, signal)); await pause(began, signal)) {
     const ending = endingOf(child);
     if (ending && !server.running) {
       throw server.failure(`the server ${ending} before it was ready`, 'check `server.start` and `server.env`');
     }
-    if (performance.now() > deadline) {
+    if (performance.now() - began > readyTimeout * 1000) {
       throw server.failure(
         `the server was not ready after ${readyTimeout} s: ${trouble}`,
         'it must listen on 127.0.0.1:$PORT; check `server.ready`, or raise `server.readyTimeout`',
