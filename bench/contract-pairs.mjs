@@ -326,6 +326,24 @@ export const PAIRS = [
     takes({ ...object({ a: string, b: string }), additionalProperties: false }),
     takes({ ...object({ a: string }), additionalProperties: false }),
   ),
+  pair(
+    'breaking',
+    'request: a key of a map gets another type',
+    takes({ ...object({}), additionalProperties: string }),
+    takes({ ...object({ a: integer }), additionalProperties: string }),
+  ),
+  pair(
+    'safe',
+    'request: a key of a map gets a name',
+    takes({ ...object({}), additionalProperties: string }),
+    takes({ ...object({ a: string }), additionalProperties: string }),
+  ),
+  pair(
+    'breaking',
+    'request: a property falls to the type of the others',
+    takes({ ...object({ a: integer }), additionalProperties: string }),
+    takes({ ...object({}), additionalProperties: string }),
+  ),
   pair('breaking', 'request: an object is closed', takes(cat), takes({ ...cat, additionalProperties: false })),
   pair(
     'safe',

@@ -175,6 +175,8 @@ export class SchemaComparison {
         step.differences.push({ ...difference, breaking: difference.breaking || isRefused, label: home });
       }
       if (old && now) step.below.push(this.pairOf(old.schema, now.schema));
+      else if (now && !was && isMap(before)) step.below.push(this.pairOf(before.others, now.schema));
+      else if (old && !is && isMap(after)) step.below.push(this.pairOf(old.schema, after.others));
     }
     for (const pattern of unique([...before.patterns.keys(), ...after.patterns.keys()])) {
       step.below.push(
@@ -203,6 +205,11 @@ export class SchemaComparison {
   private add(step: Step, label: Label, { kind, text, ...effect }: ValueDifference): void {
     step.differences.push({ kind, text, label, breaking: breaks(effect, this.direction) });
   }
+}
+
+/** Whether the object says what its unnamed properties hold, so that one which gains or loses a name may change. */
+function isMap({ others, patterns }: ObjectShape): boolean {
+  return patterns.size === 0 && others.variants.length > 0 && others.variants[0]?.type !== 'any';
 }
 
 /** A named schema whose type changed, and not each place that refers to it. */
