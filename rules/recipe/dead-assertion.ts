@@ -6,6 +6,10 @@ import { inPets, running } from '../recipe-sample.js';
 const LOSSES: Record<Loss, [why: string, help: string]> = {
   negation: ['`set -e` ignores a negated command', 'write `if COMMAND; then false; fi`'],
   'and-list': ['`set -e` ignores the left side of `&&`', 'put each check on a line of its own'],
+  guard: [
+    'when it fails, the assertion after `&&` is skipped',
+    'put it on a line of its own or, if it is a condition, write `if`',
+  ],
   declaration: ['the declaration has a status of its own', 'assign first, and export or declare on the next line'],
   argument: ['the status of a substitution in an argument is lost', 'assign its output to a variable first'],
   substitution: ['`set -e` is off inside `$(...)`', 'join the commands with `&&`, or run the check outside'],
@@ -23,7 +27,7 @@ export const deadAssertion = defineRule({
 - any command but the last of a \`$(...)\`;
 - \`command &\` followed by a bare \`wait\`.
 
-Conditions (\`test -e f && break\`), lists that end in \`||\`, and statuses that the next command reads are left alone.`,
+Conditions (\`test -e f && break\`), lists that end in \`||\`, and statuses that the next command reads are left alone. \`test A && featuremap api ... --check ...\` is a warning, since the test may be meant as a condition.`,
   examples: [
     {
       title: 'Two checks on one line',

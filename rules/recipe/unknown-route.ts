@@ -38,12 +38,15 @@ Correct the call, or add \`--expect 404\` if it is wrong on purpose. It is only 
       const otherwise = call.described
         ? `correct it under \`recipes\` in ${workspace.configFile}`
         : 'see `featuremap routes`, or expect 404 if it is wrong on purpose';
+      const verdict = possible ? 'and no route has a parameter there' : 'which the server does not serve';
       report({
         file: family.file,
         ...call.span,
         family: family.id,
-        message: `${caller} ${shown(formatRoute(call))}, which the server does not serve`,
-        help: meant ? `did you mean ${formatRoute(meant)} (${meant.file}:${meant.line})?` : otherwise,
+        message: `${caller} ${shown(formatRoute(call))}, ${verdict}`,
+        help: meant
+          ? `did you mean ${formatRoute(meant)} (${meant.file}:${meant.line})?${possible ? ' Spell it out, so that it counts as driven' : ''}`
+          : otherwise,
         tentative: unresolved.length > 0 || possible !== undefined || recipe?.blocked !== undefined,
       });
     }

@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { loadMap } from '../map/load.js';
 import type { Family, Recipe } from '../map/model.js';
 import { loadScripts } from '../recipes/load.js';
@@ -32,7 +33,10 @@ export const loadCalls = perWorkspace(async (workspace): Promise<MatchedCall[]> 
   const reached = (call: RouteCall, family: Family): readonly ServedRoute[] => {
     if (call.described) return table.routes.filter((route) => routeKey(route) === routeKey(call));
     const path = call.path.startsWith(UNKNOWN_PART) ? call.path.slice(UNKNOWN_PART.length) : call.path;
-    return matcher.match(call.method, path).filter((route) => !swallows(route, call, family, table));
+    const matches = matcher.match(call.method, decodeLetters(path));
+    return (matches.length > 0 ? matches : matcher.match(call.method, path)).filter(
+      (route) => !swallows(route, call, family, table),
+    );
   };
   return scripts.flatMap(({ family, recipe, script }) =>
     script.calls.map((call) => {
@@ -44,6 +48,11 @@ export const loadCalls = perWorkspace(async (workspace): Promise<MatchedCall[]> 
   );
 });
 
+/** Servers match `/caf%C3%A9` as `/café`. Escaped punctuation is left alone, as it is escaped on purpose. */
+function decodeLetters(path: string): string {
+  return path.replace(/(?:%20|%[89a-f][\da-f])+/gi, (escapes) => unescape(escapes));
+}
+
 /** A catch-all that exists only under some setting answers its owner's calls, unless they look like slips. */
 function swallows(route: ServedRoute, call: RouteCall, family: Family, { routes }: RouteTable): boolean {
   if (!route.conditional || !pathShape(route.path).includes('{*}')) return false;
@@ -54,7 +63,8 @@ function swallows(route: ServedRoute, call: RouteCall, family: Family, { routes 
 
 function mayMiss(call: RouteCall, { opaqueMounts }: RouteTable): boolean {
   const { method, path, expects = [] } = call;
-  if (call.mayMiss || path.startsWith(UNKNOWN_PART)) return true;
+  // With its start unknown, the path may have any number of segments.
+  if (call.mayMiss || path.startsWith(UNKNOWN_PART) || path === `/${UNKNOWN_PART}`) return true;
   // Middleware answers preflights, on any path.
   if (method === 'OPTIONS') return true;
   if (expects.length > 0 && expects.every((status) => /^(?:40[45]|3..)$/.test(status))) return true;

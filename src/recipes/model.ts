@@ -50,7 +50,7 @@ export interface Mistake {
 }
 
 /** How the shell loses a failure. */
-export type Loss = 'negation' | 'and-list' | 'declaration' | 'argument' | 'substitution' | 'background';
+export type Loss = 'negation' | 'and-list' | 'guard' | 'declaration' | 'argument' | 'substitution' | 'background';
 
 /** A check whose failure the shell ignores. */
 export interface DeadCheck {

@@ -15,6 +15,7 @@ describe('a failed check that bash ignores is reported', () => {
     ['test 1 = 2 && test 1 = 1\necho on', '1 and-list: test'],
     ['[ -f none ] && [[ -f ctl ]]\necho on', '1 and-list: ['],
     ['[[ -f none ]] && grep -q a ctl\necho on', '1 and-list: [['],
+    ['test -f none && ctl api GET /pets --check n eq 7\necho on', '1 guard: test'],
     [`${FAILS} && echo fine\necho on`, '1 and-list: ctl api'],
     ['ctl api GET /fails && ctl api GET /pets\necho on', '1 and-list: ctl api'],
     ['f() { test -f none && test -f ctl; echo on; }\nf', '1 and-list: test'],

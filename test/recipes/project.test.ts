@@ -32,12 +32,20 @@ test('only calls that are meant to be answered must reach a route', async () => 
     'featuremap api GET /pets/ --expect 3xx; featuremap api OPTIONS /pets; featuremap api GET /no --expect "$X"',
     'if featuremap api GET /gone; then false; fi; featuremap ws listen /no --expect-reject 403',
     'featuremap api GET "$X"; featuremap api GET "$X/pets"; curl -f "$X/elsewhere"',
-    'featuremap api GET "/$X"',
+    'featuremap api GET "/$X"; featuremap api DELETE "/$(echo pets/1)"; featuremap api FETCH /pets',
     'featuremap api GET "/toys/$X" --expect 200,404',
   );
   expect(await recipeFindings(project(files))).toEqual([
-    'warn recipe/unknown-route 23 the recipe calls GET /…',
+    'error recipe/bad-arguments 23 api takes an HTTP method, not "FETCH"',
     'error recipe/unknown-route 24 the recipe calls GET /toys/…',
+  ]);
+});
+
+test('an escaped letter reaches its route, and an unknown part that must spell a literal is a warning', async () => {
+  const calls = ['featuremap api GET /shop/caf%C3%A9%20x', 'featuremap api GET "/shop/$(cat name)"'];
+  const files = { ...server("app.get('/shop/café x', async () => []);"), ...pets('none', ...calls) };
+  expect(await recipeFindings(project(files))).toEqual([
+    'warn recipe/unknown-route 20 the recipe calls GET /shop/…, and no route has a parameter there',
   ]);
 });
 

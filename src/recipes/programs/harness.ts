@@ -1,6 +1,7 @@
 import type { RecipeConfig } from '../../config/recipe-keys.js';
 import { hasFlag, parseArguments, valueOf, type Argument, type Invocation } from '../../control/arguments.js';
 import { UNKNOWN_PART } from '../../routes/match.js';
+import { HTTP_METHODS } from '../../routes/route.js';
 import type { RouteCall } from '../model.js';
 import { through } from '../shell/builtins.js';
 import type { Check, Outcome } from '../shell/outcome.js';
@@ -49,6 +50,7 @@ export function runHarness(shell: Shell, use: HarnessUse): Outcome {
     name: `${baseName(name.text)} ${verb}`,
     at,
     kind: verb === 'assert' || own.some(({ text }) => ASSERTS.test(text)) ? 'assertion' : 'request',
+    inspects: verb === 'assert' || own.some(({ text }) => text.startsWith('--check')),
     printsValue: own.some(({ text }) => PRINTS_VALUE.test(text)),
   };
   // Of a verb that we know nothing of, only stated expectations show that its status matters.
@@ -71,6 +73,7 @@ function noteProblems(shell: Shell, use: HarnessUse, args: readonly Field[], inv
       continue;
     // A flag that is nearly one of ours may still be the outside harness's own.
     const tentative = use.outside && !isDescribed && / has no flag |^there is no verb/.test(fault.message);
+    if (/^[ \t]$/.test(args[index]?.text ?? '')) fault.help = 'a `\\` continues a line only with no space after it';
     shell.notes.mistake('badArguments', { ...fault, ...(tentative && { tentative }) }, (args[index] ?? use.name).at);
   }
 }
@@ -100,6 +103,8 @@ function noteRequest(shell: Shell, invocation: Invocation, args: readonly Field[
     }
     if (!method || !target?.text.startsWith(`${UNKNOWN_PART}/`)) return;
   }
+  // A wrong method is reported as an argument.
+  if (!isSocket && isKnown(method) && !HTTP_METHODS.includes(method)) return;
   const span = ({ index }: Argument): RouteCall['span'] => shell.notes.span(args[index]!.at);
   const valuesOf = (flag: string): Argument[][] =>
     invocation.flags.filter((use) => use.name === flag && use.values.length > 0).map(({ values }) => values);

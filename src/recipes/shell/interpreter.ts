@@ -1,5 +1,6 @@
 import type { AndOr, Case, CompoundList, Elif, For, If, Pipeline, Statement, While } from 'unbash';
 import { UNKNOWN_PART } from '../../routes/match.js';
+import type { Loss } from '../model.js';
 import { decideExpression, negate } from './conditions.js';
 import { expandPattern, expandText, expandWord, followArithmetic } from './expand.js';
 import { anyOf, enclosed, isFilter, SUCCESS, UNDECIDED, type Check, type Outcome } from './outcome.js';
@@ -83,7 +84,7 @@ export function runList(shell: Shell, statements: readonly Statement[]): Outcome
 
 /** Another command follows, so only `set -e` can make a failure count. Returns what still does. */
 function moveOn(shell: Shell, { checks, exempt = [] }: Outcome): Outcome {
-  for (const { check, loss } of exempt) shell.lose(check, loss);
+  for (const { check, loss } of exempt) shell.lose(check, loss, loss === 'guard');
   if (shell.frame.errexit === 'on') return { checks };
   for (const check of checks) if (!isFilter(check)) shell.lose(check, 'substitution', check.kind === 'request');
   return UNDECIDED;
@@ -158,13 +159,17 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): Outcome {
   const judges = enclosed(last).checks;
   // A jump, a `false`, an assignment or a block without checks after `&&` shows that the left side is a condition.
   const reacts = shell.reactions > reactionsBefore || (final?.type === 'Command' ? !final.name : judges.length === 0);
-  const lost = unguarded.filter(({ kind }) => {
-    if (reacts || kind === 'assertion') return !reacts;
-    // `test -n "$ID" && ctl api DELETE ...` is a guard; `test A && test B` is two checks.
-    return judges.some((check) => kind === 'request' || check.kind === 'test');
+  const lost = (reacts ? [] : unguarded).flatMap((check) => {
+    const loss = lossBefore(judges, check);
+    return loss ? [{ check, loss }] : [];
   });
-  const exempt = [...lost.map((check) => ({ check, loss: 'and-list' as const })), ...(last.exempt ?? [])];
-  return { succeeds, checks: last.checks, exempt };
+  return { succeeds, checks: last.checks, exempt: [...lost, ...(last.exempt ?? [])] };
+}
+
+/** `test A && test B` is two checks, `test -n "$ID" && ctl api DELETE ...` a condition, and with `--check` either. */
+function lossBefore(judges: readonly Check[], { kind }: Check): Loss | undefined {
+  if (kind === 'assertion' || judges.some((judge) => kind === 'request' || judge.kind === 'test')) return 'and-list';
+  return judges.some(({ inspects }) => inspects) ? 'guard' : undefined;
 }
 
 function runIf(shell: Shell, clauses: readonly (If | Elif)[], otherwise: CompoundList | undefined): Outcome {

@@ -7,6 +7,8 @@ export interface Check {
   at: Range;
   /** `test` is any judging program; `assertion` a request with stated expectations; `request` one without. */
   kind: 'test' | 'assertion' | 'request';
+  /** An assertion about what the answer holds, which makes it more than a step with an expected status. */
+  inspects?: boolean;
   /** It prints one value, and not that value when it fails. */
   printsValue?: boolean;
   /** Its output goes to a file or a pipe. */
