@@ -18,7 +18,9 @@ Make the path a constant, give the setting that it depends on under \`settings:\
   ],
   async check({ loadRoutes, report }) {
     for (const { file, line, message } of (await loadRoutes()).unresolved) {
-      const help = 'make it a constant, or set `settings:` or `routes:` in the config; until then routes may be missed';
+      const help = message.includes('does not parse')
+        ? 'mend its syntax'
+        : 'make it a constant, or set `settings:` or `routes:` in the config; until then routes may be missed';
       report({ file, line, message, help });
     }
   },

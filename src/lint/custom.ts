@@ -13,7 +13,10 @@ export async function importRules(file: string, cwd = '.'): Promise<RuleDefiniti
   const path = resolve(cwd, file);
   if (!existsSync(path)) throw new UsageError(`there is no rule file ${file}`);
   const exported = (await importFile(path).catch((error: unknown) => {
-    throw new UsageError(`cannot load ${file}: ${messageOf(error)}`, 'a rule file is a JavaScript module');
+    const help = messageOf(error).includes("package 'featuremap'")
+      ? 'install featuremap in the project, or export the rule as a plain object: `defineRule` only adds types'
+      : 'a rule file is a JavaScript module';
+    throw new UsageError(`cannot load ${file}: ${messageOf(error)}`, help);
   })) as Record<string, unknown>;
   const rules = unique(Object.values(exported).flat()).filter((value) => isRecord(value) && 'check' in value);
   if (rules.length === 0) {

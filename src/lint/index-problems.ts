@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Family, IndexRow, IndexTable, MapIndex } from '../map/model.js';
+import { prefixOf } from '../map/names.js';
 import { folderOf } from '../repo/paths.js';
 import type { Tree } from '../repo/tree.js';
 import type { Span } from '../support/position.js';
@@ -20,7 +21,7 @@ export function indexProblems(index: MapIndex, families: readonly Family[], tree
   const listed = new Set<Family | undefined>();
   const problems = rows.flatMap((row) => {
     const family = familyOf.get(row);
-    if (!family) return strayRow(index, row, tree);
+    if (!family) return strayRow(index, row, tree, families);
     if (listed.has(family)) {
       return at(index, row.id.span, `the index lists ${family.id} twice`, 'delete one of the rows');
     }
@@ -51,12 +52,14 @@ function at({ file }: MapIndex, span: Span, message: string, help: string, repla
   };
 }
 
-function strayRow(index: MapIndex, { id, link, span }: IndexRow, tree: Tree): Problem {
+function strayRow(index: MapIndex, { id, link, span }: IndexRow, tree: Tree, families: readonly Family[]): Problem {
+  // Its file may only have been given a wrong name.
+  const isDeclared = families.some(({ subFeatures }) => subFeatures.some((row) => row.id.startsWith(`${id.text}.`)));
   const wholeLine = { line: span.line, column: 1, endLine: span.line + 1, endColumn: 1 };
   return {
     ...at(index, id.span, `the index lists ${id.text}, but there is no such family`, 'delete the row, or add the file'),
     // A row with no link may announce a family to come.
-    fix: link && !tree.has(link.file) ? [{ file: index.file, span: wholeLine, text: '' }] : undefined,
+    fix: link && !tree.has(link.file) && !isDeclared ? [{ file: index.file, span: wholeLine, text: '' }] : undefined,
   };
 }
 
@@ -91,7 +94,8 @@ function totalProblems(index: MapIndex, families: readonly Family[]): Problem[] 
 
 /** Undefined when `stated` is right, with or without the retired IDs, or when the IDs cannot be counted for sure. */
 function correctCount(stated: number, families: readonly Family[]): number | undefined {
-  const unsure = ({ style, faults }: Family): boolean => style === 'prose' || faults.some(({ kind }) => kind === 'id');
+  const unsure = ({ style, subFeatures, faults }: Family): boolean =>
+    style === 'prose' || faults.some(({ kind }) => kind === 'id' || subFeatures.length === 0);
   if (families.some(unsure)) return undefined;
   const all = families.flatMap(({ subFeatures }) => subFeatures);
   return stated === all.length || stated === all.filter(({ retired }) => !retired).length ? undefined : all.length;
@@ -110,7 +114,7 @@ function missing(index: MapIndex, unlisted: readonly Family[], families: readonl
     family: family.id,
     message: `the index does not list ${family.id}`,
     help: `add ${tables.length > 0 ? 'a row with ' : ''}a link to ${linkTo(index, family.file)}`,
-    fix: table && family.style === 'executable' ? newRow(index, table, family) : undefined,
+    fix: table && family.style === 'executable' && prefixOf(family.file) ? newRow(index, table, family) : undefined,
   }));
 }
 

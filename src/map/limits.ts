@@ -7,3 +7,10 @@ export const MAX_NESTING = 32;
 export const MAX_PROSE_LINES = 10_000;
 /** Characters in one paragraph, bullet text or table row, for the same reason. */
 export const MAX_PARAGRAPH_LENGTH = 65_536;
+/** Bullets and quote marks that open lines, nested ones included. */
+export const MAX_BLOCK_MARKERS = 10_000;
+
+// The index alone is parsed with its inline markup, which costs far more. The largest known has 34 rows.
+export const MAX_INDEX_BYTES = 256 * 1024;
+/** Brackets, backticks, pipes and escapes in the whole index. */
+export const MAX_INDEX_MARKS = 10_000;

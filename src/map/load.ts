@@ -7,6 +7,7 @@ import { likelyFolders, markdownIn, usualFolders } from './find.js';
 import { MAX_MAP_FILE_BYTES } from './limits.js';
 import type { Family, Fault, FeatureMap, MapIndex } from './model.js';
 import { isIndexFile } from './names.js';
+import { asPrefix } from './sources.js';
 
 /** The map. Throws a UsageError when there is none, or several and no choice. */
 export async function loadMap(workspace: Workspace): Promise<FeatureMap> {
@@ -46,7 +47,7 @@ async function readMap(workspace: Workspace, folder: string): Promise<FeatureMap
   const read: Family[] = [];
   for (const file of unique([...beside, ...linked]).sort(compareText)) {
     const family = isIndexFile(file) ? null : await familyAt(workspace, file);
-    if (family) read.push(family);
+    if (family) read.push({ ...family, sources: family.sources.map((entry) => asPrefix(tree, entry)) });
   }
   const declaresRoutes = read.some((family) => family.declaresRoutes);
   const style = read.some((family) => family.style === 'executable') ? 'executable' : 'prose';

@@ -31,6 +31,14 @@ function parseSource(entry: string): Source {
   return { folder, matches: (file) => literally(file) || isMatch(file) };
 }
 
+/** An entry with no extension that names neither a file nor a folder is the start of a path, where any starts so. */
+export function asPrefix(tree: Tree, entry: Located): Located {
+  const path = /(?:[/\\]|\.\w+)$/.test(entry.text) ? undefined : sourceOf(entry).path;
+  if (!path || tree.has(path) || tree.hasFolder(path)) return entry;
+  const prefix = { ...entry, text: `${entry.text}*` };
+  return filesOfSource(tree, prefix).length > 0 ? prefix : entry;
+}
+
 const parsed = new WeakMap<Located, Source>();
 
 function sourceOf(entry: Located): Source {

@@ -158,6 +158,9 @@ test.each([
   ['`F07.adopt`:', '`F08.adopt`:', ["id 18 F08.adopt does not have its file's prefix, F07"]],
   ['`F07.adopt`:', '`F07.Adopt_It`:', ['id 18 F07.Adopt_It is not a well-formed ID']],
   ['`F07.adopt`:', 'It is', ['id 18 this sub-feature has no ID']],
+  ['## Gotchas', '##\u00a0Gotchas', ['structure 49 this is no heading: a no-break space follows `##`']],
+  ['(`F07.add`).**', '(`F07.add`)**, blocked.', ['structure 33 the marker after this label has no effect']],
+  ['(`F07.add`).**', '(`F07.add`)**, blocked by a hook.', []],
 ])('the fault of replacing %s with %j', (before, after, expected) => {
   expect(faultsOf(edited(before, after))).toEqual(expected);
 });
@@ -168,6 +171,10 @@ test('a wrong file name is a fault, and the stem is the id', () => {
     'F7_pets',
     ['structure 1 F7_pets.md is not named like a family file'],
   ]);
+});
+
+test('a file name in lower case keeps the prefix of its IDs', () => {
+  expect(read(PETS, 'feature-map/f07-pets.md')).toMatchObject({ id: 'F07', faults: [] });
 });
 
 test('notes beside the families are no family', () => {

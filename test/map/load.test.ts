@@ -93,6 +93,7 @@ test.each(
     ['x'.repeat(2 ** 21 + 1), ' is larger than the limit of 2 MB for a map file'],
     [`# A\n\n${'some words\n'.repeat(7000)}`, ':3 has a paragraph longer than the limit of 65536 characters'],
     ['- a\n'.repeat(10_001), ' has more than the limit of 10000 lines outside code fences'],
+    ['- - - a\n'.repeat(4000), ' has more than the limit of 10000 bullets and quote marks'],
     [`# A\n${'> - '.repeat(5000)}a`, ':2 nests lists or quotes deeper than the limit of 32'],
     [
       Array.from({ length: 200 }, (_, depth) => `${'  '.repeat(depth)}- a`).join('\n'),
@@ -101,6 +102,14 @@ test.each(
   ].map(([text, message]) => ({ text, message })),
 )('refuses a file that$message', async ({ text, message }) => {
   await expect(load({ [PETS_FILE]: text })).rejects.toMatchObject({ message: PETS_FILE + message, exitCode: 2 });
+});
+
+test.each([
+  ['is larger than the limit of 256 KB for an index', 'words\n\n'.repeat(40_000)],
+  ['has more than the limit of 10000 brackets, backticks, pipes and escapes', '[a]('.repeat(10_000)],
+])('refuses an index that %s', async (message, text) => {
+  const loading = load({ [PETS_FILE]: PETS, 'feature-map/README.md': text });
+  await expect(loading).rejects.toMatchObject({ message: `feature-map/README.md ${message}`, exitCode: 2 });
 });
 
 test.each([
@@ -122,6 +131,18 @@ test.each([
     'src/(shop)/[id]/route.ts': '',
   });
   expect(filesOfSource(tree, { text, span: at(1, 1, 1) })).toEqual(expected);
+});
+
+test('a source that names no file or folder is a prefix', async () => {
+  const text = PETS.replace(/^Source:.*/m, 'Source: `src/pets`, `src/pet_`, `src/store.ts`, `src/gone`');
+  const files = { 'src/pets/add.py': '', 'src/pet_router.py': '', 'src/store.tsx': '' };
+  const [{ sources }] = (await load({ [PETS_FILE]: text, ...files })).families;
+  expect(sources.map((entry) => filesOfSource(memoryTree(files), entry))).toEqual([
+    ['src/pets/add.py'],
+    ['src/pet_router.py'],
+    [],
+    [],
+  ]);
 });
 
 test('the maintenance baseline is the implicit base', async () => {

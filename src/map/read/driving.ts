@@ -3,7 +3,7 @@ import type { Family, Fault, Located, Recipe } from '../model.js';
 import { descendants, type Document } from './document.js';
 import { shellBlocks } from './fences.js';
 import { firstSentence, readFields, readNames, type Field } from './fields.js';
-import { idsIn, readLabel, type Label } from './label.js';
+import { idsIn, opensWithMarker, readLabel, type Label } from './label.js';
 import { located, Passage } from './passage.js';
 import { openingOf } from './sub-features.js';
 
@@ -29,6 +29,7 @@ export function readDriving(document: Document, nodes: readonly RootContent[]): 
     if (node.type === 'listItem' && label && (label.ids.length > 0 || blocks.length > 0 || label.blocked)) {
       const fields = prose.flatMap((passage) => readFields(passage, FIELDS));
       driving.recipes.push({ ...recipeOf(document, node, label, fields, driving.faults), blocks });
+      if (prose[0] && opensWithMarker(prose[0])) driving.faults.push(strayMarker(label));
       continue;
     }
     // A fence that lost its indent still belongs to the recipe above it.
@@ -63,6 +64,11 @@ function recipeOf(
     tags: valuesOf('tag').flatMap((value) => readNames(value).map(({ text }) => text)),
     ...(timeoutSeconds !== undefined && { timeoutSeconds }),
   };
+}
+
+function strayMarker({ span }: Label): Fault {
+  const message = 'the marker after this label has no effect';
+  return { kind: 'structure', message, help: 'move it before the closing `**`', span, tentative: true };
 }
 
 /** The IDs up to the end of the sentence, or up to a line that starts another one. */

@@ -30,12 +30,14 @@ export function readFamily(file: string, text: string): Family | undefined {
   const missing = (Object.keys(SECTIONS) as SectionName[]).filter((name) => sectionsOf(outline, name).length === 0);
   const header = readHeaders(document, outline.preamble);
   const hasHeaders = header.headers.source !== undefined && header.headers.routes !== undefined;
-  const prefix = prefixOf(file);
-  if (prefix === undefined && !hasHeaders && missing.length > 2 && missing.includes('Sub-features')) return undefined;
+  const named = prefixOf(file);
+  if (named === undefined && !hasHeaders && missing.length > 2 && missing.includes('Sub-features')) return undefined;
 
   const declared = readSubFeatures(document, nodesOf('Sub-features'));
   const driving = readDriving(document, nodesOf('Driving it'));
   const idPrefix = declared.subFeatures.map(({ id }) => NUMBERED_ID.exec(id)?.[1]).find(Boolean);
+  // In `f07-pets.md`, the IDs say which letter case is meant.
+  const prefix = named?.toUpperCase() === idPrefix ? idPrefix : named;
   const isExecutable =
     idPrefix !== undefined ||
     (prefix === undefined
@@ -45,7 +47,8 @@ export function readFamily(file: string, text: string): Family | undefined {
   const top = outline.title?.span ?? document.lineSpan(1);
   const unclosed = fenceFaults(document);
   // An unclosed fence swallows the sections below it.
-  const layout = [...titleFaults(outline, top), ...(unclosed.length > 0 ? unclosed : missing.map(missingSection(top)))];
+  const causes = [...unclosed, ...(missing.length > 0 ? spaceFaults(document) : [])];
+  const layout = [...titleFaults(outline, top), ...(causes.length > 0 ? causes : missing.map(missingSection(top)))];
   const declaresRoutes = isExecutable && header.headers.routes !== undefined;
   const harness = /\bwith\s+(.+)/i.exec(sectionsOf(outline, 'Driving it')[0]?.name ?? '')?.[1]?.replaceAll('`', '');
   const common = {
@@ -91,6 +94,14 @@ function sectionsOf({ sections }: Outline, name: SectionName): Section[] {
 function titleFaults({ title }: Outline, span: Span): Fault[] {
   const help = 'open the file with a heading such as `# Pets`';
   return title?.name ? [] : [{ kind: 'structure', message: 'the family has no title', help, span }];
+}
+
+function spaceFaults(document: Document): Fault[] {
+  return document.lines.flatMap((line, index): Fault[] => {
+    if (!/^##\u00a0/.test(line)) return [];
+    const message = 'this is no heading: a no-break space follows `##`';
+    return [{ kind: 'structure', message, help: 'replace it with a plain space', span: document.lineSpan(index + 1) }];
+  });
 }
 
 function missingSection(span: Span): (name: SectionName) => Fault {

@@ -9,6 +9,7 @@ import type { Comment, Exclusion, IndexLink, IndexRow, IndexTable, Located, MapI
 import { isMarkdown } from '../names.js';
 import { readComments } from './comments.js';
 import { descendants, Document } from './document.js';
+import { refuseExcessIndex } from './excess.js';
 import { fenceFaults } from './fences.js';
 import { outlineOf } from './outline.js';
 import { Passage } from './passage.js';
@@ -23,6 +24,7 @@ const FAMILY_ID = /^[A-Za-z]\d{2,}$/;
 
 /** Reads the `README.md` beside the families. */
 export function readIndex(file: string, text: string): MapIndex {
+  refuseExcessIndex(file, text);
   const document = new Document(file, text, SYNTAX);
   const paragraphs = descendants(document.root, 'paragraph').map((node) => Passage.of(document, node));
   const comments = readComments(document);

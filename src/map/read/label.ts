@@ -37,6 +37,12 @@ export function readLabel(opening: Passage): Label | undefined {
   return knownBug ? { ...result, knownBug: knownBug[1] === undefined ? {} : { issue: knownBug[1] } } : result;
 }
 
+/** Whether the text after a label opens with what would be a marker inside it. */
+export function opensWithMarker({ prose }: Passage): boolean {
+  const sentence = prose.replace(/\.\s.*/s, '');
+  return [BLOCKED, KNOWN_BUG].some((marker) => sentence.search(marker) === 0);
+}
+
 /** The IDs of a passage, with or without backticks. */
 export function idsIn(passage: Passage): Inline[] {
   const quoted = passage.codes.filter(({ text }) => LOOKS_LIKE_ID.test(text) && /^.\d\d|^[A-Z]\d\.[a-z]/.test(text));
