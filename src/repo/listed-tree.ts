@@ -1,3 +1,4 @@
+import { fingerprint } from '../support/hash.js';
 import { folderOf, foldersAbove, joinPath } from './paths.js';
 import type { Tree } from './tree.js';
 
@@ -16,6 +17,7 @@ const MAX_LINK_HOPS = 16;
 /** The one implementation of Tree's look-ups, over a list of paths. */
 export class ListedTree implements Tree {
   private readonly files: ReadonlySet<string>;
+  private knownLayout?: string;
   private sortedFiles?: readonly string[];
 
   constructor(
@@ -45,6 +47,12 @@ export class ListedTree implements Tree {
     const files =
       real === '' ? this.sorted : this.sorted.slice(this.firstAtOrAfter(`${real}/`), this.firstAtOrAfter(`${real}0`));
     return real === folder ? files : files.map((file) => `${folder}/${file.slice(real === '' ? 0 : real.length + 1)}`);
+  }
+
+  layout(): string {
+    const links = (): string[] =>
+      [...(this.storage.links ?? [])].sort().map((link) => `${link}\0${this.storage.hash(link)}`);
+    return (this.knownLayout ??= fingerprint(JSON.stringify([this.sorted, links()])));
   }
 
   hash(path: string): string | undefined {

@@ -5,6 +5,7 @@ const QUESTIONS = {
   has: (tree: Tree, path: string) => tree.has(path),
   hasFolder: (tree: Tree, path: string) => tree.hasFolder(path),
   list: (tree: Tree, path: string) => fingerprint(tree.list(path).join('\0')),
+  layout: (tree: Tree) => tree.layout(),
   hash: (tree: Tree, path: string) => tree.hash(path) ?? false,
 };
 
@@ -19,6 +20,8 @@ export function stillHold(observations: readonly Observation[], tree: Tree): boo
 /** Notes every file that is read or looked for, so that a result can be cached by exactly its inputs. */
 export class RecordingTree implements Tree {
   private readonly seen = new Map<string, Observation>();
+  /** Once all paths have been looked at, no question about one of them adds anything. */
+  private sawLayout = false;
 
   constructor(private readonly inner: Tree) {}
 
@@ -31,20 +34,27 @@ export class RecordingTree implements Tree {
   }
 
   get observations(): Observation[] {
-    return [...this.seen.values()];
+    const all = [...this.seen.values()];
+    return this.sawLayout ? all.filter(([question]) => question === 'hash' || question === 'layout') : all;
   }
 
   has(path: string): boolean {
-    return this.note('has', path) === true;
+    return this.sawLayout ? this.inner.has(path) : this.note('has', path) === true;
   }
 
   hasFolder(folder: string): boolean {
-    return this.note('hasFolder', folder) === true;
+    return this.sawLayout ? this.inner.hasFolder(folder) : this.note('hasFolder', folder) === true;
   }
 
   list(folder = ''): readonly string[] {
-    this.note('list', folder);
+    if (folder === '') this.layout();
+    else if (!this.sawLayout) this.note('list', folder);
     return this.inner.list(folder);
+  }
+
+  layout(): string {
+    this.sawLayout = true;
+    return this.note('layout', '') as string;
   }
 
   hash(path: string): string | undefined {

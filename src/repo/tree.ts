@@ -12,6 +12,8 @@ export interface Tree {
   hasFolder(folder: string): boolean;
   /** Every file below a folder, sorted. */
   list(folder?: string): readonly string[];
+  /** Equal for trees that give the same answers about what exists. */
+  layout(): string;
   /** The git blob id of the content, so equal content has equal hashes in every kind of tree. */
   hash(path: string): string | undefined;
   bytes(path: string): Uint8Array | undefined;

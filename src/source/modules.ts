@@ -8,6 +8,7 @@ import { PythonResolver } from './languages/python/resolver.js';
 import { loadCompiler } from './languages/typescript/compiler.js';
 import { JavaScriptResolver } from './languages/typescript/resolver.js';
 import { parseLooseJson, summariseTypeScript } from './languages/typescript/summarise.js';
+import { pack, unpack, type PackedSummary } from './packed-summary.js';
 import type { Language, ModuleSummary } from './summary.js';
 
 export type Resolution =
@@ -25,6 +26,7 @@ export function languageOf(path: string): Language | undefined {
 /** Loading it is asynchronous, and analysis is not. */
 class PythonParserNeeded extends Error {}
 
+const unpacked = new WeakMap<PackedSummary, ModuleSummary>();
 let summarisePython: ((text: string) => ModuleSummary) | undefined;
 
 /** Runs `work` over a version's source files. It starts again if it turns out to need the Python parser. */
@@ -65,9 +67,13 @@ export class Modules {
     return getOrCreate(this.summaries, path, () => {
       const hash = languageOf(path) || path.endsWith('.json') ? this.tree.hash(path) : undefined;
       const extension = /\.\w+$/.exec(path)?.[0] ?? '.js';
-      return hash === undefined
-        ? undefined
-        : this.cache.remember(['summary', extension, hash], () => this.summarise(path, extension));
+      if (hash === undefined) return undefined;
+      const packed = this.cache.get<PackedSummary>(['summary', extension, hash]);
+      if (packed) return getOrCreate(unpacked, packed, () => unpack(packed));
+      const summary = this.summarise(path, extension);
+      const stored = pack(summary);
+      this.cache.set(['summary', extension, hash], stored);
+      return unpacked.set(stored, summary).get(stored);
     });
   }
 
