@@ -7,6 +7,7 @@ export default defineConfig(({ mode }) => ({
     ...(mode === 'browser'
       ? { include: ['test/browser/*.test.ts'] }
       : { include: ['test/**/*.test.ts'], exclude: ['test/browser/**'] }),
+    maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

@@ -27,6 +27,7 @@ function casesFor(usual, large, language) {
   const staged = node(CLI, 'check', '--staged');
   const cold = (project, command) => ({
     project,
+    isCold: true,
     command: node(CLI, command),
     before: () => (project.changeNothing(), { FEATUREMAP_CACHE_DIR: mkdtempSync(join(scratch, 'cache-')) }),
   });
@@ -68,8 +69,9 @@ function measure(title, serverOf, withLarge) {
     withLarge && createProject(join(scratch, `${title}-large`), serverOf(LARGE), LARGE),
     title,
   );
-  // The first round fills the caches, and measures memory.
+  // The first runs fill the caches, and measure memory.
   for (const item of cases) {
+    if (!item.isCold) time(item);
     const { stderr } = time(item, { NODE_OPTIONS: `--require ${JSON.stringify(here('speed/peak-memory.cjs'))}` });
     item.peak = Math.round(Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024);
   }
