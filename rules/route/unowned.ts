@@ -2,7 +2,7 @@ import { appendEntry } from '../../src/lint/header-edits.js';
 import { defineRule } from '../../src/lint/rule.js';
 import type { Family } from '../../src/map/model.js';
 import type { RouteOwnership } from '../../src/project/ownership.js';
-import { formatRoute } from '../../src/routes/route.js';
+import { formatRoute, parseRoute, routeKey, spellRoute, type Route } from '../../src/routes/route.js';
 import { groupBy, unique } from '../../src/support/collections.js';
 import { declared, INDEX, notMapped, project } from '../sample.js';
 
@@ -44,12 +44,19 @@ Add it to a family's \`Routes:\` line, or list it with a reason under \`## Not m
           line: route.line,
           message: `no family owns ${name}`,
           help: `add it to ${where}, or to \`## Not mapped\` in the index`,
-          fix: owner && !/\s/.test(route.path) ? appendEntry(workspace.tree, owner, owner.routes, name) : undefined,
+          fix:
+            owner && readsBack(route) ? appendEntry(workspace.tree, owner, owner.routes, spellRoute(route)) : undefined,
         });
       }
     }
   },
 });
+
+/** A path that a map cannot spell would be added again by every run. */
+function readsBack(route: Route): boolean {
+  const read = parseRoute(spellRoute(route));
+  return read !== undefined && routeKey(read) === routeKey(route);
+}
 
 /** An exclusion among them leaves the choice open. */
 function soleOwner(routes: readonly RouteOwnership[]): Family | undefined {

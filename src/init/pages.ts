@@ -1,7 +1,7 @@
 import type { Heading, InlineCode, ListItem, PhrasingContent, RootContent } from 'mdast';
 import { nameOf } from '../repo/paths.js';
 import { list, paragraph, plain, stringify, table } from '../review/markdown.js';
-import { formatRoute } from '../routes/route.js';
+import { spellRoute } from '../routes/route.js';
 import type { ServedRoute } from '../routes/table.js';
 import { printable } from '../support/text.js';
 import type { DraftFamily } from './draft.js';
@@ -11,9 +11,9 @@ export function familyPage({ title, sources, features }: DraftFamily): string {
     heading(1, title),
     paragraph(plain('Draft. Say in a sentence what a client can do here.')),
     paragraph(plain('Source: '), ...codeList(sources)),
-    paragraph(plain('Routes: '), ...codeList(features.map(({ route }) => formatRoute(route)))),
+    paragraph(plain('Routes: '), ...codeList(features.map(({ route }) => spellRoute(route)))),
     heading(2, 'Sub-features'),
-    list(features.map(({ id, route }) => [code(id), plain(': '), code(formatRoute(route)), plain(' answers.')])),
+    list(features.map(({ id, route }) => [code(id), plain(': '), code(spellRoute(route)), plain(' answers.')])),
     heading(2, 'How to get to it (agent POV)'),
     list(features.map(({ route }) => wayTo(route))),
     heading(2, 'Driving it with featuremap'),
@@ -63,7 +63,7 @@ export function indexPage(families: readonly DraftFamily[]): string {
 }
 
 function recipe({ id, route, command }: DraftFamily['features'][number]): ListItem {
-  const label = [plain('Call '), code(formatRoute(route)), plain(' ('), code(id), plain('), blocked: draft.')];
+  const label = [plain('Call '), code(spellRoute(route)), plain(' ('), code(id), plain('), blocked: draft.')];
   const script: RootContent = { type: 'code', lang: 'sh', value: printable(command) };
   return { type: 'listItem', spread: false, children: [paragraph({ type: 'strong', children: label }), script] };
 }
@@ -74,7 +74,7 @@ function wayTo(route: ServedRoute): PhrasingContent[] {
   );
   return [
     plain(route.method === 'WS' ? 'WebSocket: ' : 'HTTP: '),
-    code(formatRoute(route)),
+    code(spellRoute(route)),
     plain(`${remarks.join('')}.`),
   ];
 }

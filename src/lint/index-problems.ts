@@ -118,17 +118,16 @@ function missing(index: MapIndex, unlisted: readonly Family[], families: readonl
   }));
 }
 
-function newRow(index: MapIndex, { rows, columns }: IndexTable, family: Family): Edit[] | undefined {
-  const [first] = rows;
-  if (!first || columns < 2) return undefined;
+function newRow(index: MapIndex, { rows, columns, rule }: IndexTable, family: Family): Edit[] | undefined {
+  if (columns < 2) return undefined;
   const cells = Array<string>(columns).fill('');
-  if (rows.some((row) => row.count)) cells[columns - 1] = String(family.subFeatures.length);
+  if (rows.length === 0 || rows.some((row) => row.count)) cells[columns - 1] = String(family.subFeatures.length);
   cells[0] = family.id;
   cells[1] = `[${family.title.replace(/[\\[\]|<`]/g, '\\$&') || family.id}](${linkTo(index, family.file)})`;
   const text = `| ${cells.join(' | ')} |`;
+  // With no row before it, it follows the table's rule.
   const previous = rows.findLast((row) => row.id.text < family.id);
-  if (previous) return [insertAfter(index.file, previous.span, `\n${text}`)];
-  return [insertAfter(index.file, { ...first.span, endLine: first.span.line, endColumn: 1 }, `${text}\n`)];
+  return [insertAfter(index.file, previous?.span ?? rule, `\n${text}`)];
 }
 
 function linkTo(index: MapIndex, file: string): string {

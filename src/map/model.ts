@@ -133,6 +133,8 @@ export interface IndexRow {
 
 export interface IndexTable {
   columns: number;
+  /** The line of dashes below its head. */
+  rule: Span;
   /** The table's last line. */
   endLine: number;
   rows: IndexRow[];

@@ -1,11 +1,10 @@
-import { unescape } from 'node:querystring';
 import { loadMap } from '../map/load.js';
 import type { Family, Recipe } from '../map/model.js';
 import { loadScripts } from '../recipes/load.js';
 import type { RouteCall } from '../recipes/model.js';
 import { couldReach, nearestRoute } from '../recipes/near-route.js';
 import { RouteMatcher, UNKNOWN_PART } from '../routes/match.js';
-import { pathShape, routeKey } from '../routes/route.js';
+import { decodeLetters, pathShape, routeKey } from '../routes/route.js';
 import type { RouteTable, ServedRoute } from '../routes/table.js';
 import { loadRoutes } from '../source/load-routes.js';
 import { perWorkspace } from './derive.js';
@@ -33,10 +32,7 @@ export const loadCalls = perWorkspace(async (workspace): Promise<MatchedCall[]> 
   const reached = (call: RouteCall, family: Family): readonly ServedRoute[] => {
     if (call.described) return table.routes.filter((route) => routeKey(route) === routeKey(call));
     const path = call.path.startsWith(UNKNOWN_PART) ? call.path.slice(UNKNOWN_PART.length) : call.path;
-    const matches = matcher.match(call.method, decodeLetters(path));
-    return (matches.length > 0 ? matches : matcher.match(call.method, path)).filter(
-      (route) => !swallows(route, call, family, table),
-    );
+    return matcher.match(call.method, decodeLetters(path)).filter((route) => !swallows(route, call, family, table));
   };
   return scripts.flatMap(({ family, recipe, script }) =>
     script.calls.map((call) => {
@@ -47,11 +43,6 @@ export const loadCalls = perWorkspace(async (workspace): Promise<MatchedCall[]> 
     }),
   );
 });
-
-/** Servers match `/caf%C3%A9` as `/café`. Escaped punctuation is left alone, as it is escaped on purpose. */
-function decodeLetters(path: string): string {
-  return path.replace(/(?:%20|%[89a-f][\da-f])+/gi, (escapes) => unescape(escapes));
-}
 
 /** A catch-all that exists only under some setting answers its owner's calls, unless they look like slips. */
 function swallows(route: ServedRoute, call: RouteCall, family: Family, { routes }: RouteTable): boolean {

@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { compareText } from '../support/collections.js';
 
 export const HTTP_METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS', 'TRACE', 'CONNECT', 'QUERY'];
@@ -28,9 +29,19 @@ export function normalisePath(path: string): string {
     .replace(/\/\*$/, '/{path:path}');
 }
 
-/** Equal for paths that differ only in their parameters' names. */
+/** A route as one word after its method, which `parseRoute` reads back. */
+export function spellRoute({ method, path }: Route): string {
+  return `${method} ${path.replaceAll(' ', '%20')}`;
+}
+
+/** Servers match `/caf%C3%A9` as `/café`. Escaped punctuation is left alone, as it is escaped on purpose. */
+export function decodeLetters(path: string): string {
+  return path.includes('%') ? path.replace(/(?:%20|%[89a-f][\da-f])+/gi, (escapes) => unescape(escapes)) : path;
+}
+
+/** Equal for paths that differ only in their parameters' names, or in escaping a letter or a space. */
 export function pathShape(path: string): string {
-  return path.replace(/\{[^}]*\}/g, (parameter) => (parameter.endsWith(':path}') ? '{*}' : '{}'));
+  return decodeLetters(path).replace(/\{[^}]*\}/g, (parameter) => (parameter.endsWith(':path}') ? '{*}' : '{}'));
 }
 
 /** A route's identity. */

@@ -55,7 +55,11 @@ describe('contract/recipe', () => {
   const document = api(
     {
       'GET /pets': {
-        parameters: [query('limit'), query('filter', { style: 'deepObject', schema: { type: 'object' } })],
+        parameters: [
+          query('limit'),
+          query('page', { schema: { properties: { size: string } } }),
+          query('filter', { style: 'deepObject', schema: { type: 'object' } }),
+        ],
         ...gives(object({ items: { type: 'array', items: ref('Pet') } })),
       },
       'POST /pets': {
@@ -136,6 +140,7 @@ describe('contract/recipe', () => {
         'GET /pets --check items.0.meta.any.thing eq 1 --check items.0.labels.other eq 1 --check items.0.dotted.key eq 1',
         'GET /pets --check items.0.password missing --check "items.$N.x" exists',
         'GET /pets --query "$N=1"',
+        "GET '/pets?size=2&filter%5Ba%5D=1'",
         'GET "/search?$N"',
         'GET /search --expect 422 --check detail exists',
         'GET /pets --expect 401 --check error exists',

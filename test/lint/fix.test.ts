@@ -21,6 +21,7 @@ test.each([
   ],
   ['a missing last row', shop(), index(`${PETS_ROW}\n${SHOP_ROW}`)],
   ['a missing first row', { ...shop(), [INDEX]: index(SHOP_ROW) }, index(`${PETS_ROW}\n${SHOP_ROW}`)],
+  ['an empty table', { ...shop(), [INDEX]: index('').replace(/\|\n\n+/, '|\n') }, index(`${PETS_ROW}\n${SHOP_ROW}`)],
   ['the row of a deleted family', { [INDEX]: index(`${SHOP_ROW}\n${PETS_ROW}`) }, index()],
   ['a link', { [INDEX]: index(PETS_ROW.replace('-pets', '-old')) }, index()],
   [
@@ -56,6 +57,12 @@ test.each([
   ['an exclusion', { [INDEX]: notMapped('- `GET /shop`: later.') }],
 ])('a router with %s leaves the choice open', async (_, files) => {
   expect(await mended({ ...serving('/pets', '/shop', '/toys'), ...files })).toEqual({});
+});
+
+test('the row of a family whose file has a wrong name stays', async () => {
+  const { [PETS]: text, ...others } = project({});
+  const workspace = await memoryWorkspace({ ...others, 'feature-map/F1-pets.md': text });
+  expect((await fix(workspace, { dryRun: true })).files).toEqual([]);
 });
 
 test('a file keeps its byte-order mark and line ends, and a second run changes nothing', async () => {

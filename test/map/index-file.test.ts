@@ -14,7 +14,7 @@ test('reads an index with exact positions', () => {
   };
   expect(read(INDEX)).toEqual({
     file: 'map/README.md',
-    tables: [{ columns: 4, endLine: 9, rows: [row] }],
+    tables: [{ columns: 4, rule: at(8, 1, INDEX.split('\n')[7].length + 1), endLine: 9, rows: [row] }],
     links: [link],
     total: { value: 3, span: at(5, 15, 16) },
     exclusions: [

@@ -71,6 +71,13 @@ test('routes with no router are grouped by prefix, and odd ones are owned too', 
   expect(kinds(await checkRepository(repo))).toEqual(Array(6).fill('warn route/undriven'));
 });
 
+test('a path with a space is owned as %20', async () => {
+  const main = "import Fastify from 'fastify';\nconst app = Fastify();\napp.get('/a b', () => 1);\napp.listen();\n";
+  const repo = repository({ 'src/main.js': main });
+  await run(repo);
+  expect(kinds(await checkRepository(repo))).toEqual(['warn route/undriven']);
+});
+
 test('a second run changes nothing', async () => {
   const repo = repository(SERVER);
   await run(repo);

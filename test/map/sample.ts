@@ -94,7 +94,7 @@ export const PROSE = `# Pets
 
 /** Without positions, to compare files that are laid out differently. */
 export function meaningOf(value: unknown) {
-  const positional = ['span', 'line', 'endLine', 'indent', 'intro', 'headers'];
+  const positional = ['span', 'line', 'endLine', 'indent', 'intro', 'headers', 'rule'];
   return JSON.parse(JSON.stringify(value, (key, inner) => (positional.includes(key) ? undefined : inner)));
 }
 

@@ -13,7 +13,6 @@ import {
   schemaFor,
   type Content,
   type Operation,
-  type Parameter,
   type Response,
 } from '../contract.js';
 import { finder, keysOfOperation, operationKey } from '../pairing.js';
@@ -61,15 +60,22 @@ function helpFor(suggestion: string | undefined, known: readonly string[] = []):
 
 function inQuery({ query, span, path }: RouteCall, operation: Operation): Contradiction[] {
   const parameters = [...operation.parameters.values()].filter(({ location }) => location === 'query');
-  // An operation that lists none may just not be described, and an object's properties are sent under names of their own.
-  const isSpread = ({ schema, style }: Parameter): boolean =>
-    style === 'form, exploded' && schema.variants.some(({ object }) => object);
-  if (parameters.length === 0 || parameters.some(isSpread) || query.some(({ name }) => name.includes(UNKNOWN_PART)))
+  // An object's properties are sent under names of their own.
+  const spread = parameters.flatMap(({ schema, style }) =>
+    style === 'form, exploded' ? schema.variants.flatMap(({ object }) => object ?? []) : [],
+  );
+  // An operation that lists none may just not be described.
+  if (
+    parameters.length === 0 ||
+    spread.some(({ open }) => open) ||
+    query.some(({ name }) => name.includes(UNKNOWN_PART))
+  )
     return [];
 
   const route = formatRoute(operation);
-  const names = parameters.map(({ name }) => name);
-  const isFor = (given: string, name: string): boolean => given === name || given.startsWith(`${name}[`);
+  const names = [...parameters.map(({ name }) => name), ...spread.flatMap(({ properties }) => [...properties.keys()])];
+  const isFor = (given: string, name: string): boolean =>
+    given === name || given.replace(/%5B/i, '[').startsWith(`${name}[`);
   const isCredential = (name: string): boolean =>
     operation.security.some((requirement) => requirement.has(apiKeyIn('query', name)));
   const unknown = query
@@ -80,7 +86,7 @@ function inQuery({ query, span, path }: RouteCall, operation: Operation): Contra
       help: helpFor(nearest(name, names), names),
     }));
   // A variable at the end of the path may hold a query string.
-  if (unknown.length > 0 || path.endsWith(UNKNOWN_PART)) return unknown;
+  if (unknown.length > 0 || spread.length > 0 || path.endsWith(UNKNOWN_PART)) return unknown;
   return parameters
     .filter(({ name, required }) => required && !query.some((given) => isFor(given.name, name)))
     .map(({ name }) => ({ span, message: `${route} requires the query parameter ${name}`, help: MEND_EITHER }));

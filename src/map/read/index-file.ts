@@ -20,6 +20,7 @@ const SYNTAX: Options = {
   mdastExtensions: [gfmTableFromMarkdown()],
 };
 const NOT_MAPPED = /^\W*not\W+mapped\b/i;
+const HEAD_OF_FAMILIES = /^\W*id\b.*\bsub-?features\W*$/i;
 const FAMILY_ID = /^[A-Za-z]\d{2,}$/;
 
 /** Reads the `README.md` beside the families. */
@@ -77,9 +78,13 @@ function holds({ line, column, endLine, endColumn }: Span, at: Position): boolea
 function readTable(document: Document, table: Table, linksIn: LinkReader): IndexTable[] {
   const [head, ...body] = table.children;
   const rows = body.flatMap((row) => readRow(document, row, linksIn));
+  if (!head) return [];
   // Other tables may be keyed by family too, such as one of known bugs.
-  if (!head || !rows.some(({ link }) => link)) return [];
-  return [{ columns: head.children.length, endLine: document.spanOf(table).endLine, rows }];
+  const listsFamilies =
+    body.length === 0 ? HEAD_OF_FAMILIES.test(document.textOf(head)) : rows.some(({ link }) => link);
+  if (!listsFamilies) return [];
+  const rule = document.lineSpan(document.spanOf(head).line + 1);
+  return [{ columns: head.children.length, rule, endLine: document.spanOf(table).endLine, rows }];
 }
 
 function readRow(document: Document, row: TableRow, linksIn: LinkReader): IndexRow[] {
