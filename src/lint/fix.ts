@@ -81,6 +81,7 @@ function overlay({ tree, git }: Workspace, texts: ReadonlyMap<string, string>): 
     has: (path) => texts.has(path) || tree.has(path),
     hasFolder: (folder) => tree.hasFolder(folder) || below(folder).length > 0,
     list: (folder = '') => unique([...tree.list(folder), ...below(folder)]).sort(),
+    layout: () => [tree.layout(), ...[...texts.keys()].filter((file) => !tree.has(file)).sort()].join('\0'),
     hash: (path) => hashes.get(path) ?? tree.hash(path),
     bytes: (path) => contents.get(path) ?? tree.bytes(path),
   };
