@@ -9,6 +9,8 @@ import { javascript } from './evaluate/library/javascript.js';
 import { python } from './evaluate/library/python.js';
 import { LIMITS, OutOfBudget } from './evaluate/effort.js';
 import { Machine, type Environment } from './evaluate/machine.js';
+import { examplePaths } from './example-environment.js';
+import { isUnknownPath } from './frameworks/flatten.js';
 import { chooseApp } from './frameworks/choose-app.js';
 import { FRAMEWORKS } from './frameworks/index.js';
 import { Routing } from './frameworks/routing.js';
@@ -43,7 +45,16 @@ const REGISTRATION: Record<Language, RegExp> = {
 export function extractFrom(workspace: Workspace, entry: string): Promise<Extraction> {
   const { tree, cache, config } = workspace;
   const settings = new Map(Object.entries(config.settings ?? {}));
-  return withModules(workspace, (modules) => extract({ tree, cache, modules, entry, settings }));
+  return withModules(workspace, (modules) => {
+    const plain = extract({ tree, cache, modules, entry, settings });
+    // A variable that the source gives no default may have one in the example environment.
+    const examples = plain.unresolved.some(isUnknownPath) ? examplePaths(tree, entry) : [];
+    if (examples.every(([name]) => settings.has(name))) return plain;
+    const filled = extract({ tree, cache, modules, entry, settings: new Map([...examples, ...settings]) });
+    return filled.routes.length > plain.routes.length && filled.unresolved.length < plain.unresolved.length
+      ? filled
+      : plain;
+  });
 }
 
 function extract(input: ExtractionInput): Extraction {
@@ -61,7 +72,10 @@ function extract(input: ExtractionInput): Extraction {
   });
   const routing = new Routing(machine);
   const models = frameworks.map((framework) => framework.model(routing, machine));
-  for (const model of models) machine.addModels(model.exports);
+  for (const model of models) {
+    machine.addModels(model.exports);
+    machine.addFamilies(model.families ?? []);
+  }
 
   try {
     startServer(machine, routing, models, entry);

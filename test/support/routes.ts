@@ -14,3 +14,9 @@ export async function routesOf(files: Record<string, string>, options: object = 
 }
 
 export type RouteCase = [title: string, files: Record<string, string>, expected: string[]];
+
+/** A Python file that starts on the line after the backtick, indented as the test is. */
+export function python([text = '']: TemplateStringsArray): string {
+  const indent = /^\n */.exec(text)?.[0] ?? '\n';
+  return `${text.replaceAll(indent, '\n').slice(1)}\n`;
+}

@@ -11,6 +11,7 @@ import {
   Class,
   Closure,
   Deferred,
+  isExternal,
   isOpaque,
   record,
   Table,
@@ -37,7 +38,11 @@ function runPythonBody(machine: Machine, type: Class, node: ClassExpression, sco
   for (const member of node.members) {
     if (member.kind === 'statements') runBlock(machine, member.body, scope);
     else if (member.kind === 'field') {
-      if (member.value) scope.entries.set(member.name, evaluate(machine, member.value, scope));
+      if (!member.value) continue;
+      const value = evaluate(machine, member.value, scope);
+      const isNamedText =
+        isExternal(value, 'enum.auto()') && type.bases.some((base) => isExternal(base, 'enum.StrEnum'));
+      scope.entries.set(member.name, isNamedText ? member.name.toLowerCase() : value);
     } else if (!member.value.decorators?.some(isAccessorOf(member.name))) {
       // Methods do not see the class body's names; their decorators do.
       scope.entries.set(
@@ -174,12 +179,17 @@ export function initialiseFields(machine: Machine, type: Class, self: Table): vo
   }
 }
 
+/** The annotated fields of a Python class, inherited ones first. */
+export function fieldsOf(machine: Machine, type: Class): string[] {
+  return lineage(machine, type)
+    .toReversed()
+    .flatMap((ancestor) => (ancestor instanceof Class ? (ancestor.source?.node.members ?? []) : []))
+    .flatMap((member) => (member.kind === 'field' && member.type ? [member.name] : []));
+}
+
 /** What dataclasses, named tuples and models do when they have no `__init__`: arguments become fields. */
 export function fillFields(machine: Machine, self: Table, { args, keywords }: Invocation): void {
-  const fields = lineage(machine, self.type as Class)
-    .toReversed()
-    .flatMap((type) => (type instanceof Class ? (type.source?.node.members ?? []) : []))
-    .flatMap((member) => (member.kind === 'field' && member.type ? [member.name] : []));
+  const fields = fieldsOf(machine, self.type as Class);
   for (const [index, value] of args.slice(0, fields.length).entries()) self.entries.set(fields[index], value);
   for (const [name, value] of keywords ?? []) self.entries.set(name, value);
 }

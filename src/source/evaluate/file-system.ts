@@ -54,12 +54,16 @@ export function isFile(machine: Machine, path: string): boolean {
 
 const MAX_WILDCARDS = 6;
 
+/** Undefined for a pattern that could take too long to match. */
+export function globMatcher(pattern: string): ((path: string) => boolean) | undefined {
+  return pattern === '' || pattern.split(/\*+/).length > MAX_WILDCARDS + 1 ? undefined : picomatch(pattern);
+}
+
 /** The files and folders that a glob matches, spelt from where the pattern is. */
 export function glob(machine: Machine, pattern: string, cwd = '.'): string[] | undefined {
-  if (pattern.split(/\*+/).length > MAX_WILDCARDS + 1) return undefined;
   const { base, glob: rest, prefix } = picomatch.scan(pattern);
-  if (rest === '') return undefined;
-  const matches = picomatch(rest);
+  const matches = globMatcher(rest);
+  if (!matches) return undefined;
   const files = filesBelow(machine, fromWorkingDirectory(machine, cwd, base));
   return (files && unique(files.flatMap((file) => [...foldersAbove(file).slice(0, -1), file])))
     ?.filter((file) => matches(file))

@@ -1,4 +1,5 @@
 import type { ImportBinding, Statement } from '../summary.js';
+import { itemsOf } from './iteration.js';
 import type { Machine } from './machine.js';
 import { Module, type Scope } from './scope.js';
 import { usesName } from './syntax-walk.js';
@@ -13,6 +14,7 @@ export function runImport(
   const { loader } = machine;
   const source = loader.open(scope.module, from);
   if (star) scope.module.stars.push(source);
+  if (star && machine.python && source instanceof Module) runListedSubmodules(machine, source);
   if (source instanceof Module && bindings.length === 0 && !star) loader.run(source);
   for (const binding of bindings) {
     if (machine.python && source instanceof Module) runForEffects(machine, source, binding, scope.module);
@@ -47,6 +49,17 @@ function imported(machine: Machine, source: Value, name: string): Value {
     () => machine.loader.exportOf(source, name),
     source.started || (submodule instanceof Module && submodule.started),
   );
+}
+
+/** `from package import *` imports the modules that the package's `__all__` lists. */
+function runListedSubmodules(machine: Machine, source: Module): void {
+  if (!source.file.endsWith('__init__.py')) return;
+  const listed = machine.loader.run(source).scope.entries.get('__all__');
+  for (const name of itemsOf(machine, listed).items) {
+    if (typeof name !== 'string' || source.scope.entries.has(name)) continue;
+    const submodule = machine.loader.submodule(source, name);
+    if (submodule !== ABSENT) source.scope.entries.set(name, submodule);
+  }
 }
 
 /** A Python module that is imported whole and never mentioned again is there for what running it does. */

@@ -9,11 +9,13 @@ import {
   Class,
   Closure,
   Dictionary,
+  External,
   isNullish,
   isOpaque,
   List,
   Table,
   Unknown,
+  UNKNOWN,
   unknownFrom,
   type Value,
 } from './values.js';
@@ -134,6 +136,9 @@ export function valuesOf(machine: Machine, value: Value): List {
 export function copyEntries(machine: Machine, target: Table, source: Value): void {
   const from = machine.force(source);
   if (from instanceof Table && from.missing && !from.host) target.missing ??= from.missing;
+  // What a validator returns has keys that we can read, though we cannot list them.
+  if (from instanceof External && from.from && !machine.python)
+    target.missing ??= (name) => machine.environment.dialect.builtinMember(machine, from, name) ?? UNKNOWN;
   const { items, open } = pairsOf(machine, from);
   forEachItem(machine, new List(items), (item) =>
     machine.across(

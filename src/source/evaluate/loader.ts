@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../support/collections.js';
 import type { Resolution } from '../modules.js';
-import { choose, whenPresent } from './choices.js';
+import { choose, optionsOf, whenPresent } from './choices.js';
 import { absolutePath, repositoryPath } from './file-system.js';
 import type { Machine } from './machine.js';
 import { Module } from './scope.js';
@@ -137,8 +137,8 @@ export class Loader {
     const local = this.machine.python ? name : module.exports.get(name);
     const value = local !== undefined && module.scope.entries.has(local) ? module.scope.entries.get(local) : ABSENT;
     // `from . import routes` in a package asks that very package for `routes`.
-    if (value === ABSENT || (value instanceof Deferred && value.state === 'running'))
-      return this.fromStars(module, name);
+    const isAsking = (option: Value): boolean => option instanceof Deferred && option.state === 'running';
+    if (value === ABSENT || optionsOf(value).some(isAsking)) return this.fromStars(module, name);
     return whenPresent(value);
   }
 

@@ -6,7 +6,7 @@ import type { Language } from '../summary.js';
 import { Branches, type Guard, type Outcome } from './branches.js';
 import { invoke } from './calls.js';
 import { choose, isConcrete } from './choices.js';
-import { Effort } from './effort.js';
+import { Effort, LIMITS } from './effort.js';
 import { Loader } from './loader.js';
 import { getMember } from './members.js';
 import {
@@ -28,6 +28,12 @@ import {
 
 /** Modelled names, such as `os.getenv` and `express.Router`. */
 export type Models = Record<string, Behaviour | Exclude<Value, undefined>>;
+
+/** One model for all the names that a pattern matches. */
+export interface Family {
+  names: RegExp;
+  model(name: string): Value;
+}
 
 /** What differs between the languages, beyond their syntax. */
 export interface Dialect {
@@ -89,6 +95,7 @@ export class Machine {
   isDecorating = false;
   readonly python: boolean;
   private readonly models = new Map<string, Value>();
+  private readonly families: Family[] = [];
 
   constructor(readonly environment: Environment) {
     this.python = environment.dialect.language === 'python';
@@ -104,9 +111,17 @@ export class Machine {
     }
   }
 
+  addFamilies(families: readonly Family[]): void {
+    this.families.push(...families);
+  }
+
   /** What a name from outside the repository stands for. */
   external(name: string, from?: External): Value {
-    return this.models.has(name) ? this.models.get(name) : new External(name, from);
+    if (this.models.has(name)) return this.models.get(name);
+    const family = this.families.find(({ names }) => names.test(name));
+    if (!family) return new External(name, from);
+    this.addModels({ [name]: family.model(name) ?? UNKNOWN });
+    return this.models.get(name);
   }
 
   spend(steps = 1): void {
@@ -156,24 +171,29 @@ export class Machine {
   }
 
   /** Applies `use` to each value that this may be. The default comes last, so that its effects stand. */
-  across(value: Value, use: (option: Value) => Value): Value {
+  across(value: Value, use: (option: Value) => Value, enclosing?: readonly Choice[]): Value {
     const forced = this.force(value);
     if (!(forced instanceof Choice)) return use(forced);
+    // An import in a cycle can be an option of the very variable that it names.
+    if (enclosing?.includes(forced)) return UNKNOWN;
+    const inner = [...(enclosing ?? []), forced];
     const rivals = forced.options.filter(isConcrete).length > 1;
     const results = forced.options.toReversed().map((option) => {
-      if (!rivals) return this.across(option, use);
+      if (!rivals) return this.across(option, use, inner);
       const byDefault = forced.hasDefault ? option === forced.options[0] : undefined;
-      return this.branches.inside({ byDefault }, true, () => this.across(option, use));
+      return this.branches.inside({ byDefault }, true, () => this.across(option, use, inner));
     });
     return choose(results.reverse(), forced.hasDefault);
   }
 
   /** The value under the default settings; unknown when there is no single one. */
   byDefault(value: Value): Value {
-    const forced = this.force(value);
-    if (!(forced instanceof Choice)) return forced;
-    if (forced.hasDefault) return this.byDefault(forced.options[0]);
-    return forced.options.find(isOpaque) ?? UNKNOWN;
+    let current = this.force(value);
+    for (let depth = 0; current instanceof Choice; depth++) {
+      if (!current.hasDefault || depth > LIMITS.recursion) return current.options.find(isOpaque) ?? UNKNOWN;
+      current = this.force(current.options[0]);
+    }
+    return current;
   }
 
   /** Asks a yes-or-no question of every value that this may be. */

@@ -127,7 +127,10 @@ export function getIndex(machine: Machine, object: Value, index: Value): Value {
 }
 
 function itemOf(machine: Machine, target: Value, key: Value): Value {
-  if (isOpaque(key)) return new Unknown(unknownFrom(key).cause, holdsCode(target));
+  if (isOpaque(key) || (key === undefined && machine.python)) {
+    const candidates = target instanceof Dictionary && !target.open ? [...target.entries.values()] : [];
+    return new Unknown(unknownFrom(key).cause, holdsCode(target), candidates);
+  }
   if (typeof key === 'number' && (typeof target === 'string' || target instanceof List)) {
     const items = typeof target === 'string' ? target : target.items;
     const position = machine.python && key < 0 ? items.length + key : key;
@@ -140,6 +143,7 @@ function itemOf(machine: Machine, target: Value, key: Value): Value {
     return items[position];
   }
   if (target instanceof Dictionary) return lookUp(target, key, UNKNOWN);
+  if (target instanceof External && typeof key === 'string' && !machine.python) return memberOf(machine, target, key);
   if (isOpaque(target) || !isPrimitive(key)) return unknownFrom(target);
   return machine.python ? UNKNOWN : memberOf(machine, target, String(key));
 }

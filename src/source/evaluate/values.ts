@@ -22,6 +22,8 @@ export class Unknown {
     readonly cause?: string,
     /** It may be the user's own code, which we lost track of, and so may hold routes. */
     readonly lost = false,
+    /** Where it is an unknown item of a known collection: the items. */
+    readonly candidates: readonly Value[] = [],
   ) {}
 }
 
@@ -193,6 +195,10 @@ export function isNullish(value: Value): value is null | undefined {
 
 export function isOpaque(value: Value): value is Unknown | External {
   return value instanceof Unknown || value instanceof External;
+}
+
+export function isExternal(value: Value, name: string): boolean {
+  return value instanceof External && value.name === name;
 }
 
 export function isFunction(value: Value): value is Closure | Bound | Native {

@@ -18,11 +18,25 @@ import {
 import type { Framework } from './framework.js';
 import { SEGMENTS } from './paths.js';
 import type { Router } from './router.js';
-import { chained, perVerb, routerOf, VERBS, type Method, type Routing } from './routing.js';
+import { chained, fluent, perVerb, routerOf, VERBS, type Method, type Routing } from './routing.js';
 
 /** Packages whose middleware answers requests itself. */
 const SERVES_REQUESTS =
   /^(express\.static|serve-static|express-static-gzip|swagger-ui-express|http-proxy-middleware|koa-static|koa-mount)\b/;
+
+/** Packages that make one middleware of the routers that they are given. */
+const COMBINES_ROUTERS = /^(koa-convert|koa-combine-routers|compose-middleware|vhost)\b/;
+
+/** What a package makes or exports is middleware, unless it may have been read from settings. */
+function isMiddlewareOfPackage(value: Value): boolean {
+  if (!(value instanceof External) || /^(config|nconf|convict)\b/.test(value.name)) return false;
+  return value.call !== undefined || !/\(\)|prefix|path|base|url|route|api|version/i.test(value.name);
+}
+
+function combinedIn(value: Value): Value[] | undefined {
+  if (!(value instanceof External) || !COMBINES_ROUTERS.test(value.name)) return undefined;
+  return value.call?.args.length ? value.call.args : combinedIn(value.from);
+}
 
 /** Splits `use(path?, ...handlers)`. An unknown first argument is a path when a router follows it. */
 export function splitPath(machine: Machine, args: readonly Value[]): { path?: Value; handlers: Value[] } {
@@ -32,11 +46,7 @@ export function splitPath(machine: Machine, args: readonly Value[]): { path?: Va
     value instanceof Regex ||
     (value instanceof List && isPath(machine.byDefault(value.items[0])));
   const options = optionsOf(machine.force(head)).map((option) => machine.force(option));
-  const isVague =
-    !options.some(isConcrete) &&
-    !options.every(
-      (option) => option instanceof External && option.call && !/^(config|nconf|convict)\b/.test(option.name),
-    );
+  const isVague = !options.some(isConcrete) && !options.every(isMiddlewareOfPackage);
   return options.some(isPath) || (isVague && rest.length > 0)
     ? { path: head, handlers: rest }
     : { handlers: [...args] };
@@ -54,7 +64,9 @@ export function use(
   const prefix = path === undefined ? '' : path;
   const known = machine.byDefault(prefix);
   const below = typeof known === 'string' ? router.style.parse(known)[0] : undefined;
-  routing.each(new List(handlers, call.open), (handler) => {
+  const add = (handler: Value): void => {
+    const combined = combinedIn(handler);
+    if (combined) return routing.each(new List(combined), add);
     const child = routerOf(handler);
     if (child) return routing.mount(router, call, prefix, child, { copies });
     if (handler instanceof Unknown && handler.lost) routing.notFollowed(call, handler, 'middleware or router');
@@ -64,13 +76,14 @@ export function use(
       prefix: below,
       anyOrder: handler instanceof Closure && handler.node.parameters.length === 4,
     });
-  });
+  };
+  routing.each(new List(handlers, call.open), add);
 }
 
 export const express: Framework = {
   name: 'express',
   language: 'javascript',
-  mention: /['"](express(-promise-router|-ws)?|router|ultimate-express)['"]/,
+  mention: /['"](express(-\w+-router|-ws)?|router|ultimate-express)['"]/,
   creation: /\bexpress\(\)|\(['"]express['"]\)\(\)/i,
   model(routing, machine) {
     const verbs = [...VERBS, 'all', 'del', 'trace', 'ws'];
@@ -109,10 +122,10 @@ export const express: Framework = {
       ),
       ...chained('enable', 'disable', 'engine'),
       route,
-      use: (router, call) => (use(routing, machine, router, call), call.self),
-      param: (router, call) => (routing.middleware(router, call, { anyOrder: true }), call.self),
-      set: (_, { self, args }) => (machine.branches.write(settingsOf(self), machine.byDefault(args[0]), args[1]), self),
-      listen: (router, call) => ((router.started = true), machine.call(new External('http.listen'), call.args, call)),
+      use: fluent((router, call) => use(routing, machine, router, call)),
+      param: routing.hook,
+      set: fluent((_, { self, args }) => machine.branches.write(settingsOf(self), machine.byDefault(args[0]), args[1])),
+      listen: routing.listen,
     };
     const kind = { framework: 'express', style: SEGMENTS, methods };
     const app = routing.routerClass({
@@ -122,9 +135,14 @@ export const express: Framework = {
     });
     const router = routing.routerClass({ ...kind, isApp: false });
     return {
+      families: [routing.derivedRouters(/^[\w@/-]*express[\w/-]*\.([A-Z]\w*)?Router$/, router)],
       exports: {
-        ...{ express: app, 'express.Router': router, 'express-promise-router': router, router },
-        ...{ 'ultimate-express': app, 'ultimate-express.Router': router },
+        express: app,
+        'express.Router': router,
+        'express-promise-router': router,
+        router,
+        'ultimate-express': app,
+        'ultimate-express.Router': router,
         'express-ws': ({ args }) => Object.assign(record({ app: args[0] }), { open: true }),
       },
     };

@@ -1,5 +1,5 @@
 import { invoke, invokeMethod } from '../evaluate/calls.js';
-import { argument } from '../evaluate/library/helpers.js';
+import { argument, within } from '../evaluate/library/helpers.js';
 import { importObject } from '../evaluate/library/python-modules.js';
 import { applyBinary } from '../evaluate/operators.js';
 import {
@@ -11,6 +11,7 @@ import {
   Table,
   Unknown,
   UNKNOWN,
+  withMethods,
   type Behaviour,
   type Invocation,
   type Value,
@@ -38,8 +39,8 @@ const DOCS = {
 export const fastapi: Framework = {
   name: 'fastapi',
   language: 'python',
-  mention: /\b(FastAPI|APIRouter|Starlette)\(|\.(include_router|add_api_route)\(/,
-  creation: /\b(FastAPI|Starlette)\(|\(FastAPI\):/,
+  mention: /\b(FastAPI|[A-Z]\w*Router|Starlette)\(|\.(include_router|add_api_route)\(/,
+  creation: /\b(FastAPI|FastAPIOffline|Starlette)\(|\(FastAPI\):/,
   model(routing, machine) {
     const keyword = (call: Invocation, name: string): Value => call.keywords?.get(name);
     const flagsIn = (call: Invocation): Flags => ({
@@ -94,7 +95,10 @@ export const fastapi: Framework = {
         });
     const hook: Method = (router, call) => void routing.middleware(router, call, { anyOrder: true });
     const hookDecorator: Method = (router, call) =>
-      new Native((applied) => (hook(router, { ...call, site: applied.site }), applied.args[0]));
+      new Native(({ args: [target], site }) => {
+        hook(router, { ...call, site });
+        return target;
+      });
 
     const mount: Method = (router, call) => {
       const prefix = machine.across(argument(call, 0, 'path'), (path) =>
@@ -112,20 +116,19 @@ export const fastapi: Framework = {
 
     const methods: Record<string, Method> = {
       ...perVerb(verb, [...VERBS, 'trace']),
-      ...{
-        api_route: decorator('add_api_route'),
-        route: decorator('add_route'),
-        add_api_route: adder(),
-        add_route: adder(),
-      },
-      ...{ websocket: decorator('add_api_websocket_route'), websocket_route: decorator('add_websocket_route') },
-      ...{ add_api_websocket_route: adder('ws'), add_websocket_route: adder('ws'), mount },
-      ...{
-        add_middleware: hook,
-        add_exception_handler: hook,
-        middleware: hookDecorator,
-        exception_handler: hookDecorator,
-      },
+      api_route: decorator('add_api_route'),
+      route: decorator('add_route'),
+      add_api_route: adder(),
+      add_route: adder(),
+      websocket: decorator('add_api_websocket_route'),
+      websocket_route: decorator('add_websocket_route'),
+      add_api_websocket_route: adder('ws'),
+      add_websocket_route: adder('ws'),
+      mount,
+      add_middleware: hook,
+      add_exception_handler: hook,
+      middleware: hookDecorator,
+      exception_handler: hookDecorator,
       include_router: (router, call) => {
         const prefix = prefixed(call, keyword(call, 'prefix') ?? (call.open ? UNKNOWN : ''));
         const options = {
@@ -147,18 +150,32 @@ export const fastapi: Framework = {
       (method: string): Behaviour =>
       (call) =>
         new Native(({ args: [self] }) => invokeMethod(machine, self, method, call));
+    const addListed = (router: Router, call: Call, routes: Value): undefined =>
+      void routing.each(routes, (item) => {
+        const owner = listOwners.get(item);
+        if (owner) routing.mount(router, call, '', owner, { copies: () => true });
+        else if (item instanceof Native) machine.call(item, [call.self], call);
+        else routing.notFollowed(call, item, 'route');
+      });
+    /** A router's `routes`, which programs hand to another router or add to. Its items are not known. */
+    const listOwners = new Map<Value, Router>();
+    const routeList = (router: Router, self: Table): Table => {
+      const add: Behaviour = (call) => addListed(router, { ...call, self }, call.args.at(-1));
+      const list = withMethods({ append: add, extend: add, insert: add });
+      list.open = true;
+      listOwners.set(list, router);
+      return list;
+    };
     const create = (router: Router, call: Call): void => {
       defaults.set(router, flagsIn(call));
       call.self.entries
         .set('prefix', keyword(call, 'prefix') ?? (call.open && !router.isApp ? UNKNOWN : ''))
-        .set('routes', UNKNOWN);
+        .set('routes', routeList(router, call.self));
       if (router.isApp)
         call.self.entries.set('router', call.self).set('state', Object.assign(new Table(), { open: true }));
       if (['dependencies', 'route_class', 'middleware', 'exception_handlers'].some((name) => call.keywords?.has(name)))
         hook(router, call);
-      routing.each(keyword(call, 'routes'), (add) =>
-        add instanceof Native ? machine.call(add, [call.self], call) : routing.notFollowed(call, add, 'route'),
-      );
+      addListed(router, call, keyword(call, 'routes'));
       routing.later(keyword(call, 'lifespan'), [call.self], call);
     };
     const addDocs = (router: Router, call: Call): void => {
@@ -185,26 +202,25 @@ export const fastapi: Framework = {
     const app = routing.routerClass({
       ...kind,
       isApp: true,
-      create: (router, call) => (create(router, call), addDocs(router, call)),
+      create: (router, call) => {
+        create(router, call);
+        addDocs(router, call);
+      },
     });
     return {
+      families: [routing.derivedRouters(/^fastapi_(?!crud)\w+(\.\w+)*\.[A-Z]\w*Router$/, apiRouter)],
       exports: {
-        ...{
-          'fastapi.FastAPI': app,
-          'fastapi.applications.FastAPI': app,
-          'fastapi.APIRouter': apiRouter,
-          'fastapi.routing.APIRouter': apiRouter,
-        },
-        ...{ 'starlette.applications.Starlette': starlette, 'starlette.routing.Router': apiRouter },
-        ...{
-          'fastapi_utils.inferring_router.InferringRouter': apiRouter,
-          'fastapi_restful.inferring_router.InferringRouter': apiRouter,
-        },
-        ...{
-          'starlette.routing.Route': listed('add_route'),
-          'starlette.routing.WebSocketRoute': listed('add_websocket_route'),
-        },
-        ...{ 'starlette.routing.Mount': listed('mount'), 'fastapi.routing.APIRoute': listed('add_api_route') },
+        ...within(['fastapi', 'fastapi.applications'], { FastAPI: app }),
+        ...within(['fastapi', 'fastapi.routing'], { APIRouter: apiRouter }),
+        ...within('starlette.routing', {
+          Router: apiRouter,
+          Route: listed('add_route'),
+          WebSocketRoute: listed('add_websocket_route'),
+          Mount: listed('mount'),
+        }),
+        'fastapi_offline.FastAPIOffline': app,
+        'starlette.applications.Starlette': starlette,
+        'fastapi.routing.APIRoute': listed('add_api_route'),
         'uvicorn.run': (call) => {
           const given = machine.byDefault(argument(call, 0, 'app'));
           // A script that names its own module has made its app already.

@@ -1,4 +1,6 @@
 import { construct } from '../evaluate/classes.js';
+import { environmentVariable } from '../evaluate/library/helpers.js';
+import { defaultIn } from '../evaluate/library/settings-packages.js';
 import { setMember } from '../evaluate/members.js';
 import { Module } from '../evaluate/scope.js';
 import {
@@ -16,7 +18,7 @@ import type { Framework } from './framework.js';
 import { locate, unwrap } from './handlers.js';
 import { CONCATENATED } from './paths.js';
 import type { Router } from './router.js';
-import { chained, perVerb, routerOf, VERBS, type Method } from './routing.js';
+import { chained, fluent, perVerb, routerOf, VERBS, type Method } from './routing.js';
 
 const SKIPS_SCOPE = 'skip-override';
 
@@ -96,8 +98,7 @@ export const fastify: Framework = {
       machine.force(machine.call(plugin, [child, options, done], call));
     };
 
-    const hook: Method = (router, call) => (routing.middleware(router, call, { anyOrder: true }), call.self);
-    const later: Method = (_, call) => (call.args[0] && machine.call(call.args[0], [undefined], call), call.self);
+    const { hook } = routing;
     const app: Class = routing.routerClass({
       framework: 'fastify',
       style: CONCATENATED,
@@ -118,11 +119,10 @@ export const fastify: Framework = {
           ['onReady', 'onListen', 'onClose', 'preClose'].includes(call.args[0] as string)
             ? call.self
             : hook(router, call),
-        after: later,
-        decorate: (_, { self, args: [name, value] }) => (
-          typeof name === 'string' && setMember(machine, self, name, value),
-          self
-        ),
+        after: fluent((_, call) => machine.call(call.args[0], [undefined], call)),
+        decorate: fluent((_, { self, args: [name, value] }) => {
+          if (typeof name === 'string') setMember(machine, self, name, value);
+        }),
         route: (router, call) => {
           routing.each(call.args[0], (options) =>
             add(
@@ -136,18 +136,24 @@ export const fastify: Framework = {
           );
           return call.self;
         },
-        register: (_, call) => (
+        register: fluent((_, call) =>
           routing.each(call.args[0], (plugin) => register(call.self, call, plugin, call.args[1])),
-          call.self
         ),
-        listen: (router, call) => ((router.started = true), machine.call(new External('http.listen'), call.args, call)),
+        listen: routing.listen,
       },
     });
 
-    const unscoped = (plugin: Value): Value => (
-      plugin instanceof Table && plugin.entries.set(SKIPS_SCOPE, true),
-      plugin
-    );
+    const unscoped = (plugin: Value): Value => {
+      if (plugin instanceof Table) plugin.entries.set(SKIPS_SCOPE, true);
+      return plugin;
+    };
+    /** `@fastify/env` decorates the app with the settings that its schema declares. */
+    const environment = new Native(({ args: [self, options] }) => {
+      const [settings, key] = [new Table(), machine.byDefault(routing.option(options, 'confKey')) ?? 'config'];
+      settings.missing = (name) => defaultIn(machine, options, name) ?? environmentVariable(machine, name);
+      if (typeof key === 'string') setMember(machine, self, key, settings);
+      return undefined;
+    });
     const fastifyPlugin = ({ args }: Invocation): Value =>
       routing.flag(routing.option(args[1] instanceof Table ? args[1] : undefined, 'encapsulate'))
         ? args[0]
@@ -160,13 +166,16 @@ export const fastify: Framework = {
     ) as Native;
     return {
       exports: {
-        ...{
-          fastify: app,
-          'fastify.fastify': app,
-          'fastify-plugin': fastifyPlugin,
-          'fastify-plugin.fastifyPlugin': fastifyPlugin,
-        },
-        ...{ '@fastify/autoload': loader, '@fastify/autoload.fastifyAutoload': loader, 'fastify-autoload': loader },
+        fastify: app,
+        'fastify.fastify': app,
+        'fastify-plugin': fastifyPlugin,
+        'fastify-plugin.fastifyPlugin': fastifyPlugin,
+        '@fastify/autoload': loader,
+        '@fastify/autoload.fastifyAutoload': loader,
+        'fastify-autoload': loader,
+        '@fastify/env': unscoped(environment) as Native,
+        '@fastify/env.fastifyEnv': environment,
+        'fastify-env': environment,
       },
       // fastify-cli makes the app, and registers the entry's default export.
       adopt(entry) {

@@ -16,12 +16,10 @@ export function flaskApis(routing: Routing, machine: Machine, view: Class): Mode
   const addResource: Method = (router, call) =>
     void addView(routing, machine, router, call, new List(call.args.slice(1)), argument(call, 0, 'resource'));
   const route: Method = (router, call) =>
-    new Native(
-      ({ args: [resource], site }) => (
-        addResource(router, { ...call, site, args: [resource, ...call.args] }),
-        resource
-      ),
-    );
+    new Native(({ args: [resource], site }) => {
+      addResource(router, { ...call, site, args: [resource, ...call.args] });
+      return resource;
+    });
 
   const attach = (api: Router, call: Invocation, target: Value): undefined => {
     routing.each(target, (value) => {
@@ -58,8 +56,14 @@ export function flaskApis(routing: Routing, machine: Machine, view: Class): Mode
       attach(router, call, argument(call, 0, 'app'));
     },
     methods: {
-      ...{ route, resource: route, add_resource: addResource, add_namespace: addNamespace },
-      init_app: (router, call) => (call.self.entries.set('app', call.args[0]), attach(router, call, call.args[0])),
+      route,
+      resource: route,
+      add_resource: addResource,
+      add_namespace: addNamespace,
+      init_app: (router, call) => {
+        call.self.entries.set('app', call.args[0]);
+        return attach(router, call, call.args[0]);
+      },
       register_blueprint: (_, call) => invokeMethod(machine, call.self.entries.get('app'), 'register_blueprint', call),
       namespace: (router, call) => {
         const created = construct(machine, namespace, call);

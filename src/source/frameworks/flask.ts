@@ -1,59 +1,19 @@
 import { invokeMethod } from '../evaluate/calls.js';
-import { setting } from '../evaluate/choices.js';
-import { lineage } from '../evaluate/classes.js';
-import { argument } from '../evaluate/library/helpers.js';
-import { importObject } from '../evaluate/library/python-modules.js';
-import type { Machine } from '../evaluate/machine.js';
-import { Module } from '../evaluate/scope.js';
-import {
-  Class,
-  Deferred,
-  Dictionary,
-  List,
-  Native,
-  Table,
-  UNKNOWN,
-  withMethods,
-  type Invocation,
-  type Value,
-} from '../evaluate/values.js';
+import { construct } from '../evaluate/classes.js';
+import { argument, within } from '../evaluate/library/helpers.js';
+import { Class, Deferred, List, Native, UNKNOWN, withMethods, type Behaviour, type Value } from '../evaluate/values.js';
 import { flaskApis } from './flask-apis.js';
+import { configuration } from './flask-config.js';
 import { addView, RULES } from './flask-views.js';
 import type { Framework } from './framework.js';
 import { perVerb, routerOf, type Method } from './routing.js';
 
-/** `app.config`: what the program loads into it are defaults. */
-function configuration(machine: Machine): Dictionary {
-  const config = new Dictionary();
-  config.missing = (name) => machine.environment.settings.get(name) ?? setting(undefined, name);
-  const fromObject = (call: Invocation): Value => {
-    const given = machine.byDefault(call.args[0]);
-    const source = machine.byDefault(typeof given === 'string' ? importObject(machine, given, call) : given);
-    const type = source instanceof Class ? source : source instanceof Table ? source.type : undefined;
-    const holders = [source, ...(type ? lineage(machine, type) : [])];
-    const names =
-      source instanceof Module
-        ? machine.loader.namesOf(source)
-        : holders.flatMap((holder) => (holder instanceof Table ? [...holder.entries.keys()] : []));
-    for (const name of names) {
-      if (typeof name !== 'string' || name !== name.toUpperCase()) continue;
-      machine.branches.write(
-        config,
-        name,
-        machine.environment.settings.get(name) ?? setting(machine.get(source, name), name),
-      );
-    }
-    return undefined;
-  };
-  config.attributes = withMethods({ from_object: fromObject });
-  return config;
-}
-
 export const flask: Framework = {
   name: 'flask',
   language: 'python',
-  mention: /\b(Flask|Quart|Blueprint|Namespace|Api)\(|\.(register_blueprint|add_url_rule|add_resource|add_namespace)\(/,
-  creation: /\b(Flask|Quart)\(|\((Flask|Quart)\):/,
+  mention:
+    /\b((API)?(Flask|Blueprint)|Quart|OpenAPI|Namespace|Api)\(|\.(register_blueprint|add_url_rule|add_resource|add_namespace)\(/,
+  creation: /\b(Flask|APIFlask|OpenAPI|Quart)\(|\((Flask|Quart)\):/,
   model(routing, machine) {
     const decorator =
       (verb?: string): Method =>
@@ -65,7 +25,10 @@ export const flask: Framework = {
           invokeMethod(machine, call.self, 'add_url_rule', { args: [argument(call, 0, 'rule')], keywords, site });
           return view;
         });
-    const hook: Method = (router, call) => (routing.middleware(router, call, { anyOrder: true }), call.args[0]);
+    const hook: Method = (router, call) => {
+      routing.hook(router, call);
+      return call.args[0];
+    };
     const methods: Record<string, Method> = {
       ...perVerb(decorator, ['get', 'post', 'put', 'patch', 'delete', 'websocket']),
       ...perVerb(
@@ -87,6 +50,7 @@ export const flask: Framework = {
         });
         return undefined;
       },
+      register_api: (_, call) => invokeMethod(machine, call.self, 'register_blueprint', call),
       run: (router) => void (router.started = true),
     };
     const kind = { framework: 'flask', style: RULES, methods };
@@ -101,19 +65,30 @@ export const flask: Framework = {
       isApp: true,
       create(router, call) {
         current = call.self;
-        call.self.entries.set('config', configuration(machine));
+        call.self.entries.set('config', configuration(machine, call.site.file));
         const path = machine.byDefault(argument(call, 1, 'static_url_path')) ?? '/static';
         if (argument(call, 2, 'static_folder') !== null && typeof path === 'string') routing.opaque(router, call, path);
       },
     });
     const view = new Class('View');
     withMethods({ as_view: ({ self }) => self }, view.members);
+    /** Flask-Sock's routes are its app's. */
+    const sock: Behaviour = (call) => {
+      const sockets = construct(machine, blueprint, { args: [], site: call.site });
+      const attach: Behaviour = ({ args: [target], site }) =>
+        target && invokeMethod(machine, target, 'register_blueprint', { args: [sockets], site });
+      attach(call, machine);
+      return withMethods({ init_app: attach, route: (use) => invokeMethod(machine, sockets, 'websocket', use) });
+    };
     return {
       exports: {
-        ...{ 'flask.Flask': app, 'flask.app.Flask': app, 'quart.Quart': app, 'apiflask.APIFlask': app },
-        ...{ 'flask.Blueprint': blueprint, 'flask.blueprints.Blueprint': blueprint, 'quart.Blueprint': blueprint },
-        ...{ 'apiflask.APIBlueprint': blueprint, 'flask_smorest.Blueprint': blueprint },
-        ...{ 'flask.views.View': view, 'flask.views.MethodView': view, 'quart.views.MethodView': view },
+        ...within(['flask', 'flask.app'], { Flask: app }),
+        ...within(['flask', 'flask.blueprints', 'quart', 'flask_smorest'], { Blueprint: blueprint }),
+        ...within(['flask.views', 'quart.views'], { View: view, MethodView: view }),
+        ...within('apiflask', { APIFlask: app, APIBlueprint: blueprint }),
+        ...within('flask_openapi3', { OpenAPI: app, APIBlueprint: blueprint }),
+        'quart.Quart': app,
+        'flask_sock.Sock': sock,
         'flask.current_app': new Deferred(() => current, true),
         ...flaskApis(routing, machine, view),
       },

@@ -66,7 +66,11 @@ export function flatten(app: Router): Flattened {
         if (!trail.unknown && typeof step.prefix === 'string')
           opaqueMounts.push(withoutTrailingSlash(router.style.join(trail.prefix, step.prefix)) || '/');
       } else if (step.kind === 'mount') {
-        if (!trail.routers.includes(step.child) && !isDisplaced(step, router))
+        const { origin, steps } = step.child;
+        if (origin !== undefined && steps.every(({ kind }) => kind === 'middleware')) {
+          const { file, line } = step.site;
+          unresolved.push({ file, line, message: `the router comes from an installed package: ${origin}` });
+        } else if (!trail.routers.includes(step.child) && !isDisplaced(step, router))
           walk(step.child, through(router, trail, step));
       } else if (trail.unknown) unresolved.push(explain('prefix', trail.unknown.site, trail.unknown.cause));
       else if (typeof step.path !== 'string') unresolved.push(explain('path or method', step.site, step.path));
@@ -188,6 +192,11 @@ function coverAllCases(conditions: Guard[][]): boolean {
         .map((guards) => guards.filter((guard) => guard.fork !== fork)),
     ),
   );
+}
+
+/** Whether the value of a setting might resolve it. */
+export function isUnknownPath({ message }: Unresolved): boolean {
+  return /^the (prefix|path or method) is not known(?!.*a regular expression)/.test(message);
 }
 
 function explain(part: string, { file, line }: CodeRange, { cause }: Unknown): Unresolved {

@@ -1,11 +1,13 @@
 import type { Language } from '../summary.js';
-import type { Machine, Models } from '../evaluate/machine.js';
+import type { Family, Machine, Models } from '../evaluate/machine.js';
 import type { Module } from '../evaluate/scope.js';
 import type { Routing } from './routing.js';
 
 export interface Model {
   /** What the framework's exports do, by dotted name: `express.Router`. */
   exports: Models;
+  /** Other packages' routers that are built on the framework's. */
+  families?: Family[];
   /** For servers whose app is made by a runner: called when the entry made none. */
   adopt?(entry: Module): void;
   /** For frameworks whose routes are files: called when the entry is a folder. */

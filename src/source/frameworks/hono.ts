@@ -1,18 +1,19 @@
+import { invokeMethod } from '../evaluate/calls.js';
 import { construct } from '../evaluate/classes.js';
-import { first } from '../evaluate/library/helpers.js';
+import { first, within } from '../evaluate/library/helpers.js';
 import { External, List, Table, withMethods, type Class, type Invocation, type Value } from '../evaluate/values.js';
 import { splitPath } from './express.js';
 import type { Framework } from './framework.js';
 import { SEGMENTS } from './paths.js';
 import type { Flags, Router } from './router.js';
-import { chained, perVerb, routerOf, VERBS, type Method, type RouteSpec } from './routing.js';
+import { chained, fluent, perVerb, routerOf, VERBS, type Method, type RouteSpec } from './routing.js';
 
 type Call = Invocation & { self: Table };
 
 export const hono: Framework = {
   name: 'hono',
   language: 'javascript',
-  mention: /['"](hono(\/(tiny|quick|factory))?|@hono\/zod-openapi)['"]/,
+  mention: /['":](hono(\/(tiny|quick|factory))?|@hono\/(zod-openapi|hono))['"@]/,
   creation: /\bnew (OpenAPI)?Hono\b|\.createApp\(/,
   model(routing, machine) {
     /** `basePath()` gives a second object that writes to the same routes. */
@@ -37,7 +38,6 @@ export const hono: Framework = {
     });
     const document: Method = (router, call) =>
       add(router, call, { methods: 'get', path: call.args[0], builtin: true, hidden: true });
-    const everywhere: Method = (router, call) => (routing.middleware(router, call, { anyOrder: true }), call.self);
 
     const app: Class = routing.routerClass({
       framework: 'hono',
@@ -54,10 +54,20 @@ export const hono: Framework = {
           [...VERBS, 'all'],
         ),
         ...chained('fire'),
-        ...{ onError: everywhere, notFound: everywhere, doc: document, doc31: document },
-        on: (router, call) => (
-          lastPath.set(call.self, call.args[1]),
-          add(router, call, { methods: call.args[0], path: call.args[1], handler: call.args.at(-1) })
+        onError: routing.hook,
+        notFound: routing.hook,
+        doc: document,
+        doc31: document,
+        on: (router, call) => {
+          lastPath.set(call.self, call.args[1]);
+          return add(router, call, { methods: call.args[0], path: call.args[1], handler: call.args.at(-1) });
+        },
+        openapiRoutes: fluent((_, call) =>
+          routing.each(call.args[0], (definition) => {
+            if (machine.byDefault(machine.get(definition, 'addRoute')) === false) return;
+            const args = ['route', 'handler'].map((key) => machine.get(definition, key));
+            invokeMethod(machine, call.self, 'openapi', { ...call, args });
+          }),
         ),
         openapi: (router, call) => {
           const [route, handler] = call.args;
@@ -89,7 +99,7 @@ export const hono: Framework = {
           });
           return call.self;
         },
-        mount: (router, call) => (routing.opaque(target(router, call), call, call.args[0]), call.self),
+        mount: fluent((router, call) => routing.opaque(target(router, call), call, call.args[0])),
         basePath: (router, call) => {
           const view = Object.assign(new Table(), { type: call.self.type, host: router });
           const inner = routing.create('hono', SEGMENTS, call.site, false);
@@ -99,9 +109,13 @@ export const hono: Framework = {
         },
       },
     });
-    const factory = (): Table => {
+    const factory = ({ args: [options] }: Invocation): Table => {
       const methods = {
-        createApp: (call: Invocation) => construct(machine, app, call),
+        createApp: (call: Invocation) => {
+          const created = construct(machine, app, call);
+          machine.call(routing.option(options, 'initApp'), [created], call);
+          return created;
+        },
         createMiddleware: first,
         createHandlers: ({ args }: Invocation) => new List(args),
       };
@@ -109,13 +123,10 @@ export const hono: Framework = {
     };
     return {
       exports: {
-        ...{ 'hono.Hono': app, 'hono/tiny.Hono': app, 'hono/quick.Hono': app, '@hono/zod-openapi.OpenAPIHono': app },
-        ...{
-          '@hono/zod-openapi.createRoute': first,
-          'hono/factory.createFactory': factory,
-          'hono/factory.createMiddleware': first,
-          'chanfana.fromHono': first,
-        },
+        ...within(['hono', 'hono/tiny', 'hono/quick', '@hono/hono'], { Hono: app }),
+        ...within('@hono/zod-openapi', { OpenAPIHono: app, createRoute: first, defineOpenAPIRoute: first, $: first }),
+        ...within('hono/factory', { createFactory: factory, createMiddleware: first }),
+        'chanfana.fromHono': first,
       },
     };
   },

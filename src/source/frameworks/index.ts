@@ -1,3 +1,4 @@
+import { controllers } from './controllers.js';
 import { express } from './express.js';
 import { fastapi } from './fastapi.js';
 import { fastify } from './fastify.js';
@@ -8,4 +9,14 @@ import { koa } from './koa.js';
 import { nestjs } from './nest.js';
 import { nextjs } from './nextjs.js';
 
-export const FRAMEWORKS: readonly Framework[] = [fastify, express, nestjs, hono, koa, nextjs, fastapi, flask];
+export const FRAMEWORKS: readonly Framework[] = [
+  fastify,
+  express,
+  controllers,
+  nestjs,
+  hono,
+  koa,
+  nextjs,
+  fastapi,
+  flask,
+];

@@ -1,14 +1,16 @@
-import { External, Table, type Invocation, type Value } from '../evaluate/values.js';
+import { invokeMethod } from '../evaluate/calls.js';
+import { construct } from '../evaluate/classes.js';
+import { Table, type Behaviour, type Invocation, type Value } from '../evaluate/values.js';
 import { use } from './express.js';
 import type { Framework } from './framework.js';
 import { CONCATENATED, withoutTrailingSlash } from './paths.js';
 import type { Router } from './router.js';
-import { chained, perVerb, routerOf, VERBS, type Method } from './routing.js';
+import { chained, fluent, perVerb, routerOf, VERBS, type Method } from './routing.js';
 
 export const koa: Framework = {
   name: 'koa',
   language: 'javascript',
-  mention: /['"](koa|koa-router|@koa\/router|koa-mount|koa-compose)['"]/,
+  mention: /['"](koa|koa-([\w-]+-)?router?|@koa\/router|koa-mount|koa-compose)['"]/,
   creation: /\bnew Koa\b/i,
   model(routing, machine) {
     // A second prefix goes in front of the first.
@@ -47,10 +49,18 @@ export const koa: Framework = {
         ...{ routes, middleware: routes },
         register: (target, call) =>
           void routing.route(target, call, { path: call.args[0], methods: call.args[1], handler: call.args[2] }),
-        redirect: (target, call) => (routing.route(target, call, { methods: 'all', path: call.args[0] }), call.self),
-        prefix: (target, call) => (addPrefix(target, call.args[0]), call.self),
-        use: (target, call) => (use(routing, machine, target, call, () => true), call.self),
-        param: (target, call) => (routing.middleware(target, call, { anyOrder: true }), call.self),
+        // koa-joi-router takes its routes as objects too.
+        route: fluent((target, call) =>
+          routing.each(call.args[0], (spec) => {
+            if (typeof spec === 'string') return;
+            const [methods, path, handler] = ['method', 'path', 'handler'].map((key) => machine.get(spec, key));
+            routing.route(target, call, { methods, path, handler });
+          }),
+        ),
+        redirect: fluent((target, call) => routing.route(target, call, { methods: 'all', path: call.args[0] })),
+        prefix: fluent((target, call) => addPrefix(target, call.args[0])),
+        use: fluent((target, call) => use(routing, machine, target, call, () => true)),
+        param: routing.hook,
       },
     });
     const app = routing.routerClass({
@@ -59,13 +69,23 @@ export const koa: Framework = {
       isApp: true,
       methods: {
         ...chained('on'),
-        use: (target, call) => (use(routing, machine, target, call), call.self),
-        listen: (target, call) => ((target.started = true), machine.call(new External('http.listen'), call.args, call)),
+        use: fluent((target, call) => use(routing, machine, target, call)),
+        listen: routing.listen,
       },
     });
+    /** koa-route makes a middleware of each route. */
+    const singleRoutes = [...VERBS, 'all', 'del'].map((verb): [string, Behaviour] => [
+      `koa-route.${verb}`,
+      (call) => invokeMethod(machine, construct(machine, router, { ...call, args: [] }), verb, call),
+    ]);
     return {
+      families: [routing.derivedRouters(/^[\w@/-]*koa[\w/-]*(\.([A-Z]\w*)?Router|-router)$/, router)],
       exports: {
-        ...{ koa: app, 'koa-router': router, '@koa/router': router, '@koa/router.Router': router },
+        ...Object.fromEntries(singleRoutes),
+        koa: app,
+        'koa-router': router,
+        '@koa/router': router,
+        '@koa/router.Router': router,
         'koa-compose': ({ args }) => args[0],
         'koa-mount': (call) => {
           const holder = new Table();

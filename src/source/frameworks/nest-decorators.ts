@@ -45,6 +45,13 @@ export function nestDecorators(routing: Routing, machine: Machine, notes: Map<Va
   const isOptions = (value: Value): boolean => machine.byDefault(value) instanceof Table;
   return {
     ...Object.fromEntries(routes),
+    '@nestjs/common.RequestMapping': decorator(([options], line) => {
+      const method = machine.byDefault(routing.option(options, 'method')) ?? 'GET';
+      const path = routing.optional(routing.option(options, 'path'));
+      return typeof method === 'string'
+        ? { route: { method, path, line } }
+        : { route: { method: 'ALL', path: method, line } };
+    }),
     '@nestjs/common.Module': decorator(([module]) => ({ module })),
     '@nestjs/common.Version': decorator(([version]) => ({ version })),
     '@nestjs/common.Controller': decorator(([given]) =>

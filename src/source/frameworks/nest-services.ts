@@ -1,8 +1,7 @@
 import { mapOptions } from '../evaluate/choices.js';
-import { construct } from '../evaluate/classes.js';
-import { evaluate } from '../evaluate/expressions.js';
+import { inject } from '../evaluate/library/containers.js';
 import { environmentVariable } from '../evaluate/library/helpers.js';
-import { readPath } from '../evaluate/library/settings-packages.js';
+import { defaultIn, readPath } from '../evaluate/library/settings-packages.js';
 import type { Machine, Models } from '../evaluate/machine.js';
 import {
   Class,
@@ -29,7 +28,10 @@ export interface Services {
 export function nestServices(routing: Routing, machine: Machine): Services {
   const factories: Value[] = [];
 
+  let schema: Value;
+
   const load: Behaviour = (call) => {
+    if (call.args[0] instanceof Table) schema ??= call.args[0].entries.get('validationSchema');
     routing.each(
       call.args[0] instanceof Table && call.args[0].entries.has('load')
         ? machine.get(call.args[0], 'load')
@@ -45,7 +47,7 @@ export function nestServices(routing: Routing, machine: Machine): Services {
     const [head = '', ...rest] = key.split('.');
     const given = machine.byDefault(call.args[1]);
     const fallback = given instanceof Table && given.entries.has('infer') ? undefined : call.args[1];
-    let found: Value = environmentVariable(machine, key);
+    let found: Value = defaultIn(machine, schema, key) ?? environmentVariable(machine, key);
     for (const factory of factories) {
       const space = factory instanceof Table ? factory.entries.get('namespace') : undefined;
       if (!(factory instanceof Native || factory instanceof Closure) || (space !== undefined && space !== head))
@@ -64,16 +66,7 @@ export function nestServices(routing: Routing, machine: Machine): Services {
     machine.across(token, (type) => {
       if (type instanceof Native) return machine.call(type, [], call);
       if (!(type instanceof Class)) return isOpaque(type) ? type : UNKNOWN;
-      const constructor = type.members.entries.get('#constructor');
-      const parameters = constructor instanceof Closure ? constructor.node.parameters : [];
-      const args = parameters.map(({ type: declared, decorators }) => {
-        const injected =
-          decorators?.flatMap((decorator) => (decorator.kind === 'call' ? decorator.args : []))[0] ?? declared;
-        return injected && injected.kind !== 'spread'
-          ? machine.defer(() => provide(evaluate(machine, injected, (constructor as Closure).scope), call))
-          : UNKNOWN;
-      });
-      return construct(machine, type, { args, site: call.site });
+      return inject(machine, type, call, (dependency) => provide(dependency, call));
     });
 
   const registerAs: Behaviour = ({ args: [namespace, factory] }) => {

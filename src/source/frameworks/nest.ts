@@ -1,7 +1,18 @@
 import { HTTP_METHODS } from '../../routes/route.js';
+import { getOrCreate } from '../../support/collections.js';
 import { construct } from '../evaluate/classes.js';
+import { itself } from '../evaluate/library/helpers.js';
 import { concatenate } from '../evaluate/operators.js';
-import { Class, External, record, Table, type Value } from '../evaluate/values.js';
+import {
+  Class,
+  External,
+  record,
+  Table,
+  withMethods,
+  type Behaviour,
+  type Invocation,
+  type Value,
+} from '../evaluate/values.js';
 import { use } from './express.js';
 import type { Framework } from './framework.js';
 import { nestDecorators, type Notes } from './nest-decorators.js';
@@ -9,9 +20,28 @@ import { addNestRoutes, eachModule, NEUTRAL_VERSION, type NestApp } from './nest
 import { nestServices } from './nest-services.js';
 import { SEGMENTS } from './paths.js';
 import type { Router } from './router.js';
-import { chained, perVerb, routerOf, type Method } from './routing.js';
+import { chained, fluent, perVerb, routerOf, type Method } from './routing.js';
 
 const named = (names: string[]): Table => record(Object.fromEntries(names.map((name) => [name, name])));
+
+/** Builds a base class whose static methods, `register` unless it is renamed, give a dynamic module of the subclass. */
+const moduleBuilder: Behaviour = (_, machine) => {
+  let name: Value = 'register';
+  const dynamicModule: Behaviour = ({ self }) => record({ module: self });
+  return withMethods({
+    setExtras: itself,
+    setFactoryMethodName: itself,
+    setClassMethodName: ({ self, args }) => {
+      name = machine.byDefault(args[0]);
+      return self;
+    },
+    build: () => {
+      const methods = typeof name === 'string' ? { [name]: dynamicModule, [`${name}Async`]: dynamicModule } : {};
+      const base = withMethods(methods, new Class('ConfigurableModuleClass'));
+      return Object.assign(record({ ConfigurableModuleClass: base }), { open: true });
+    },
+  });
+};
 
 export const nestjs: Framework = {
   name: 'nestjs',
@@ -30,7 +60,17 @@ export const nestjs: Framework = {
         Object.assign(apps.get(router) ?? {}, change(call.args, call.site));
         return call.self;
       };
-    const everywhere: Method = (router, call) => (routing.middleware(router, call, { anyOrder: true }), call.self);
+    /** The Express or Fastify app below Nest's. Its own routes get no global prefix. */
+    const platforms = new Map<Router, Table>();
+    const platformOf = (router: Router, call: Invocation): Table =>
+      getOrCreate(platforms, router, () => {
+        const name = routing.dependsOn('@nestjs/platform-fastify') ? 'fastify' : 'express';
+        return adopt(router, call, machine.call(machine.external(name), [], call));
+      });
+    const adopt = (router: Router, call: Invocation, platform: Value): Table => {
+      routing.mount(router, call, '', routerOf(platform) as Router);
+      return withMethods({ getInstance: () => platform }, platform as Table);
+    };
     const application = routing.routerClass({
       framework: 'nestjs',
       style: SEGMENTS,
@@ -38,7 +78,7 @@ export const nestjs: Framework = {
       methods: {
         ...chained('select', 'init', 'enableShutdownHooks', 'useLogger', 'set', 'disable', 'enable'),
         ...perVerb(
-          () => everywhere,
+          () => routing.hook,
           [
             'useGlobalPipes',
             'useGlobalGuards',
@@ -49,10 +89,10 @@ export const nestjs: Framework = {
           ],
         ),
         ...perVerb(() => (_, call) => services.provide(call.args[0], call), ['get', 'resolve']),
-        use: (router, call) => (use(routing, machine, router, call), call.self),
-        useStaticAssets: (router, call) => (
+        getHttpAdapter: platformOf,
+        use: fluent((router, call) => use(routing, machine, router, call)),
+        useStaticAssets: fluent((router, call) =>
           routing.opaque(router, call, routing.optional(routing.option(call.args[1], 'prefix'))),
-          call.self
         ),
         setGlobalPrefix: configure(([path, options], site) => ({
           prefix: { path, exclude: routing.option(options, 'exclude'), site },
@@ -81,6 +121,13 @@ export const nestjs: Framework = {
       });
 
     return {
+      // Editors often import from a folder inside the package.
+      families: [
+        {
+          names: /^@nestjs\/(common|core)\/[\w./-]+\.[A-Z]\w*$/,
+          model: (name) => machine.external(name.replace(/^(@nestjs\/\w+)\/.*\./, '$1.')),
+        },
+      ],
       exports: {
         ...nestDecorators(routing, machine, notes),
         ...services.exports,
@@ -89,11 +136,16 @@ export const nestjs: Framework = {
           const app = { router: routerOf(self) as Router, root: call.args[0] };
           apps.set(app.router, app);
           app.router.routesFollow = true;
+          const adapter = machine.byDefault(call.args[1]);
+          const platform = adapter instanceof External ? machine.byDefault(adapter.call?.args[0]) : undefined;
+          if (routerOf(platform)) platforms.set(app.router, adopt(app.router, call, platform));
           // Loading the modules now lets them register their settings before the program asks for one.
           eachModule(routing, machine, notes, app, () => undefined);
           return self;
         },
         '@nestjs/core.RouterModule.register': ({ args }) => void registerPaths(args[0], ''),
+        'nest-router.RouterModule.forRoutes': ({ args }) => void registerPaths(args[0], ''),
+        '@nestjs/common.ConfigurableModuleBuilder': moduleBuilder,
         '@nestjs/common.forwardRef': (call) => machine.defer(() => machine.call(call.args[0], [], call)),
         '@nestjs/common.VERSION_NEUTRAL': NEUTRAL_VERSION,
         '@nestjs/common.VersioningType': named(['URI', 'HEADER', 'MEDIA_TYPE', 'CUSTOM']),

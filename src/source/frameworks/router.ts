@@ -77,6 +77,8 @@ export class Router {
   /** Applies to all of its routes, whenever they were added. */
   prefix: Path = '';
   name?: string;
+  /** The package's class that made it, where that is not the framework's own. It may bring routes of its own. */
+  origin?: string;
   mounted = false;
   /** Its model adds the routes once the program has run. */
   routesFollow = false;

@@ -3,8 +3,9 @@ import type { CodeRange } from '../../routes/table.js';
 import { guardsSince } from '../evaluate/branches.js';
 import { argumentsOf } from '../evaluate/call-sites.js';
 import { optionsOf } from '../evaluate/choices.js';
+import { LIMITS } from '../evaluate/effort.js';
 import { forEachItem } from '../evaluate/iteration.js';
-import type { Machine } from '../evaluate/machine.js';
+import type { Family, Machine } from '../evaluate/machine.js';
 import {
   ABSENT,
   Choice,
@@ -88,6 +89,20 @@ export class Routing {
     return type;
   }
 
+  /** Takes the classes of these names for subclasses of a framework's router. */
+  derivedRouters(names: RegExp, base: Class): Family {
+    const model = (name: string): Class => {
+      const type = new Class(name);
+      type.bases = [base];
+      type.initialise = (self, call, machine) => {
+        base.initialise?.(self, call, machine);
+        (self.host as Router).origin = name;
+      };
+      return type;
+    };
+    return { names, model };
+  }
+
   create(framework: string, style: PathStyle, site: CodeRange, isApp: boolean): Router {
     const router = new Router(framework, style, site, isApp);
     this.routers.push(router);
@@ -108,6 +123,8 @@ export class Routing {
   }
 
   mount(router: Router, { site }: Site, prefix: Value, child: Router, options: MountOptions = {}): void {
+    // A wrapper that falls back on the app, such as Socket.IO's, may be mounted in that very app.
+    if (child === router) return this.opaque(router, { site }, prefix);
     child.mounted = true;
     this.eachPath(router, prefix, (template) =>
       router.steps.push({ kind: 'mount', prefix: template, child, site, ...options, ...this.now(router) }),
@@ -123,6 +140,15 @@ export class Routing {
       router.steps.push({ kind: 'opaque', prefix: template, site, ...this.now(router) }),
     );
   }
+
+  /** A method that puts something in front of all of a router's routes, whenever they are added. */
+  readonly hook = fluent((router, call) => this.middleware(router, call, { anyOrder: true }));
+
+  /** Node's `listen`, which takes a callback. */
+  readonly listen: Method = (router, call) => {
+    router.started = true;
+    return this.machine.call(new External('http.listen'), call.args, call);
+  };
 
   /** Reports something that should have been a router or a plugin. Those from installed packages have their own routes. */
   notFollowed({ site }: Site, value: Value, what: string): void {
@@ -144,6 +170,7 @@ export class Routing {
     if (forced instanceof List && depth < 8)
       return void forEachItem(machine, forced, (item) => void this.each(item, visit, depth + 1));
     if (!(forced instanceof Choice)) return visit(forced);
+    if (depth > LIMITS.recursion) return visit(new Unknown());
     // A vague option stands for a cache or a caller that we did not see, and adds nothing to the known ones.
     const options = forced.options.filter((option) => !(option instanceof Unknown) || option.lost || option === ABSENT);
     for (const option of options) {
@@ -238,6 +265,14 @@ export class Routing {
 /** The same method for each HTTP verb. */
 export function perVerb(method: (verb: string) => Method, verbs: readonly string[] = VERBS): Record<string, Method> {
   return Object.fromEntries(verbs.map((verb) => [verb, method(verb)]));
+}
+
+/** A method that does something and returns the router, so that a chain goes on. */
+export function fluent(act: (...parameters: Parameters<Method>) => void): Method {
+  return (router, call) => {
+    act(router, call);
+    return call.self;
+  };
 }
 
 /** Methods that change no route and return the router, so that a chain goes on. */

@@ -52,8 +52,17 @@ function hasRoutes(router: Router, seen = new Set<Router>()): boolean {
   );
 }
 
-/** Whether a function calls a router's modelled method, or hands a router on. Nothing is run to find out. */
-function touchesRouter(machine: Machine, { node, scope }: Closure, args: readonly Value[] = []): boolean {
+/**
+ * Whether a function, or one of its file that it calls, calls a router's modelled method or hands a router on.
+ * Nothing is run to find out.
+ */
+function touchesRouter(
+  machine: Machine,
+  { node, scope }: Closure,
+  args: readonly Value[] = [],
+  depth = 2,
+  self: Value = scope.method?.self,
+): boolean {
   const valueOf = (expression: Expression | { kind: 'spread' }): Value => {
     if (expression.kind === 'member') {
       const object = valueOf(expression.object);
@@ -64,12 +73,16 @@ function touchesRouter(machine: Machine, { node, scope }: Closure, args: readonl
       ({ target }) => target.kind === 'name' && target.name === expression.name,
     );
     if (position >= 0) return args[position];
-    return machine.peek(
-      expression.name === 'this' ? scope.method?.self : scope.find(expression.name)?.entries.get(expression.name),
-    );
+    return machine.peek(expression.name === 'this' ? self : scope.find(expression.name)?.entries.get(expression.name));
   };
   return findAll(node.body, 'call').some(({ callee, args: given }) => {
     if (given.some((argument) => holdsHost(machine, valueOf(argument), 0))) return true;
+    const helper =
+      callee.kind === 'member' && callee.object.kind === 'name' && callee.object.name === 'this'
+        ? (self instanceof Table ? self.type : undefined)?.members.entries.get(callee.name)
+        : valueOf(callee);
+    if (helper instanceof Closure && helper.scope.module === scope.module)
+      return depth > 0 && touchesRouter(machine, helper, [], depth - 1, self);
     if (callee.kind !== 'member' || (callee.name === 'get' && given.length === 1 && !machine.python)) return false;
     return optionsOf(valueOf(callee.object)).some(
       (value) => routerOf(value) && (value as Table).type?.members.entries.has(callee.name),

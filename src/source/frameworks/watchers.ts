@@ -1,12 +1,25 @@
 import { argumentsOf } from '../evaluate/call-sites.js';
 import { optionsOf } from '../evaluate/choices.js';
 import type { Environment, Machine } from '../evaluate/machine.js';
-import { isFunction, Unknown, type Invocation } from '../evaluate/values.js';
+import { External, isFunction, Unknown, type Invocation } from '../evaluate/values.js';
 import { routerOf, VERBS, type Routing } from './routing.js';
 
 export type Watchers = Pick<Environment, 'progress' | 'onForeignCall' | 'onNamed' | 'onLastRound'>;
 
 const REGISTERING = new Set([...VERBS, 'all', 'route', 'api_route', 'websocket']);
+
+/** Calls that turn the user's own code into routes, in packages that have no model. */
+const MAKES_ROUTES = new RegExp(
+  `^(${[
+    'awilix-(koa|express)\\.(loadControllers|controller)',
+    'express-(openapi\\.initialize|file-routing|routes-mapper)',
+    '@decorators/express\\.attachControllers',
+    '@overnightjs/core\\..*addControllers',
+    '@ts-rest/\\w+\\.createExpressEndpoints',
+    'flask_class(ful|y)\\.FlaskView\\.register',
+    'fastapi_versioning\\.VersionedFastAPI',
+  ].join('|')})`,
+);
 
 /** Turns the points where the evaluator loses sight of something into reports, when routes may be behind them. */
 export function watchers(current: () => { machine: Machine; routing: Routing }): Watchers {
@@ -25,6 +38,8 @@ export function watchers(current: () => { machine: Machine; routing: Routing }):
         .flatMap((value) => optionsOf(machine.peek(value)))
         .flatMap((value) => routerOf(value) ?? []);
       for (const router of routers) router.escapedAt ??= call.site;
+      if (callee instanceof External && MAKES_ROUTES.test(callee.name))
+        machine.report(call.site, `the routes that ${callee.name} makes are not known`);
       if (!(callee instanceof Unknown)) return;
       const origin = callee.cause ? `: it comes from ${callee.cause}` : '';
       if (callee.lost && routers.length > 0)

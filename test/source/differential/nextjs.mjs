@@ -34,10 +34,13 @@ for (const [index, { folders, last, methods, spell }] of fc.sample(route, { seed
   const named = folders.map((folder, depth) => folder.replace('[id]', `[id${depth}]`));
   if (index % 5 === 0) {
     const path = ['src/pages/api', `p${index}`, ...named.filter((folder) => !/^[(%]/.test(folder)), ...last].join('/');
-    files[`${path}${index % 2 ? '/index' : ''}.js`] = 'export default function answer(request, response) { response.end(); }';
+    files[`${path}${index % 2 ? '/index' : ''}.js`] =
+      'export default function answer(request, response) { response.end(); }';
   } else {
     const imports = "import * as shared from '@/shared';\nimport { handler, wrap } from '@/shared';";
-    files[['src/app', `r${index}`, ...named, ...last, 'route.js'].join('/')] = [imports, ...methods.map(spell)].join('\n');
+    files[['src/app', `r${index}`, ...named, ...last, 'route.js'].join('/')] = [imports, ...methods.map(spell)].join(
+      '\n',
+    );
   }
 }
 
@@ -46,7 +49,10 @@ for (const [path, text] of Object.entries(files).filter(([name]) => name !== 'pa
   mkdirSync(dirname(join(root, path)), { recursive: true });
   writeFileSync(join(root, path), text);
 }
-execFileSync(join(root, 'node_modules/.bin/next'), ['build', '--webpack'], { cwd: root, env: { ...process.env, NEXT_TELEMETRY_DISABLED: '1' } });
+execFileSync(join(root, 'node_modules/.bin/next'), ['build', '--webpack'], {
+  cwd: root,
+  env: { ...process.env, NEXT_TELEMETRY_DISABLED: '1' },
+});
 
 const manifest = (path) => JSON.parse(readFileSync(join(root, '.next', path), 'utf8'));
 const templates = (path) =>
@@ -60,9 +66,16 @@ for (const [page, path] of Object.entries(manifest('app-path-routes-manifest.jso
   if (!page.endsWith('/route')) continue;
   const { routeModule } = await createRequire(import.meta.url)(join(root, '.next/server/app', `${page}.js`));
   await routeModule.ensureUserland?.();
-  real.push(...METHODS.filter((method) => routeModule.userland[method]).flatMap((method) => templates(path).map((template) => `${method} ${template}`)));
+  real.push(
+    ...METHODS.filter((method) => routeModule.userland[method]).flatMap((method) =>
+      templates(path).map((template) => `${method} ${template}`),
+    ),
+  );
 }
 
 const { routes, unresolved } = await loadRoutes(await openWorkspace({ tree: memoryTree(files), cache: false }));
-assert.deepEqual({ routes: routes.map(({ method, path }) => `${method} ${path}`).sort(), unresolved }, { routes: real.sort(), unresolved: [] });
+assert.deepEqual(
+  { routes: routes.map(({ method, path }) => `${method} ${path}`).sort(), unresolved },
+  { routes: real.sort(), unresolved: [] },
+);
 console.log(`Next.js: all ${real.length} routes agree`);

@@ -17,6 +17,8 @@ import {
   type Behaviour,
   type Value,
 } from '../values.js';
+import { containers } from './containers.js';
+import { folderLoaders } from './folder-loaders.js';
 import { copyOf, environmentIn, first, itself, onText, within } from './helpers.js';
 import { javascriptMember } from './javascript-members.js';
 import { lodash } from './lodash.js';
@@ -81,7 +83,13 @@ const promise: Behaviour = (call, machine) => {
 
 const promiseMethods = new Map<string, Behaviour>([
   ['then', (call, machine) => (call.args[0] ? machine.call(call.args[0], [call.self], call) : call.self)],
-  ['finally', (call, machine) => (machine.call(call.args[0], [], call), call.self)],
+  [
+    'finally',
+    (call, machine) => {
+      machine.call(call.args[0], [], call);
+      return call.self;
+    },
+  ],
   ['catch', itself],
 ]);
 
@@ -127,9 +135,17 @@ function globals(machine: Machine, environment: Table): Models {
   globalObject.missing = (name) => machine.external(`globals.${name}`);
   const collection: Behaviour = ({ args }) => fromPairs(machine, new Dictionary(), args[0]);
   return {
-    ...{ globalThis: globalObject, global: globalObject, Map: collection, WeakMap: collection },
+    globalThis: globalObject,
+    global: globalObject,
+    Map: collection,
+    WeakMap: collection,
     process: record({ env: environment, argv: setting(new List(['node', 'server']), 'process.argv') }),
-    ...{ Object: first, Array: () => UNKNOWN, Reflect: new Table(), Promise: promise, Symbol: () => new Table() },
+    Object: first,
+    Array: () => UNKNOWN,
+    Reflect: new Table(),
+    Promise: promise,
+    Symbol: () => new Table(),
+    'Symbol.for': onText((key) => `Symbol(${key})`),
     ...within('Object', OBJECT),
     ...within('Reflect', metadata()),
     ...within('Promise', { resolve: first, all: first }),
@@ -162,7 +178,9 @@ export function javascript(): Dialect {
         environment,
         ...within('globals', globals(machine, environment)),
         ...nodeModules(environment),
-        ...settingsPackages(),
+        ...settingsPackages(machine),
+        ...containers(machine),
+        ...folderLoaders(machine),
         ...lodash(),
       };
     },

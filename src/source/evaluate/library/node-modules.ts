@@ -1,8 +1,27 @@
 import { posix } from 'node:path';
-import { absolutePath, filesBelow, fromWorkingDirectory, glob, isFile, isFolder, namesIn } from '../file-system.js';
+import {
+  absolutePath,
+  filesBelow,
+  fromWorkingDirectory,
+  glob,
+  globMatcher,
+  isFile,
+  isFolder,
+  namesIn,
+} from '../file-system.js';
 import { itemsOf } from '../iteration.js';
 import type { Machine, Models } from '../machine.js';
-import { List, record, Table, Unknown, UNKNOWN, withMethods, type Behaviour, type Value } from '../values.js';
+import {
+  isFunction,
+  List,
+  record,
+  Table,
+  Unknown,
+  UNKNOWN,
+  withMethods,
+  type Behaviour,
+  type Value,
+} from '../values.js';
 import { first, onText, within } from './helpers.js';
 
 const PATH: Models = {
@@ -55,9 +74,17 @@ export const exists: Behaviour = ({ args }, machine) =>
     (path) => (typeof path === 'string' && (isFile(machine, path) || isFolder(machine, path))) || UNKNOWN,
   );
 
+/** Node's older form, whose last argument takes an error and the result. */
+const orWithCallback =
+  (behaviour: Behaviour): Behaviour =>
+  (call, machine) => {
+    const [result, callback] = [behaviour(call, machine), machine.peek(call.args.at(-1))];
+    return isFunction(callback) ? machine.call(callback, [null, result], call) : result;
+  };
+
 const FILES: Models = {
   readdirSync: readFolder,
-  readdir: readFolder,
+  readdir: orWithCallback(readFolder),
   statSync: stat,
   lstatSync: stat,
   stat,
@@ -73,10 +100,13 @@ const findFiles: Behaviour = ({ args: [patterns, options] }, machine) => {
     typeof pattern === 'string' && typeof cwd === 'string' ? glob(machine, pattern, cwd) : undefined,
   );
   if (found.includes(undefined)) return new Unknown('a search for files');
+  const ignored = [option('ignore')]
+    .flatMap((value) => (value instanceof List ? value.items : [value]))
+    .flatMap((pattern) => (typeof pattern === 'string' ? (globMatcher(pattern) ?? []) : []));
   return new List(
-    (found.flat() as string[]).map((file) =>
-      option('absolute') === true ? fromWorkingDirectory(machine, cwd as string, file) : file,
-    ),
+    (found.flat() as string[])
+      .filter((file) => !ignored.some((matches) => matches(file.replace(/^\.\//, ''))))
+      .map((file) => (option('absolute') === true ? fromWorkingDirectory(machine, cwd as string, file) : file)),
   );
 };
 
@@ -87,6 +117,11 @@ const url: Behaviour = onText((path, base = '') => {
   return record({ pathname, href: `file://${pathname}` });
 });
 
+/** A path from a module's URL. */
+const besideModule: Behaviour = onText((base, ...parts) =>
+  posix.join(posix.dirname(base.replace('file://', '')), ...parts),
+);
+
 export function nodeModules(environment: Table): Models {
   const workingDirectory: Behaviour = (_, machine) => absolutePath(machine.environment.workingDirectory);
   return {
@@ -94,10 +129,18 @@ export function nodeModules(environment: Table): Models {
     ...within(['fs', 'fs.promises', 'fs/promises', 'fs-extra'], FILES),
     ...within(['glob', 'glob.glob', 'fast-glob', 'globby', 'fs'], {
       sync: findFiles,
-      glob: findFiles,
+      glob: orWithCallback(findFiles),
       globSync: findFiles,
     }),
-    ...{ 'fast-glob': findFiles, 'globals.URL': url, 'url.URL': url, 'process.env': environment },
+    glob: orWithCallback(findFiles),
+    'fast-glob': findFiles,
+    'globby.globby': findFiles,
+    'globby.globbySync': findFiles,
+    'globals.URL': url,
+    'url.URL': url,
+    'process.env': environment,
+    ...within('desm', { join: besideModule, dirname: besideModule }),
+    desm: besideModule,
     ...within(['process', 'globals.process'], { cwd: workingDirectory }),
     'url.fileURLToPath': ({ args }, machine) =>
       machine.across(args[0], (value) =>

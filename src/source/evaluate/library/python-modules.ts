@@ -1,5 +1,8 @@
 import { posix } from 'node:path';
-import { fillFields, construct } from '../classes.js';
+import { HTTP_METHODS } from '../../../routes/route.js';
+import { foldersAbove } from '../../../repo/paths.js';
+import { unique } from '../../../support/collections.js';
+import { fieldsOf, fillFields, construct } from '../classes.js';
 import { absolutePath, filesBelow, fromWorkingDirectory, glob, isFile, isFolder, namesIn } from '../file-system.js';
 import { forEachItem, itemsOf, pairsOf } from '../iteration.js';
 import type { Machine, Models } from '../machine.js';
@@ -8,7 +11,7 @@ import {
   Bound,
   Class,
   Closure,
-  type Dictionary,
+  Dictionary,
   List,
   Native,
   Table,
@@ -33,6 +36,11 @@ const OS_PATH: Models = {
   dirname: onText((path) => posix.dirname(path)),
   basename: onText((path) => posix.basename(path)),
   splitext: onText((path) => [path.slice(0, path.length - posix.extname(path).length), posix.extname(path)]),
+  normpath: onText((path) => posix.normalize(path)),
+  relpath: withMachine(
+    (machine, path, start = '.') =>
+      posix.relative(fromWorkingDirectory(machine, start), fromWorkingDirectory(machine, path)) || '.',
+  ),
   abspath: withMachine(fromWorkingDirectory),
   realpath: withMachine(fromWorkingDirectory),
   isdir: withMachine((machine, path) => isFolder(machine, path) || (isFile(machine, path) ? false : UNKNOWN)),
@@ -83,6 +91,41 @@ function listModules(deep: boolean): Behaviour {
   };
 }
 
+/** `os.walk`: each folder with the names of its folders and of its files. */
+function walk(machine: Machine, top: string): Value {
+  const files = filesBelow(machine, top);
+  if (!files) return new Unknown('the listing of a folder that is not in the repository');
+  const folders = unique(['', ...files.flatMap(foldersAbove)]).sort();
+  return new List(
+    folders.map((folder) => {
+      const path = folder === '' ? top : posix.join(top, folder);
+      const names = namesIn(machine, path) ?? [];
+      const inner = names.filter((name) => isFolder(machine, posix.join(path, name)));
+      return new List([path, new List(inner), new List(names.filter((name) => !inner.includes(name)))]);
+    }),
+  );
+}
+
+/** Werkzeug's `find_modules`: the names of a package's modules. */
+const findModules: Behaviour = (call, machine) => {
+  const name = machine.byDefault(argument(call, 0, 'import_path'));
+  if (typeof name !== 'string') return UNKNOWN;
+  const folder = machine.get(importModule({ site: call.site, args: [name] }, machine), '__path__');
+  const isSet = (index: number, flag: string): boolean => machine.byDefault(argument(call, index, flag)) === true;
+  const records = listModules(isSet(2, 'recursive'))({ site: call.site, args: [folder, `${name}.`] }, machine);
+  if (!(records instanceof List)) return records;
+  const found = records.items.map((record) => itemsOf(machine, record).items);
+  return new List(
+    found.filter(([, , isPackage]) => !isPackage || isSet(1, 'include_packages')).map(([, module]) => module),
+  );
+};
+
+/** Pydantic's `model_dump`: an object's fields by name. */
+const dump: Behaviour = ({ self }, machine) => {
+  if (!(self instanceof Table) || !self.type) return UNKNOWN;
+  return new Dictionary(fieldsOf(machine, self.type).map((name) => [name, machine.get(self, name)]));
+};
+
 /** `Field('/api')`, `Field(default='/api')` and `field(default_factory=...)` stand for their default. */
 const field: Behaviour = (call, machine) => {
   const factory = call.keywords?.get('default_factory');
@@ -103,7 +146,14 @@ function settingsClass(name: string): Class {
   const load: Behaviour = ({ self, site }, machine) =>
     construct(machine, self instanceof Class ? self : ((self as Table).type as Class), { args: [], site });
   withMethods(
-    { model_validate: load, model_validate_json: load, parse_obj: load, model_copy: ({ self }) => self },
+    {
+      model_validate: load,
+      model_validate_json: load,
+      parse_obj: load,
+      model_copy: ({ self }) => self,
+      model_dump: dump,
+      dict: dump,
+    },
     type.members,
   );
   return type;
@@ -120,12 +170,16 @@ export function pythonModules(environment: Dictionary): Models {
       sep: '/',
       getcwd: (_, machine) => absolutePath(machine.environment.workingDirectory),
     }),
+    'os.walk': withMachine(walk),
     'os.listdir': withMachine((machine, path) => namesIn(machine, path) ?? UNKNOWN),
     ...within(['os.path', 'posixpath'], OS_PATH),
     'glob.glob': withMachine((machine, pattern) => glob(machine, pattern) ?? UNKNOWN),
     'pathlib.Path': OS_PATH.join as Behaviour,
-    ...{ 'importlib.import_module': importModule, 'globals.__import__': importModule },
+    'importlib.import_module': importModule,
+    'globals.__import__': importModule,
+    ...within('http.HTTPMethod', Object.fromEntries(HTTP_METHODS.map((method) => [method, method]))),
     ...within(['werkzeug.utils', 'werkzeug'], {
+      find_modules: findModules,
       import_string: (call, machine) => onText((text) => importObject(machine, text, call))(call, machine),
     }),
     ...within('pkgutil', { iter_modules: listModules(false), walk_packages: listModules(true) }),
@@ -162,12 +216,11 @@ export function pythonModules(environment: Dictionary): Models {
       BaseModel: model,
       BaseSettings: settings,
     }),
-    ...{ 'dataclasses.field': field, 'abc.ABC': new Class('ABC') },
-    ...{
-      'decouple.config': getenv,
-      'starlette.config.Config': reader,
-      'environs.Env': reader,
-      'environs.env': reader(),
-    },
+    'dataclasses.field': field,
+    'abc.ABC': new Class('ABC'),
+    'decouple.config': getenv,
+    'starlette.config.Config': reader,
+    'environs.Env': reader,
+    'environs.env': reader(),
   };
 }

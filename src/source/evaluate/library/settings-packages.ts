@@ -3,6 +3,7 @@ import { forEachItem, itemsOf, pairsOf } from '../iteration.js';
 import type { Machine, Models } from '../machine.js';
 import { getIndex } from '../members.js';
 import { Closure, External, isOpaque, List, Native, Table, UNKNOWN, type Behaviour, type Value } from '../values.js';
+import { environmentVariable } from './helpers.js';
 
 // The packages that servers read and merge their settings with, as far as a path's default passes through them.
 
@@ -48,12 +49,19 @@ export function readPath(machine: Machine, object: Value, path: Value): Value {
   );
 }
 
-export function settingsPackages(): Models {
+export function settingsPackages(machine: Machine): Models {
   const config = new Table();
+  config.missing = (name) => {
+    if (name === 'default') return config;
+    const isMethod = ['get', 'has', 'util'].includes(name);
+    return isMethod ? machine.external(`config.${name}`) : machine.get(configFile(machine), name);
+  };
   return {
-    ...{ deepmerge: mergeCopy, 'defu.defu': defaults, config },
-    'deepmerge.all': ({ args }, machine) => mergeAll(machine, itemsOf(machine, args[0])),
-    'config.get': ({ args }, machine) =>
+    deepmerge: mergeCopy,
+    'defu.defu': defaults,
+    config,
+    'deepmerge.all': ({ args }) => mergeAll(machine, itemsOf(machine, args[0])),
+    'config.get': ({ args }) =>
       machine.across(readPath(machine, configFile(machine), args[0]), (value) =>
         value instanceof Table ? value : setting(value),
       ),
@@ -70,19 +78,42 @@ export function declaredDefault(machine: Machine, result: External, name: string
       ({ args }) => defaultOf(machine, readPath(machine, result.call?.args[0], args[0]), name) ?? UNKNOWN,
     );
   }
-  if (!VALIDATORS.test(result.name)) return undefined;
-  for (let step: External | undefined = result; step; step = step.from) {
-    for (const schema of step.call?.args ?? []) {
-      const found =
-        schema instanceof Table && !schema.missing ? defaultOf(machine, schema.entries.get(name), name) : undefined;
-      if (found !== undefined) return found;
-    }
+  if (name.startsWith('as') && result.name.startsWith('env-var.')) {
+    const variable = callsOf(result).at(-1)?.call?.args[0];
+    if (typeof variable !== 'string') return undefined;
+    return new Native(() => defaultOf(machine, result, variable) ?? environmentVariable(machine, variable));
+  }
+  return VALIDATORS.test(result.name)
+    ? (machine.environment.settings.get(name) ?? defaultIn(machine, result, name))
+    : undefined;
+}
+
+/** The calls in a chain such as `z.object(...).strict()`, last first. */
+function callsOf(value: Value): External[] {
+  const calls: External[] = [];
+  for (let step = value; step instanceof External; step = step.from) if (step.call) calls.push(step);
+  return calls;
+}
+
+/** A key's default in a JSON schema, or in a schema that a package built from an object. */
+export function defaultIn(machine: Machine, schema: Value, name: string, depth = 0): Value {
+  const forced = machine.byDefault(schema);
+  if (depth > 4 || (forced instanceof Table && forced.missing)) return undefined;
+  const own = forced instanceof Table ? defaultOf(machine, forced.entries.get(name), name) : undefined;
+  if (own !== undefined) return own;
+  const parts =
+    forced instanceof Table
+      ? ['schema', 'properties', 'server'].map((key) => forced.entries.get(key))
+      : callsOf(forced).flatMap(({ call }) => call?.args ?? []);
+  for (const part of parts) {
+    const found = part === undefined ? undefined : defaultIn(machine, part, name, depth + 1);
+    if (found !== undefined) return found;
   }
   return undefined;
 }
 
 const VALIDATORS =
-  /^(zod|joi|@hapi\/joi|yup|envalid|@t3-oss\/env-\w+)\b.*\.(parse|safeParse\(\)\.data|validate\(\)\.value|validateSync|cleanEnv|createEnv)(\(\))?$/;
+  /^env-schema(\.envSchema)?\(\)$|^(zod|joi|@hapi\/joi|yup|envalid|@t3-oss\/env-\w+)\b.*\.(parse|safeParse\(\)\.data|validate\(\)\.value|validateSync|cleanEnv|createEnv)(\(\))?$/;
 
 function defaultOf(machine: Machine, declaration: Value, name: string): Value {
   let value: Value;

@@ -30,11 +30,17 @@ export class JavaScriptResolver {
 
   resolve(importer: string, specifier: string): Resolution {
     if (isBuiltin(specifier)) return { kind: 'external', name: specifier.replace(/^node:/, '') };
+    // Deno names a package's registry and version.
+    const [, published, subpath] = /^(?:npm|jsr):(@?[^@]+)(?:@[^/]*)?(.*)$/.exec(specifier) ?? [];
+    if (published !== undefined) return { kind: 'external', name: published + (subpath ?? '') };
     const folder = folderOf(importer);
     const isRelative = /^\.\.?(\/|$)/.test(specifier);
     const path = isRelative
       ? this.locate(joinPath(folder, specifier), specifier.endsWith('/'))
-      : (this.byAlias(folder, specifier) ?? this.byManifest(folder, specifier) ?? this.inWorkspace(folder, specifier));
+      : (this.byAlias(folder, specifier) ??
+        this.byManifest(folder, specifier) ??
+        this.inWorkspace(folder, specifier) ??
+        this.fromSourceRoot(folder, specifier));
     if (path !== undefined) return { kind: 'file', path };
     return isRelative || /^([#/~$]|@\/)/.test(specifier) ? { kind: 'missing' } : { kind: 'external', name: specifier };
   }
@@ -114,6 +120,23 @@ export class JavaScriptResolver {
       .filter(([alias]) => `${specifier}/`.startsWith(`${alias}/`))
       .map(([alias, target]) => `${String(target)}${specifier.slice(alias.length)}`);
     return this.firstBuilt(folder, [...mapped(imports, specifier), ...prefixed]);
+  }
+
+  /** Babel, a bundler or `NODE_PATH` may make `src` a root. Their settings are code, so the layout has to say it. */
+  private fromSourceRoot(from: string, specifier: string): string | undefined {
+    const folder = [from, ...foldersAbove(from)].find((candidate) => this.manifest(candidate));
+    if (folder === undefined) return undefined;
+    const aliased = /^(?:[@~]|src)\/(.*)/.exec(specifier)?.[1];
+    if (aliased !== undefined)
+      return this.locate(joinPath(folder, `src/${aliased}`)) ?? this.locate(joinPath(folder, aliased));
+    const name = specifier.split('/')[0] as string;
+    const isListed = [folder, ...foldersAbove(folder)]
+      .flatMap((above) => Object.values(this.manifest(above) ?? {}))
+      .some((section) => isRecord(section) && name in section);
+    // A file may be named after the package that it sets up; a folder of ours is imported by its name.
+    const root = joinPath(folder, `src/${name}`);
+    const isOurs = !isListed && root !== undefined && this.tree.hasFolder(root) && !`${from}/`.startsWith(`${root}/`);
+    return isOurs ? this.locate(joinPath(folder, `src/${specifier}`)) : undefined;
   }
 
   private inWorkspace(from: string, specifier: string): string | undefined {

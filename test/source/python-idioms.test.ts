@@ -1,0 +1,169 @@
+import { expect, test } from 'vitest';
+import { python, routesOf, type RouteCase } from '../support/routes.js';
+
+// Less usual ways to build a server in Python.
+
+test.each<RouteCase>([
+  [
+    'FastAPI: a wrapper of the app, mounted in it',
+    {
+      'main.py': python`
+        import socketio
+        from fastapi import FastAPI
+        app = FastAPI()
+        app.mount('/ws', socketio.ASGIApp(server, other_asgi_app=app))
+        app.add_api_route('/a', lambda: 1)`,
+    },
+    ['GET /a'],
+  ],
+  [
+    "FastAPI: a package's router class, filled or not",
+    {
+      'main.py': python`
+        from fastapi import FastAPI
+        from fastapi_extras import CarefulRouter, StatusRouter
+        pets = CarefulRouter(prefix='/p')
+        pets.add_api_route('/a', lambda: 1)
+        app = FastAPI()
+        app.include_router(pets)
+        app.include_router(StatusRouter())`,
+    },
+    ['GET /p/a', '? main.py:7 the router comes from an installed package: fastapi_extras.StatusRouter'],
+  ],
+  [
+    "FastAPI: another router's routes",
+    {
+      'main.py': python`
+        from fastapi import FastAPI, APIRouter
+        r = APIRouter()
+        @r.get('/a')
+        def a(): ...
+        app = FastAPI(routes=r.routes)`,
+    },
+    ['GET /a'],
+  ],
+  [
+    'FastAPI: additions to routes',
+    {
+      'main.py': python`
+        from fastapi import FastAPI, APIRouter
+        from starlette.routing import Route
+        r = APIRouter()
+        @r.get('/a')
+        def a(): ...
+        app = FastAPI(); app.router.routes.extend(r.routes); app.routes.append(Route('/b', a))`,
+    },
+    ['GET /a', 'GET /b'],
+  ],
+  [
+    'Flask: Flask-Sock',
+    {
+      'app.py': python`
+        from flask import Flask
+        from flask_sock import Sock
+        app = Flask(__name__); sock = Sock(app)
+        @sock.route('/w')
+        def w(ws): ...
+        @app.route('/a')
+        def a(): ...`,
+    },
+    ['GET /a', 'WS /w'],
+  ],
+  [
+    'Flask: flask-openapi3',
+    {
+      'app.py': python`
+        from flask_openapi3 import OpenAPI, APIBlueprint
+        app = OpenAPI(__name__); b = APIBlueprint('b', __name__, url_prefix='/api')
+        @b.get('/a')
+        def a(): ...
+        app.register_api(b)`,
+    },
+    ['GET /api/a'],
+  ],
+  [
+    'a package that makes routes and has no model is reported',
+    {
+      'app.py': python`
+        from flask import Flask
+        from flask_classful import FlaskView
+        class QuotesView(FlaskView):
+            def index(self): ...
+            def get(self, id): ...
+        app = Flask(__name__)
+        QuotesView.register(app)`,
+    },
+    ['? app.py:7 the routes that flask_classful.FlaskView.register makes are not known'],
+  ],
+  [
+    "a package's optional import of its own module",
+    {
+      'web/__init__.py': python`
+        from flask import Flask
+        try:
+            from . import drive
+        except ImportError:
+            drive = None
+        app = Flask(__name__)
+        if drive:
+            app.add_url_rule(drive.PATH, 'a', lambda: 1)`,
+      'web/drive.py': "PATH = '/a'",
+    },
+    ['GET /a conditional'],
+  ],
+  [
+    'os.walk',
+    {
+      'main.py': python`
+        import os, importlib
+        from fastapi import FastAPI
+        app = FastAPI()
+        for root, _, files in os.walk('routers'):
+            for f in files:
+                if f.endswith('.py') and not f.startswith('_'):
+                    app.include_router(importlib.import_module(os.path.join(root, f)[:-3].replace(os.sep, '.')).router)`,
+      'routers/a.py': python`
+        from fastapi import APIRouter
+        router = APIRouter()
+        @router.get('/a')
+        def a(): ...`,
+    },
+    ['GET /a'],
+  ],
+  [
+    "Werkzeug's find_modules",
+    {
+      'app.py': python`
+        from flask import Flask
+        from werkzeug.utils import find_modules, import_string
+        app = Flask(__name__)
+        for n in find_modules('views'):
+            m = import_string(n)
+            if hasattr(m, 'bp'): app.register_blueprint(m.bp)`,
+      'views/__init__.py': '',
+      'views/a.py': python`
+        from flask import Blueprint
+        bp = Blueprint('a', __name__)
+        @bp.route('/a')
+        def a(): ...`,
+    },
+    ['GET /a'],
+  ],
+  [
+    'modules that __all__ lists',
+    {
+      'run.py': python`
+        from flask import Flask
+        app = Flask(__name__)
+        from views import *`,
+      'views/__init__.py': "__all__ = ['a']",
+      'views/a.py': python`
+        from run import app
+        @app.route('/a')
+        def a(): ...`,
+    },
+    ['GET /a'],
+  ],
+])('%s', async (_, files, expected) => {
+  expect(await routesOf(files)).toEqual(expected);
+});
