@@ -69,11 +69,12 @@ export function testCheck(subject: unknown, check: Check): Failure | undefined {
 export function testValue(actual: unknown, { field, operator, value }: Check): Failure | undefined {
   if (holds(actual, operator, value)) return undefined;
   const shown = actual === undefined ? 'nothing' : JSON.stringify(actual);
+  const remark = actual === null && value === 'null' ? ', which only `missing` matches' : '';
   const length = operator.startsWith('len-') ? lengthOf(actual) : NaN;
   return {
     check: field,
     expected: value === undefined ? operator : `${operator} ${value === '' ? '""' : value}`,
-    actual: Number.isNaN(length) ? shown : `length ${length}: ${shown}`,
+    actual: Number.isNaN(length) ? shown + remark : `length ${length}: ${shown}`,
   };
 }
 

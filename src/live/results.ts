@@ -174,7 +174,7 @@ function parseVersioned(name: string, text: string): Record<string, unknown> {
   try {
     value = JSON.parse(text);
   } catch (error) {
-    throw new UsageError(`${name} is not JSON: ${messageOf(error)}`, 'delete it and replay again');
+    throw new UsageError(`${name} is not JSON: ${messageOf(error)}`, cureFor(name));
   }
   if (!isRecord(value) || typeof value.version !== 'number') throw notResults(name);
   if (value.version > RESULTS_VERSION) {
@@ -215,7 +215,10 @@ function isResultList(value: unknown): value is RecipeResult[] {
 }
 
 function notResults(name: string): UsageError {
+  return new UsageError(`${name} does not hold replay results`, cureFor(name));
+}
+
+function cureFor(name: string): string {
   const stored = name.startsWith(`${RESULTS_FOLDER}/`);
-  const help = stored ? 'delete it and replay again' : 'write it again with `featuremap run --format json`';
-  return new UsageError(`${name} does not hold replay results`, help);
+  return stored ? 'delete it and replay again' : 'pass a file that `featuremap run --format json` wrote';
 }

@@ -52,7 +52,7 @@ function matching(
 ): Filter {
   const matches = pattern === '' ? (): boolean => false : picomatch(pattern, { nocase: true, nonegate: true });
   const known = unique(families.flatMap((family) => family.recipes.flatMap((recipe) => names(family, recipe))));
-  const matched = new Set(known.filter((name) => matches(name)));
+  const matched = new Set(known.filter((name) => name === pattern || matches(name)));
   if (matched.size > 0) return (family, recipe) => names(family, recipe).some((name) => matched.has(name));
   const meant = nearest(pattern, known);
   throw new UsageError(

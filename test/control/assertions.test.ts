@@ -78,6 +78,11 @@ test.each([
   expect(await verbsIn(scratchFolder())(words)).toMatchObject({ exitCode: 2, json: { ok: false, error: { message } } });
 });
 
+test('`eq null` fails with the operator to use', async () => {
+  const { stderr } = await verbsIn(PROJECT_ROOT)('assert --json {"a":null} --check a eq null');
+  expect(stderr).toBe('failed a: expected eq null, got null, which only `missing` matches\n');
+});
+
 describe('each verb', () => {
   const manual = readFileSync(join(PROJECT_ROOT, 'docs/verbs.md'), 'utf8');
   const map = everythingIn(join(PROJECT_ROOT, 'feature-map'));

@@ -13,7 +13,12 @@ function helpOf(command: Command) {
 }
 
 test("every command's --help has an example of that command", () => {
-  const lacking = below(createProgram()).filter((one) => !helpOf(one).split(/^Examples?:$/m)[1]?.includes(nameOf(one)));
+  const lacking = below(createProgram()).filter(
+    (one) =>
+      !helpOf(one)
+        .split(/^Examples?:$/m)[1]
+        ?.includes(nameOf(one)),
+  );
   expect(lacking.map(nameOf)).toEqual([]);
 });
 

@@ -58,9 +58,10 @@ describe('selection', () => {
 
 test('--dry-run lists the recipes and runs nothing', async () => {
   const repo = project({ ...MAP, 'featuremap.yaml': config('touch started') });
-  expect(await repo.cli(['run', 'F01.read', '--dry-run'])).toEqual({
+  expect(await repo.cli(['run', '-C', 'feature-map', 'F01.read', './F02-family.md', '--dry-run'])).toEqual({
     status: 0,
-    stdout: 'run     F01.add Try (needed by another)\nrun     F01.read Try\nWould replay 2 recipes in 1 family.\n',
+    stdout:
+      'run     F01.add Try (needed by another)\nrun     F01.read Try\nrun     F02.read Try\nWould replay 3 recipes in 2 families.\n',
     stderr: '',
   });
   expect(repo.git('status', '--porcelain', '--ignored')).toBe('');
@@ -83,6 +84,7 @@ test('wrong use is exit 2 with the cause', async () => {
   }
   const refused = (message: string) => ({ status: 2, stdout: '', stderr: expect.stringContaining(message) });
   expect(await repo.cli(['run', '--shard', '3/2'])).toEqual(refused('Expected I/N'));
+  expect(await repo.cli(['run', '--junit', 'feature-map'])).toEqual(refused('--junit cannot write feature-map'));
   expect(await repo.cli(['run', '--base', 'main'])).toEqual(refused('--base only chooses what --affected replays'));
 });
 

@@ -1,5 +1,6 @@
+import { accessSync, constants as fileModes, existsSync, realpathSync, statSync } from 'node:fs';
 import { constants } from 'node:os';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { identify } from '../../live/identity.js';
 import type { Plan, Selection } from '../../live/plan.js';
 import { planReplay, replay, type ReplayOptions } from '../../live/replay.js';
@@ -8,7 +9,7 @@ import { renderJunit } from '../../report/junit.js';
 import { progressOn } from '../../report/run-progress.js';
 import { labelOf, leftOutLines } from '../../report/run.js';
 import { UsageError } from '../../support/errors.js';
-import { writeAtomically } from '../../support/files.js';
+import { pathWithin, writeAtomically } from '../../support/files.js';
 import { count } from '../../support/text.js';
 import type { StaticOptions } from '../define.js';
 import { open } from '../open.js';
@@ -37,7 +38,7 @@ export async function run(selectors: string[], options: RunOptions): Promise<voi
   const workspace = await open({ ...options, staged: false });
   const settings: ReplayOptions = {
     ...options,
-    selectors,
+    selectors: selectors.map((selector) => fromRoot(workspace.root, options.C ?? '.', selector)),
     tags: options.tag,
     variables: options.var,
     rotation: options.rotation ? new Date() : undefined,
@@ -45,14 +46,14 @@ export async function run(selectors: string[], options: RunOptions): Promise<voi
   };
   if (options.dryRun) return printPlan(await planReplay(workspace, settings), options.format);
 
+  const junit = options.junit === undefined ? undefined : junitFile(options.C ?? '.', options.junit);
   const onEvent = progressOn(process.stderr, { transcripts: options.debug });
   await withoutWorkflowCommands(options.format, () =>
     untilStopped(async (signal) => {
       const result = await replay(workspace, { ...settings, signal, onEvent });
-      if (options.junit !== undefined)
-        writeAtomically(resolve(options.C ?? '.', options.junit), `${renderJunit(result)}\n`);
       if (options.format === 'text' && result.results.length > 0) process.stderr.write('\n');
       printRun(result, options.format);
+      if (junit !== undefined) writeAtomically(junit, `${renderJunit(result)}\n`);
     }),
   );
 }
@@ -69,6 +70,26 @@ function refuseIdleFlags(options: RunOptions): void {
     );
   }
   if (options.dryRun && options.format === 'junit') throw new UsageError('--dry-run prints text or json');
+}
+
+/** A path that cannot be written should stop the run before it starts. */
+function junitFile(cwd: string, given: string): string {
+  const path = resolve(cwd, given);
+  try {
+    let existing = path;
+    while (!existsSync(existing)) existing = dirname(existing);
+    accessSync(existing, fileModes.W_OK);
+    if (statSync(existing).isDirectory() !== (existing === path)) return path;
+  } catch {
+    // Reported below.
+  }
+  throw new UsageError(`--junit cannot write ${given}`, 'name a file in a folder that you may write to');
+}
+
+/** A selector that names a file from the working folder, as a shell completes it, stands for that family. */
+function fromRoot(root: string, cwd: string, selector: string): string {
+  const path = resolve(cwd, selector);
+  return (selector.endsWith('.md') && existsSync(path) && pathWithin(root, realpathSync(path))) || selector;
 }
 
 async function affectedFamilies(options: RunOptions): Promise<Selection['only']> {
