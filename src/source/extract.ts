@@ -2,7 +2,6 @@ import type { Workspace } from '../project/workspace.js';
 import { foldersAbove, inFolder } from '../repo/paths.js';
 import { readSource, type Tree } from '../repo/tree.js';
 import type { RouteTable, Unresolved } from '../routes/table.js';
-import type { Cache } from '../repo/cache.js';
 import { compareText, getOrCreate, uniqueBy } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
 import { javascript } from './evaluate/library/javascript.js';
@@ -28,7 +27,6 @@ export interface Extraction extends RouteTable {
 
 interface ExtractionInput {
   tree: Tree;
-  cache: Cache;
   modules: Modules;
   entry: string;
   settings: Environment['settings'];
@@ -43,14 +41,14 @@ const REGISTRATION: Record<Language, RegExp> = {
 
 /** Runs the server's start-up in the abstract, and lists the routes that its app ends up with. */
 export function extractFrom(workspace: Workspace, entry: string): Promise<Extraction> {
-  const { tree, cache, config } = workspace;
+  const { tree, config } = workspace;
   const settings = new Map(Object.entries(config.settings ?? {}));
   return withModules(workspace, (modules) => {
-    const plain = extract({ tree, cache, modules, entry, settings });
+    const plain = extract({ tree, modules, entry, settings });
     // A variable that the source gives no default may have one in the example environment.
     const examples = plain.unresolved.some(isUnknownPath) ? examplePaths(tree, entry) : [];
     if (examples.every(([name]) => settings.has(name))) return plain;
-    const filled = extract({ tree, cache, modules, entry, settings: new Map([...examples, ...settings]) });
+    const filled = extract({ tree, modules, entry, settings: new Map([...examples, ...settings]) });
     return filled.routes.length > plain.routes.length && filled.unresolved.length < plain.unresolved.length
       ? filled
       : plain;
@@ -100,7 +98,7 @@ function extract(input: ExtractionInput): Extraction {
 }
 
 function surroundings(
-  { tree, cache, modules, entry, settings }: ExtractionInput,
+  { tree, modules, entry, settings }: ExtractionInput,
   language: Language,
   patterns: RegExp[],
 ): Omit<Environment, keyof Watchers> {

@@ -66,23 +66,26 @@ function callForeign(machine: Machine, callee: Unknown | External, call: Invocat
   const wrapped = callee instanceof External ? callee.call?.args.filter(isFunction) : undefined;
   if (wrapped?.length === 1) return invoke(machine, wrapped[0], call);
 
-  machine.environment.onForeignCall(callee, name, call);
+  const known = machine.environment.onForeignCall(callee, name, call);
+  if (known !== undefined) return known;
   const { guard } = machine.branches;
-  const isOptions = (value: Value): value is Table =>
-    value instanceof Table && value.constructor === Table && !value.type;
-  for (const callback of argumentsOf(call).flatMap((value) =>
-    isOptions(value) ? [...value.entries.values()] : [value],
-  )) {
-    if (!isFunction(callback)) continue;
+  for (const callback of argumentsOf(call).flatMap(partsOf).filter(isFunction)) {
     const target = callback instanceof Bound ? callback.target : callback;
     machine.postpone({
       callback: target instanceof Closure ? target : undefined,
+      self: callback instanceof Bound ? callback.self : undefined,
       run: () =>
         machine.branches.under(guard, () => invoke(machine, callback, { args: [], open: true, site: call.site })),
     });
   }
   if (callee instanceof Unknown) return callee.lost ? callee : UNKNOWN;
   return new External(`${callee.name}()`, callee, call);
+}
+
+/** An argument's items, where it is a list or a plain object of options. */
+function partsOf(value: Value): Value[] {
+  if (value instanceof List) return value.items;
+  return value instanceof Table && value.constructor === Table && !value.type ? [...value.entries.values()] : [value];
 }
 
 /** Whether a value is a router, or has one within `depth` steps. */

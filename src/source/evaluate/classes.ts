@@ -24,8 +24,10 @@ export function defineClass(machine: Machine, node: ClassExpression, outer: Scop
   const scope = outer.child();
   type.source = { node, scope };
   type.bases = node.bases.map((base) => evaluate(machine, base, outer));
-  if (machine.python) runPythonBody(machine, type, node, scope);
-  else {
+  if (machine.python) {
+    runPythonBody(machine, type, node, scope);
+    announceSubclass(machine, type, node, outer);
+  } else {
     if (node.name) scope.entries.set(node.name, type);
     type.entries.set('prototype', type.members);
     type.members.entries.set('constructor', type);
@@ -52,6 +54,20 @@ function runPythonBody(machine: Machine, type: Class, node: ClassExpression, sco
     }
   }
   for (const [name, value] of scope.entries) type.entries.set(name, whenPresent(value));
+}
+
+/** Bases that are loaded learn of a new subclass, which is how registries of views fill. */
+function announceSubclass(machine: Machine, type: Class, node: ClassExpression, scope: Scope): void {
+  for (const base of type.bases.map((value) => machine.peek(value))) {
+    if (!(base instanceof Class)) continue;
+    base.subclasses.push(type);
+    const hook = base.entries.get('__init_subclass__');
+    if (!(hook instanceof Closure)) continue;
+    const keywords = new Map(
+      (node.keywords ?? []).map(({ name = '', value }) => [name, evaluate(machine, value, scope)]),
+    );
+    invoke(machine, hook, { self: type, args: [], keywords, site: machine.place, discarded: true });
+  }
 }
 
 /** `@size.setter` must not displace the getter `size`. */
@@ -188,8 +204,10 @@ export function fieldsOf(machine: Machine, type: Class): string[] {
 }
 
 /** What dataclasses, named tuples and models do when they have no `__init__`: arguments become fields. */
-export function fillFields(machine: Machine, self: Table, { args, keywords }: Invocation): void {
+export function fillFields(machine: Machine, self: Table, { args, keywords, site }: Invocation): void {
   const fields = fieldsOf(machine, self.type as Class);
   for (const [index, value] of args.slice(0, fields.length).entries()) self.entries.set(fields[index], value);
   for (const [name, value] of keywords ?? []) self.entries.set(name, value);
+  const finish = findInherited(machine, lineage(machine, self.type as Class), '__post_init__', false);
+  if (finish instanceof Closure) invoke(machine, finish, { self, args: [], site, isNew: false });
 }

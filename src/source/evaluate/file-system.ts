@@ -3,6 +3,7 @@ import picomatch from 'picomatch';
 import { foldersAbove, joinPath } from '../../repo/paths.js';
 import { unique } from '../../support/collections.js';
 import type { Machine } from './machine.js';
+import { Table, type Value } from './values.js';
 
 // The program sees the repository at a made-up place, so that nothing depends on where it is checked out.
 const ROOT = '/@repository';
@@ -21,6 +22,12 @@ export function repositoryPath(path: string): string | undefined {
 export function fromWorkingDirectory(machine: Machine, ...parts: string[]): string {
   const [first = '', ...rest] = parts;
   return posix.resolve(absolutePath(machine.environment.workingDirectory), first.replace(/^file:\/\//, ''), ...rest);
+}
+
+/** A URL object as its text. Anything else stays as it is. */
+export function spellUrl(machine: Machine, value: Value): Value {
+  const forced = machine.force(value);
+  return forced instanceof Table && forced.entries.has('href') ? forced.entries.get('href') : forced;
 }
 
 export function treePath(machine: Machine, path: string): string | undefined {

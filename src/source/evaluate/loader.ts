@@ -1,7 +1,7 @@
 import { getOrCreate } from '../../support/collections.js';
 import type { Resolution } from '../modules.js';
 import { choose, optionsOf, whenPresent } from './choices.js';
-import { absolutePath, repositoryPath } from './file-system.js';
+import { absolutePath, repositoryPath, spellUrl } from './file-system.js';
 import type { Machine } from './machine.js';
 import { Module } from './scope.js';
 import { runBlock } from './statements.js';
@@ -51,7 +51,7 @@ export class Loader {
 
   /** `import(x)`, `require(x)` and `import_module(x)`. */
   importDynamically(importer: Module, specifier: Value): Value {
-    return this.machine.across(specifier, (name) => {
+    return this.machine.across(spellUrl(this.machine, specifier), (name) => {
       if (typeof name !== 'string') return new Unknown(unknownFrom(name).cause ?? 'an import by a computed name', true);
       const module = this.open(importer, name);
       if (module instanceof Module && module.file) this.loadedByName.add(module.file);
@@ -209,6 +209,7 @@ export class Loader {
       dirname: folder,
       filename: file,
       env: this.machine.external('environment'),
+      glob: this.machine.external('import.meta.glob'),
     });
     meta.open = module.commonJs.open = true;
     return {

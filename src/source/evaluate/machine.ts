@@ -60,8 +60,8 @@ export interface Environment {
   runsEagerly(file: string): boolean;
   /** How much has been done to routers so far. */
   progress(): number;
-  /** Told of each call into code that we cannot see. */
-  onForeignCall(callee: Value, name: string | undefined, call: Invocation): void;
+  /** Told of each call into code that we cannot see. It may know the call's result. */
+  onForeignCall(callee: Value, name: string | undefined, call: Invocation): Value;
   /** Told when an object is bound to a variable. */
   onNamed(value: Table, name: string): void;
   /** Runs the last round that we follow of a loop which may well go on. */
@@ -72,6 +72,7 @@ export interface Task {
   run: () => void;
   callback?: Closure;
   args?: Value[];
+  self?: Value;
 }
 
 export interface Frame {

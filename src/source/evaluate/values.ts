@@ -174,6 +174,7 @@ export class Class extends Table {
   /** What instances inherit. */
   readonly members = new Table();
   bases: Value[] = [];
+  readonly subclasses: Class[] = [];
   source?: { node: ClassExpression; scope: Scope };
   /** The constructor of a modelled class. */
   initialise?: (self: Table, call: Invocation, machine: Machine) => void;

@@ -15,7 +15,7 @@ import {
   type Invocation,
   type Value,
 } from '../evaluate/values.js';
-import type { Framework } from './framework.js';
+import { callsDefaultOf, type Framework } from './framework.js';
 import { SEGMENTS } from './paths.js';
 import type { Router } from './router.js';
 import { chained, fluent, perVerb, routerOf, VERBS, type Method, type Routing } from './routing.js';
@@ -84,7 +84,7 @@ export const express: Framework = {
   name: 'express',
   language: 'javascript',
   mention: /['"](express(-\w+-router|-ws)?|router|ultimate-express)['"]/,
-  creation: /\bexpress\(\)|\(['"]express['"]\)\(\)/i,
+  creation: callsDefaultOf('express', /\bexpress\(\)|\(['"]express['"]\)\(\)/i),
   model(routing, machine) {
     const verbs = [...VERBS, 'all', 'del', 'trace', 'ws'];
     const register = (router: Router, call: Invocation, verb: string, path: Value): void =>

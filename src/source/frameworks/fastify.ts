@@ -14,7 +14,7 @@ import {
   type Value,
 } from '../evaluate/values.js';
 import { autoload } from './fastify-autoload.js';
-import type { Framework } from './framework.js';
+import { callsDefaultOf, type Framework } from './framework.js';
 import { locate, unwrap } from './handlers.js';
 import { CONCATENATED } from './paths.js';
 import type { Router } from './router.js';
@@ -34,7 +34,10 @@ export const fastify: Framework = {
   name: 'fastify',
   language: 'javascript',
   mention: /['"](fastify|fastify-plugin|@fastify\/autoload)['"]/,
-  creation: /\bfastify\s*(<[^(]*>)?\(|\(['"]fastify['"]\)\(|['"](@fastify\/|fastify-)autoload['"]/i,
+  creation: callsDefaultOf(
+    'fastify',
+    /\bfastify\s*(<[^(]*>)?\(|\(['"]fastify['"]\)\(|['"](@fastify\/|fastify-)autoload['"]/i,
+  ),
   model(routing, machine) {
     const add = (
       router: Router,
@@ -180,7 +183,11 @@ export const fastify: Framework = {
       // fastify-cli makes the app, and registers the entry's default export.
       adopt(entry) {
         const plugin = machine.byDefault(machine.get(entry, 'default'));
-        if (!(plugin instanceof Closure) || plugin.node.parameters.length === 0 || !routing.dependsOn('fastify'))
+        if (
+          !(plugin instanceof Closure) ||
+          plugin.node.parameters.length === 0 ||
+          !['fastify', 'fastify-cli'].some((name) => routing.dependsOn(name))
+        )
           return;
         const call = { args: [], site: { file: entry.file, line: plugin.node.line, endLine: plugin.node.line } };
         register(construct(machine, app, call), call, plugin, undefined);

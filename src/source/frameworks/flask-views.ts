@@ -1,5 +1,5 @@
 import type { Machine } from '../evaluate/machine.js';
-import { Class, isFunction, isNullish, List, type Invocation, type Value } from '../evaluate/values.js';
+import { Class, Closure, isFunction, isNullish, List, type Invocation, type Value } from '../evaluate/values.js';
 import { withoutTrailingSlash } from './paths.js';
 import type { PathStyle, Router } from './router.js';
 import { VERBS, type Routing } from './routing.js';
@@ -25,14 +25,12 @@ export function addView(
 ): void {
   const type = machine.byDefault(view);
   const given = machine.byDefault(call.keywords?.get('methods'));
-  const own = type instanceof Class ? machine.byDefault(machine.get(type, 'methods')) : undefined;
+  const own =
+    type instanceof Class || type instanceof Closure ? machine.byDefault(machine.get(type, 'methods')) : undefined;
   const defined =
     type instanceof Class ? VERBS.filter((verb) => isFunction(machine.byDefault(machine.get(type, verb)))) : [];
-  const methods = !isNullish(given)
-    ? given
-    : own instanceof List
-      ? own
-      : new List(defined.length > 0 ? defined : ['get']);
+  const implied = own instanceof List ? own : new List(defined.length > 0 ? defined : ['get']);
+  const methods = isNullish(given) ? implied : given;
   const isSocket = routing.flag(call.keywords?.get('websocket'));
   routing.eachText(isSocket ? 'ws' : methods, (method) => {
     const verb = typeof method === 'string' ? method.toLowerCase() : '';

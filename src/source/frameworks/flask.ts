@@ -1,5 +1,6 @@
 import { invokeMethod } from '../evaluate/calls.js';
 import { construct } from '../evaluate/classes.js';
+import { forEachItem, itemsOf, pairsOf } from '../evaluate/iteration.js';
 import { argument, within } from '../evaluate/library/helpers.js';
 import { Class, Deferred, List, Native, UNKNOWN, withMethods, type Behaviour, type Value } from '../evaluate/values.js';
 import { flaskApis } from './flask-apis.js';
@@ -65,7 +66,7 @@ export const flask: Framework = {
       isApp: true,
       create(router, call) {
         current = call.self;
-        call.self.entries.set('config', configuration(machine, call.site.file));
+        call.self.entries.set('config', configuration(machine, call.site.file)).set('wsgi_app', call.self);
         const path = machine.byDefault(argument(call, 1, 'static_url_path')) ?? '/static';
         if (argument(call, 2, 'static_folder') !== null && typeof path === 'string') routing.opaque(router, call, path);
       },
@@ -80,8 +81,21 @@ export const flask: Framework = {
       attach(call, machine);
       return withMethods({ init_app: attach, route: (use) => invokeMethod(machine, sockets, 'websocket', use) });
     };
+    /** Werkzeug's way to mount one app in another. */
+    const dispatcher: Behaviour = (call) => {
+      const main = machine.byDefault(argument(call, 0, 'app'));
+      const parent = routerOf(main);
+      if (!parent) return UNKNOWN;
+      forEachItem(machine, pairsOf(machine, argument(call, 1, 'mounts')), (pair) => {
+        const [prefix, mounted] = itemsOf(machine, pair).items;
+        const child = routerOf(machine.byDefault(mounted));
+        return void (child ? routing.mount(parent, call, prefix, child) : routing.opaque(parent, call, prefix));
+      });
+      return main;
+    };
     return {
       exports: {
+        ...within(['werkzeug.middleware.dispatcher', 'werkzeug.wsgi'], { DispatcherMiddleware: dispatcher }),
         ...within(['flask', 'flask.app'], { Flask: app }),
         ...within(['flask', 'flask.blueprints', 'quart', 'flask_smorest'], { Blueprint: blueprint }),
         ...within(['flask.views', 'quart.views'], { View: view, MethodView: view }),

@@ -40,13 +40,11 @@ export function flatten(app: Router): Flattened {
   let budget = MAX_STEPS;
 
   const walk = (router: Router, outer: Trail): void => {
-    const own = descend(
-      router,
-      { ...outer, routers: [...outer.routers, router] },
-      router.prefix,
-      router.site,
-      router.prefix !== '',
-    );
+    const entered = { ...outer, routers: [...outer.routers, router] };
+    for (const prefix of router.prefixes)
+      walkSteps(router, prefix === '' ? entered : descend(router, entered, prefix, router.site));
+  };
+  const walkSteps = (router: Router, own: Trail): void => {
     const middleware = router.steps.filter((step) => step.kind === 'middleware');
     for (const step of router.steps) {
       if (--budget === 0)
@@ -83,9 +81,8 @@ export function flatten(app: Router): Flattened {
   return { routes, unresolved, opaqueMounts: unique(opaqueMounts).sort() };
 }
 
-function descend(router: Router, trail: Trail, prefix: Path, site: CodeRange, isShown = true): Trail {
+function descend(router: Router, trail: Trail, prefix: Path, site: CodeRange): Trail {
   if (typeof prefix !== 'string') return { ...trail, unknown: trail.unknown ?? { site, cause: prefix } };
-  if (!isShown) return trail;
   const joined = router.style.join(trail.prefix, prefix);
   return {
     ...trail,

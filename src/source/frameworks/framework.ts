@@ -16,6 +16,12 @@ export interface Model {
   finish?(): void;
 }
 
+/** Matches a file that calls a package's default export, under whatever name, or that matches `usual`. */
+export function callsDefaultOf(name: string, usual: RegExp): RegExp {
+  const imported = `\\b(?:import|const|let|var) (?:\\* as )?(\\w+)(?:, \\{[^}]*\\})? (?:from |= require\\()['"]${name}['"]`;
+  return new RegExp(`${imported}[^]{0,20000}?\\b\\1(?:<[^(]{0,200}>)?\\(|${usual.source}`, usual.flags);
+}
+
 export interface Framework {
   name: string;
   language: Language;

@@ -2,27 +2,26 @@ import { invokeMethod } from '../evaluate/calls.js';
 import { construct } from '../evaluate/classes.js';
 import { Table, type Behaviour, type Invocation, type Value } from '../evaluate/values.js';
 import { use } from './express.js';
-import type { Framework } from './framework.js';
-import { CONCATENATED, withoutTrailingSlash } from './paths.js';
-import type { Router } from './router.js';
+import { callsDefaultOf, type Framework } from './framework.js';
+import { CONCATENATED, MAX_VARIANTS, withoutTrailingSlash } from './paths.js';
+import type { Path, Router } from './router.js';
 import { chained, fluent, perVerb, routerOf, VERBS, type Method } from './routing.js';
 
 export const koa: Framework = {
   name: 'koa',
   language: 'javascript',
   mention: /['"](koa|koa-([\w-]+-)?router?|@koa\/router|koa-mount|koa-compose)['"]/,
-  creation: /\bnew Koa\b/i,
+  creation: callsDefaultOf('koa', /\bnew Koa\b/i),
   model(routing, machine) {
     // A second prefix goes in front of the first.
     const addPrefix = (router: Router, prefix: Value): void =>
       routing.eachText(routing.optional(prefix), (text) => {
-        const { prefix: old } = router;
-        router.prefix =
-          typeof text !== 'string'
-            ? text
-            : typeof old === 'string'
-              ? withoutTrailingSlash(router.style.parse(text)[0] ?? '') + old
-              : old;
+        const heads = typeof text === 'string' ? router.style.parse(text).map(withoutTrailingSlash) : [text];
+        const join = (head: Path, old: Path): Path => {
+          if (typeof head !== 'string') return head;
+          return typeof old === 'string' ? head + old : old;
+        };
+        router.prefixes = heads.flatMap((head) => router.prefixes.map((old) => join(head, old))).slice(0, MAX_VARIANTS);
       });
 
     /** `get(name?, path, ...handlers)` */
@@ -86,6 +85,7 @@ export const koa: Framework = {
         'koa-router': router,
         '@koa/router': router,
         '@koa/router.Router': router,
+        'koa-websocket': ({ args }) => args[0],
         'koa-compose': ({ args }) => args[0],
         'koa-mount': (call) => {
           const holder = new Table();

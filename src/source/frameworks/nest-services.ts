@@ -1,4 +1,5 @@
 import { mapOptions } from '../evaluate/choices.js';
+import { itemsOf } from '../evaluate/iteration.js';
 import { inject } from '../evaluate/library/containers.js';
 import { environmentVariable } from '../evaluate/library/helpers.js';
 import { defaultIn, readPath } from '../evaluate/library/settings-packages.js';
@@ -8,6 +9,7 @@ import {
   Closure,
   External,
   isOpaque,
+  List,
   Native,
   Table,
   UNKNOWN,
@@ -22,6 +24,8 @@ export interface Services {
   exports: Models;
   /** What `app.get(token)` gives. */
   provide(token: Value, call: Invocation): Value;
+  /** Takes note of a module's `providers`. */
+  addProviders(providers: Value): void;
 }
 
 /** Nest's injection and `@nestjs/config`, as far as a prefix can come through them. */
@@ -62,8 +66,31 @@ export function nestServices(routing: Routing, machine: Machine): Services {
   const service = new Class('ConfigService');
   withMethods({ get, getOrThrow: get }, service.members);
 
+  const unread: Value[] = [];
+  const custom = new Map<Value, Table>();
+  /** Those written as objects. The classes among the providers are not loaded for this. */
+  const customProviders = (): Map<Value, Table> => {
+    for (const item of unread.splice(0).flatMap((list) => (list instanceof List ? list.items : []))) {
+      const provider = machine.peek(item);
+      if (provider instanceof Table && provider.entries.has('provide'))
+        custom.set(machine.byDefault(provider.entries.get('provide')), provider);
+    }
+    return custom;
+  };
+
+  const provideCustom = ({ entries }: Table, call: Invocation): Value => {
+    const later = (token: Value): Value => machine.defer(() => provide(token, call));
+    if (entries.has('useValue')) return entries.get('useValue');
+    if (entries.has('useFactory'))
+      return machine.call(entries.get('useFactory'), itemsOf(machine, entries.get('inject')).items.map(later), call);
+    const type = machine.byDefault(entries.get('useClass') ?? entries.get('useExisting'));
+    return type instanceof Class ? inject(machine, type, call, later) : UNKNOWN;
+  };
+
   const provide = (token: Value, call: Invocation): Value =>
     machine.across(token, (type) => {
+      const custom = customProviders().get(type);
+      if (custom) return provideCustom(custom, call);
       if (type instanceof Native) return machine.call(type, [], call);
       if (!(type instanceof Class)) return isOpaque(type) ? type : UNKNOWN;
       return inject(machine, type, call, (dependency) => provide(dependency, call));
@@ -76,6 +103,7 @@ export function nestServices(routing: Routing, machine: Machine): Services {
   };
   return {
     provide,
+    addProviders: (providers) => void unread.push(providers),
     exports: {
       '@nestjs/config.ConfigService': service,
       '@nestjs/config.ConfigModule.forRoot': load,

@@ -88,7 +88,7 @@ export const nestjs: Framework = {
             'useBodyParser',
           ],
         ),
-        ...perVerb(() => (_, call) => services.provide(call.args[0], call), ['get', 'resolve']),
+        ...perVerb(() => (_, call) => machine.defer(() => services.provide(call.args[0], call)), ['get', 'resolve']),
         getHttpAdapter: platformOf,
         use: fluent((router, call) => use(routing, machine, router, call)),
         useStaticAssets: fluent((router, call) =>
@@ -140,7 +140,9 @@ export const nestjs: Framework = {
           const platform = adapter instanceof External ? machine.byDefault(adapter.call?.args[0]) : undefined;
           if (routerOf(platform)) platforms.set(app.router, adopt(app.router, call, platform));
           // Loading the modules now lets them register their settings before the program asks for one.
-          eachModule(routing, machine, notes, app, () => undefined);
+          eachModule(routing, machine, notes, app, (_, metadata) =>
+            services.addProviders(machine.get(metadata, 'providers')),
+          );
           return self;
         },
         '@nestjs/core.RouterModule.register': ({ args }) => void registerPaths(args[0], ''),

@@ -34,6 +34,14 @@ export const nextjs: Framework = {
         .flatMap((folder) => ['ts', 'mjs', 'js'].map((type) => inFolder(folder, `${name}.${type}`)))
         .find((file) => tree.has(file));
 
+    /** The entry may also be the `api` folder, or the project's. */
+    const routesFolder = (entry: string): string => {
+      if (nameOf(entry) === 'api' && ['app', 'pages'].includes(nameOf(folderOf(entry)))) return folderOf(entry);
+      const inner = ['app', 'pages', 'src/app', 'src/pages'].map((name) => inFolder(entry, name));
+      const isProject = tree.has(inFolder(entry, 'package.json')) || !['app', 'pages'].includes(nameOf(entry));
+      return (isProject ? inner.find((folder) => tree.hasFolder(folder)) : undefined) ?? entry;
+    };
+
     /** Plugins wrap the config, as in `withIntl(config)`, and keep its `basePath`. */
     const basePathIn = (value: Value, depth = 0): Value =>
       machine.across(value, (config) => {
@@ -46,17 +54,18 @@ export const nextjs: Framework = {
     return {
       exports: {},
       serveFolder(entry) {
-        const folder = nameOf(entry) === 'api' ? folderOf(entry) : entry;
-        const [base, app, pages] = [
-          folderOf(folder),
-          nameOf(folder) === 'pages' ? inFolder(folderOf(folder), 'app') : folder,
-          inFolder(folderOf(folder), 'pages'),
-        ];
+        const folder = routesFolder(entry);
+        const base = folderOf(folder);
+        const app = nameOf(folder) === 'pages' ? inFolder(base, 'app') : folder;
+        const pages = inFolder(base, 'pages');
         const config = findScript([base, folderOf(base)], 'next.config');
         const site = { file: config ?? entry, line: 1, endLine: 1 };
-        const [root, router] = [true, false].map((isApp) => routing.create('nextjs', FOLDERS, site, isApp));
-        if (!root || !router) return;
-        const load = (file: string): Value => (machine.loader.loadedByName.add(file), machine.loader.file(file));
+        const root = routing.create('nextjs', FOLDERS, site, true);
+        const router = routing.create('nextjs', FOLDERS, site, false);
+        const load = (file: string): Value => {
+machine.loader.loadedByName.add(file);
+return machine.loader.file(file);
+};
         routing.mount(
           root,
           { site },
@@ -65,15 +74,11 @@ export const nextjs: Framework = {
         );
 
         const middleware = findScript([base], 'middleware') ?? findScript([base], 'proxy');
-        if (middleware) load(middleware);
-        if (middleware)
-          routing.middleware(router, {
-            site: {
-              file: middleware,
-              line: 1,
-              endLine: machine.environment.modules.summary(middleware)?.body.at(-1)?.endLine ?? 1,
-            },
-          });
+        if (middleware) {
+          load(middleware);
+          const endLine = machine.environment.modules.summary(middleware)?.body.at(-1)?.endLine ?? 1;
+          routing.middleware(router, { site: { file: middleware, line: 1, endLine } });
+        }
 
         const add = (file: string, name: string, methods: string, path: string): void => {
           const handler = machine.get(load(file), name);

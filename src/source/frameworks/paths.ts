@@ -1,6 +1,6 @@
 import type { PathStyle } from './router.js';
 
-const MAX_VARIANTS = 32;
+export const MAX_VARIANTS = 32;
 const CATCH_ALL = '{path:path}';
 
 /** The index after the bracket that closes the one at `start`. */
@@ -30,6 +30,8 @@ function readToken(text: string): [spellings: string[], length: number] {
   const wildcard = /^(?:\(\.\*\)|\{\*(\w+)\}|\*+(\w*))\??/.exec(text);
   if (wildcard)
     return [[wildcard[1] || wildcard[2] ? `{${wildcard[1] || wildcard[2]}:path}` : CATCH_ALL], wildcard[0].length];
+  const alternatives = /^\(([\w.-]+(?:\|[\w.-]+)+)\)/.exec(text);
+  if (alternatives) return [(alternatives[1] as string).split('|'), alternatives[0].length];
   const braced = /^\{\w+\}/.exec(text);
   if (braced) return [[braced[0]], braced[0].length];
   if (text.startsWith('{')) {

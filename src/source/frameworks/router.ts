@@ -5,8 +5,8 @@ import { tick, type Unknown } from '../evaluate/values.js';
 /** How a framework spells paths. */
 export interface PathStyle {
   /** Our templates for a path as it is written: more than one when it has optional parts. */
-  parse(path: string): string[];
-  join(prefix: string, path: string): string;
+  parse: (path: string) => string[];
+  join: (prefix: string, path: string) => string;
 }
 
 export type Path = string | Unknown;
@@ -74,8 +74,8 @@ export type RouterStep = RouteStep | MountStep | MiddlewareStep | OpaqueStep;
 export class Router {
   readonly born = tick();
   readonly steps: RouterStep[] = [];
-  /** Applies to all of its routes, whenever they were added. */
-  prefix: Path = '';
+  /** Each applies to all of its routes, whenever they were added. A prefix with alternatives gives several. */
+  prefixes: Path[] = [''];
   name?: string;
   /** The package's class that made it, where that is not the framework's own. It may bring routes of its own. */
   origin?: string;

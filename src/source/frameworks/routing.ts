@@ -65,6 +65,7 @@ export function routerOf(value: Value): Router | undefined {
 /** What framework models do to routers. It turns abstract values into steps, one for each thing that they may be. */
 export class Routing {
   readonly routers: Router[] = [];
+  readonly appClasses = new Set<Class>();
   stepCount = 0;
 
   constructor(private readonly machine: Machine) {}
@@ -72,6 +73,7 @@ export class Routing {
   /** A class whose instances are routers. Users' classes can extend it. */
   routerClass({ framework, style, isApp, methods, create }: RouterKind): Class {
     const type = new Class(framework);
+    if (isApp) this.appClasses.add(type);
     type.initialise = (self, call) => {
       self.host = this.create(framework, style, call.site, isApp);
       create?.(self.host as Router, { ...call, self });

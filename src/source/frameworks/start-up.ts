@@ -22,7 +22,7 @@ export function startServer(machine: Machine, routing: Routing, models: readonly
     for (const task of machine.postponed) {
       if (task.done) continue;
       const isWorthIt = hasApp()
-        ? task.callback && touchesRouter(machine, task.callback, task.args)
+        ? task.callback && touchesRouter(machine, task.callback, task.args, task.self)
         : withDetours || !task.isDetour;
       if (!isWorthIt) continue;
       task.done = true;
@@ -32,7 +32,7 @@ export function startServer(machine: Machine, routing: Routing, models: readonly
   const attempts = [runPostponed, ...models.map((model) => () => model.adopt?.(module))];
   for (const attempt of attempts) if (!hasApp()) attempt();
   for (const factory of hasApp() ? [] : factoriesIn(machine, module)) {
-    if (!hasApp()) callFactory(machine, module, factory, hasApp);
+    if (!hasApp() || makesOwnApp(machine, factory, routing)) callFactory(machine, module, factory, hasApp);
     if (!hasApp()) runPostponed();
   }
   runPostponed(true);
@@ -53,15 +53,15 @@ function hasRoutes(router: Router, seen = new Set<Router>()): boolean {
 }
 
 /**
- * Whether a function, or one of its file that it calls, calls a router's modelled method or hands a router on.
+ * Whether a function, or a helper that it calls, calls a router's modelled method or hands a router on.
  * Nothing is run to find out.
  */
 function touchesRouter(
   machine: Machine,
   { node, scope }: Closure,
   args: readonly Value[] = [],
-  depth = 2,
   self: Value = scope.method?.self,
+  depth = 2,
 ): boolean {
   const valueOf = (expression: Expression | { kind: 'spread' }): Value => {
     if (expression.kind === 'member') {
@@ -81,13 +81,27 @@ function touchesRouter(
       callee.kind === 'member' && callee.object.kind === 'name' && callee.object.name === 'this'
         ? (self instanceof Table ? self.type : undefined)?.members.entries.get(callee.name)
         : valueOf(callee);
-    if (helper instanceof Closure && helper.scope.module === scope.module)
-      return depth > 0 && touchesRouter(machine, helper, [], depth - 1, self);
+    if (helper instanceof Closure && (helper.scope.module === scope.module || helper.scope.module.isRouting))
+      return depth > 0 && touchesRouter(machine, helper, [], helper.scope.method?.self ?? self, depth - 1);
     if (callee.kind !== 'member' || (callee.name === 'get' && given.length === 1 && !machine.python)) return false;
     return optionsOf(valueOf(callee.object)).some(
       (value) => routerOf(value) && (value as Table).type?.members.entries.has(callee.name),
     );
   });
+}
+
+/** Whether a function makes an app itself, and has not been run: one file may build an API and a metrics server. */
+function makesOwnApp(machine: Machine, factory: Closure | Class, { routers, appClasses }: Routing): boolean {
+  if (!(factory instanceof Closure)) return false;
+  const { node, scope } = factory;
+  const hasRun = routers.some(
+    ({ site }) => site.file === scope.module.file && site.line >= node.line && site.line <= node.endLine,
+  );
+  const isAppClass = (name: string): boolean => {
+    const value = machine.peek(scope.find(name)?.entries.get(name));
+    return value instanceof Class && appClasses.has(value);
+  };
+  return !hasRun && findAll(node.body, 'call').some(({ callee }) => callee.kind === 'name' && isAppClass(callee.name));
 }
 
 /** The entry's functions and classes, likeliest first: those that nothing else in the file calls, and the later ones. */

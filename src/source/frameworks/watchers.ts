@@ -1,4 +1,5 @@
 import { argumentsOf } from '../evaluate/call-sites.js';
+import { invokeMethod } from '../evaluate/calls.js';
 import { optionsOf } from '../evaluate/choices.js';
 import type { Environment, Machine } from '../evaluate/machine.js';
 import { External, isFunction, Unknown, type Invocation } from '../evaluate/values.js';
@@ -7,6 +8,7 @@ import { routerOf, VERBS, type Routing } from './routing.js';
 export type Watchers = Pick<Environment, 'progress' | 'onForeignCall' | 'onNamed' | 'onLastRound'>;
 
 const REGISTERING = new Set([...VERBS, 'all', 'route', 'api_route', 'websocket']);
+const MOUNTING = new Set<string | undefined>(['use', 'include_router', 'register_blueprint']);
 
 /** Calls that turn the user's own code into routes, in packages that have no model. */
 const MAKES_ROUTES = new RegExp(
@@ -17,6 +19,7 @@ const MAKES_ROUTES = new RegExp(
     '@overnightjs/core\\..*addControllers',
     '@ts-rest/\\w+\\.createExpressEndpoints',
     'flask_class(ful|y)\\.FlaskView\\.register',
+    '@(nestjsx|dataui)/crud\\.Crud$',
     'fastapi_versioning\\.VersionedFastAPI',
   ].join('|')})`,
 );
@@ -34,17 +37,24 @@ export function watchers(current: () => { machine: Machine; routing: Routing }):
     progress: () => current().routing.stepCount,
     onForeignCall(callee, name, call) {
       const { machine } = current();
+      // `app = instrument(app)`: what is registered on a package's wrapper goes to the app inside it.
+      const wrapped = callee instanceof External ? machine.peek(callee.from?.call?.args[0]) : undefined;
+      const mounts = MOUNTING.has(name) && argumentsOf(call).some((value) => routerOf(machine.peek(value)));
+      if (routerOf(wrapped)?.isApp && name !== undefined && (mounts || looksLikeRoute(machine, name, call)))
+        return invokeMethod(machine, wrapped, name, call) ?? null;
+
       const routers = argumentsOf(call)
         .flatMap((value) => optionsOf(machine.peek(value)))
         .flatMap((value) => routerOf(value) ?? []);
       for (const router of routers) router.escapedAt ??= call.site;
       if (callee instanceof External && MAKES_ROUTES.test(callee.name))
         machine.report(call.site, `the routes that ${callee.name} makes are not known`);
-      if (!(callee instanceof Unknown)) return;
+      if (!(callee instanceof Unknown)) return undefined;
       const origin = callee.cause ? `: it comes from ${callee.cause}` : '';
       if (callee.lost && routers.length > 0)
         machine.report(call.site, `a router is handed to code that is not known${origin}`);
       else if (looksLikeRoute(machine, name, call)) machine.report(call.site, `the router is not known${origin}`);
+      return undefined;
     },
     onNamed(value, name) {
       const router = routerOf(value);

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { absolutePath, filesBelow, fromWorkingDirectory, isFile, isFolder, namesIn } from '../file-system.js';
+import { absolutePath, filesBelow, fromWorkingDirectory, glob, isFile, isFolder, namesIn } from '../file-system.js';
 import type { Machine, Models } from '../machine.js';
-import { Table, Unknown, withMethods, type Behaviour, type Invocation, type Value } from '../values.js';
+import { Native, Table, Unknown, withMethods, type Behaviour, type Invocation, type Value } from '../values.js';
 import { itself } from './helpers.js';
 
 // Packages that require all the modules of a folder.
@@ -61,6 +61,23 @@ function consign(machine: Machine, folders: Value[], cwd: Value): Table {
   return withMethods({ include, then: include, exclude: itself, into });
 }
 
+/** Vite's `import.meta.glob`: modules by path, or functions that import them. */
+const importGlob: Behaviour = (call, machine) => {
+  const [pattern, options] = call.args.map((value) => machine.byDefault(value));
+  const folder = posix.dirname(absolutePath(call.site.file));
+  const files = typeof pattern === 'string' ? glob(machine, pattern, folder) : undefined;
+  if (!files) return new Unknown('a search for files', true);
+  const [isEager, name] = ['eager', 'import'].map((key) => options && machine.get(options, key));
+  const modules = files.map((file): [string, Value] => {
+    const load = (): Value => {
+      const module = requirePath(machine, posix.join(folder, file), call);
+      return typeof name === 'string' ? machine.get(module, name) : module;
+    };
+    return [file, isEager === true ? machine.defer(load) : new Native(load)];
+  });
+  return new Table(modules);
+};
+
 export function folderLoaders(machine: Machine): Models {
   const option = (options: Value, name: string): Value =>
     options instanceof Table ? machine.byDefault(machine.get(options, name)) : undefined;
@@ -71,6 +88,7 @@ export function folderLoaders(machine: Machine): Models {
       const [path, options] = call.args[1] instanceof Table ? [undefined, call.args[1]] : call.args.slice(1);
       return requireFolder(machine, call, path, option(options, 'recurse') !== false, option(options, 'visit'));
     },
+    'import.meta.glob': importGlob,
     consign: ({ args }) => consign(machine, [], option(args[0], 'cwd')),
     'express-load': ({ args }) => consign(machine, [args[0]], option(args[1], 'cwd')),
   };

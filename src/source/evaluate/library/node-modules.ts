@@ -8,6 +8,8 @@ import {
   isFile,
   isFolder,
   namesIn,
+  spellUrl,
+  treePath,
 } from '../file-system.js';
 import { itemsOf } from '../iteration.js';
 import type { Machine, Models } from '../machine.js';
@@ -22,7 +24,9 @@ import {
   type Behaviour,
   type Value,
 } from '../values.js';
-import { first, onText, within } from './helpers.js';
+import { first, itself, onText, within } from './helpers.js';
+
+const JSON_FILE = '#file';
 
 const PATH: Models = {
   sep: '/',
@@ -49,7 +53,7 @@ function fileInformation(machine: Machine, path: string, fields: Record<string, 
 }
 
 const readFolder: Behaviour = ({ args: [path, options] }, machine) =>
-  machine.across(path, (folder) => {
+  machine.across(spellUrl(machine, path), (folder) => {
     const flag = (name: string): boolean => options instanceof Table && machine.get(options, name) === true;
     const names = typeof folder === 'string' ? (flag('recursive') ? filesBelow : namesIn)(machine, folder) : undefined;
     if (!names) return new Unknown('the listing of a folder that is not in the repository');
@@ -111,11 +115,37 @@ const findFiles: Behaviour = ({ args: [patterns, options] }, machine) => {
 };
 
 /** Only the file URLs that programs build to find their own folders. */
-const url: Behaviour = onText((path, base = '') => {
-  if (!base.startsWith('file://') && !path.startsWith('file://')) return UNKNOWN;
-  const pathname = posix.resolve(posix.dirname(base.slice('file://'.length)), path.replace('file://', ''));
-  return record({ pathname, href: `file://${pathname}` });
-});
+const url: Behaviour = (call, machine) => {
+  const resolve = onText((path, base = '') => {
+    if (!base.startsWith('file://') && !path.startsWith('file://')) return UNKNOWN;
+    const folder = base.slice('file://'.length, base.lastIndexOf('/'));
+    const pathname = posix.resolve(folder, path.replace('file://', '')) + (path.endsWith('/') ? '/' : '');
+    return record({ pathname, href: `file://${pathname}` });
+  });
+  return resolve({ ...call, args: call.args.map((value) => spellUrl(machine, value)) }, machine);
+};
+
+/** A JSON file is read only when it is parsed. */
+const readFile: Behaviour = ({ args }, machine) => {
+  const path = machine.byDefault(spellUrl(machine, args[0]));
+  const file = typeof path === 'string' && path.endsWith('.json') ? treePath(machine, path) : undefined;
+  if (file === undefined || !machine.environment.tree.has(file)) return UNKNOWN;
+  return Object.assign(withMethods({ toString: itself }, record({ [JSON_FILE]: file })), { open: true });
+};
+
+const parseJson: Behaviour = ({ args }, machine) => {
+  const text = machine.peek(args[0]);
+  const file = text instanceof Table ? text.entries.get(JSON_FILE) : undefined;
+  if (typeof file !== 'string') return UNKNOWN;
+  machine.loader.loadedByName.add(file);
+  return machine.defer(() => machine.get(machine.loader.file(file), 'default'));
+};
+
+const inherit: Behaviour = ({ args }, machine) => {
+  const [child, parent] = args.map((type) => machine.byDefault(machine.get(type, 'prototype')));
+  if (child instanceof Table && parent instanceof Table) child.prototype = parent;
+  return undefined;
+};
 
 /** A path from a module's URL. */
 const besideModule: Behaviour = onText((base, ...parts) =>
@@ -150,6 +180,11 @@ export function nodeModules(environment: Table): Models {
       withMethods({ toString: () => path }, record({ href: path, pathname: path })),
     ),
     'util.promisify': first,
+    'util.inherits': inherit,
+    'fs.readFileSync': readFile,
+    'globals.JSON': new Table(),
+    'globals.JSON.parse': parseJson,
+    'url-join': onText((...parts) => (parts[0]?.includes('//') ? UNKNOWN : posix.join(...parts))),
     'module.createRequire': (_, machine) => machine.loader.file(machine.place.file).scope.entries.get('require'),
   };
 }

@@ -10,6 +10,7 @@ import {
   Closure,
   Dictionary,
   List,
+  Native,
   Table,
   UNKNOWN,
   type Behaviour,
@@ -60,8 +61,9 @@ const format: Behaviour = (call, machine) => {
   const parts = (call.self as string).split(/(\{\{|\}\}|\{[^{}]*\})/).map((piece, index) => {
     if (index % 2 === 0) return piece;
     if (piece === '{{' || piece === '}}') return piece[0];
-    const field = piece.slice(1, -1);
-    return argument(call, field === '' ? next++ : Number(field), field);
+    const [field = '', ...attributes] = piece.slice(1, -1).split('.');
+    const value = argument(call, field === '' ? next++ : Number(field), field);
+    return attributes.reduce((object, attribute) => machine.get(object, attribute), value);
   });
   return concatenate(machine, parts);
 };
@@ -87,7 +89,9 @@ const textMember = methods({
   endswith: affix('endsWith'),
   format,
   join: ({ self, args }, machine) => joinItems(machine, args[0], self),
-  ...{ resolve: itself, absolute: itself, as_posix: itself },
+  resolve: itself,
+  absolute: itself,
+  as_posix: itself,
   joinpath: text((self, part) => posix.join(self, String(part))),
   relative_to: text((self, base, _, machine) =>
     posix.relative(fromWorkingDirectory(machine, String(base)), fromWorkingDirectory(machine, self)),
@@ -123,7 +127,11 @@ const appendOne: Behaviour = ({ self, args }, machine) => addTo(machine, self, n
 const appendAll: Behaviour = ({ self, args }, machine) => addTo(machine, self, itemsOf(machine, args[0]));
 
 const listMember = methods({
-  ...{ append: appendOne, add: appendOne, insert: appendOne, extend: appendAll, update: appendAll },
+  append: appendOne,
+  add: appendOne,
+  insert: appendOne,
+  extend: appendAll,
+  update: appendAll,
   copy: ({ self }, machine) => copyOf(machine, self),
 });
 
@@ -166,6 +174,9 @@ export function pythonMember(_: Machine, receiver: Value, name: string): Value {
     return textMember(receiver, name) ?? fromHost(TEXT_ATTRIBUTES.get(name)?.(receiver));
   if (receiver instanceof List) return listMember(receiver, name);
   if (receiver instanceof Dictionary) return receiver.attributes?.entries.get(name) ?? dictionaryMember(receiver, name);
+  if (name === '__subclasses__' && receiver instanceof Class)
+    // Those in files that have not been read are not among them.
+    return new Native(() => new List([...receiver.subclasses], receiver.subclasses.length === 0));
   if (name === '__name__')
     return receiver instanceof Closure ? receiver.node.name : receiver instanceof Class ? receiver.name : undefined;
   return name === '__class__' && receiver instanceof Table ? receiver.type : undefined;

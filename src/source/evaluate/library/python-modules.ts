@@ -3,7 +3,16 @@ import { HTTP_METHODS } from '../../../routes/route.js';
 import { foldersAbove } from '../../../repo/paths.js';
 import { unique } from '../../../support/collections.js';
 import { fieldsOf, fillFields, construct } from '../classes.js';
-import { absolutePath, filesBelow, fromWorkingDirectory, glob, isFile, isFolder, namesIn } from '../file-system.js';
+import {
+  absolutePath,
+  filesBelow,
+  fromWorkingDirectory,
+  glob,
+  isFile,
+  isFolder,
+  namesIn,
+  treePath,
+} from '../file-system.js';
 import { forEachItem, itemsOf, pairsOf } from '../iteration.js';
 import type { Machine, Models } from '../machine.js';
 import { Module } from '../scope.js';
@@ -14,6 +23,7 @@ import {
   Dictionary,
   List,
   Native,
+  record,
   Table,
   Unknown,
   UNKNOWN,
@@ -59,6 +69,17 @@ const importModule: Behaviour = (call, machine) => {
   const module = machine.loader.importDynamically(machine.loader.file(call.site.file), absolute);
   return module instanceof Module ? machine.loader.run(module) : module;
 };
+
+/** `spec_from_file_location`. The spec holds the module that it names. */
+const specFromFile: Behaviour = (call, machine) =>
+  machine.across(argument(call, 1, 'location'), (path) => {
+    const file = typeof path === 'string' ? treePath(machine, path) : undefined;
+    if (file === undefined || !machine.environment.tree.has(file))
+      return new Unknown('a module loaded by its path', true);
+    machine.loader.loadedByName.add(file);
+    const module = machine.loader.file(file);
+    return record({ module, loader: withMethods({ exec_module: () => void machine.loader.run(module) }) });
+  });
 
 /** `pkg.mod:name`, as servers and their runners spell an object. */
 export function importObject(machine: Machine, text: string, call: Pick<Invocation, 'site'>): Value {
@@ -114,7 +135,7 @@ const findModules: Behaviour = (call, machine) => {
   const isSet = (index: number, flag: string): boolean => machine.byDefault(argument(call, index, flag)) === true;
   const records = listModules(isSet(2, 'recursive'))({ site: call.site, args: [folder, `${name}.`] }, machine);
   if (!(records instanceof List)) return records;
-  const found = records.items.map((record) => itemsOf(machine, record).items);
+  const found = records.items.map((entry) => itemsOf(machine, entry).items);
   return new List(
     found.filter(([, , isPackage]) => !isPackage || isSet(1, 'include_packages')).map(([, module]) => module),
   );
@@ -170,6 +191,13 @@ export function pythonModules(environment: Dictionary): Models {
       sep: '/',
       getcwd: (_, machine) => absolutePath(machine.environment.workingDirectory),
     }),
+    ...within('importlib.util', {
+      spec_from_file_location: specFromFile,
+      module_from_spec: ({ args }, machine) => machine.get(args[0], 'module'),
+    }),
+    'urllib.parse.urljoin': onText((base, path = '') =>
+      path.startsWith('/') ? path : base.slice(0, base.lastIndexOf('/') + 1) + path,
+    ),
     'os.walk': withMachine(walk),
     'os.listdir': withMachine((machine, path) => namesIn(machine, path) ?? UNKNOWN),
     ...within(['os.path', 'posixpath'], OS_PATH),

@@ -1,6 +1,6 @@
 import { mapOptions } from '../choices.js';
 import { inherits } from '../classes.js';
-import { forEachItem, itemsOf } from '../iteration.js';
+import { copyEntries, forEachItem, itemsOf } from '../iteration.js';
 import { LIMITS } from '../effort.js';
 import { type Dialect, type Machine, type Models } from '../machine.js';
 import { getIndex, setMember } from '../members.js';
@@ -19,7 +19,7 @@ import {
   type Behaviour,
   type Value,
 } from '../values.js';
-import { acrossAll, copyOf, environmentIn, filterItems, first, within } from './helpers.js';
+import { acrossAll, copyOf, environmentIn, filterItems, within } from './helpers.js';
 import { lengthOf } from './javascript-members.js';
 import { pythonMember, update } from './python-members.js';
 import { pythonModules } from './python-modules.js';
@@ -73,16 +73,16 @@ function builtins(machine: Machine): Models {
     return isInstance(machine, value, type);
   };
   return {
-    ...{
-      ...types,
-      sorted: copy,
-      reversed: copy,
-      iter: copy,
-      range,
-      getattr: getAttribute,
-      object: new Class('object'),
-    },
-    ...{ property: bindAs('getter'), staticmethod: bindAs('static'), classmethod: bindAs('class') },
+    ...types,
+    sorted: copy,
+    reversed: copy,
+    iter: copy,
+    range,
+    getattr: getAttribute,
+    object: new Class('object'),
+    property: bindAs('getter'),
+    staticmethod: bindAs('static'),
+    classmethod: bindAs('class'),
     str: ({ args }) => concatenate(machine, args),
     bool: ({ args }) => truthValue(machine.test(args[0])),
     dict: (call) => update(machine, new Dictionary(), call),
@@ -122,7 +122,11 @@ function builtins(machine: Machine): Models {
       mapOptions(machine.force(args[0]), (value) => (value instanceof Table && value.type) || UNKNOWN),
     dir: ({ args }) =>
       machine.across(args[0], (value) => (value instanceof Module ? new List(machine.loader.namesOf(value)) : UNKNOWN)),
-    vars: first,
+    vars: ({ args }) => {
+      const namespace = new Dictionary();
+      copyEntries(machine, namespace, args.length > 0 ? args[0] : UNKNOWN);
+      return namespace;
+    },
   };
 }
 

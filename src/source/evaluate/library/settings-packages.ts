@@ -2,7 +2,18 @@ import { setting } from '../choices.js';
 import { forEachItem, itemsOf, pairsOf } from '../iteration.js';
 import type { Machine, Models } from '../machine.js';
 import { getIndex } from '../members.js';
-import { Closure, External, isOpaque, List, Native, Table, UNKNOWN, type Behaviour, type Value } from '../values.js';
+import {
+  Closure,
+  External,
+  isOpaque,
+  List,
+  Native,
+  Table,
+  Unknown,
+  UNKNOWN,
+  type Behaviour,
+  type Value,
+} from '../values.js';
 import { environmentVariable } from './helpers.js';
 
 // The packages that servers read and merge their settings with, as far as a path's default passes through them.
@@ -78,6 +89,8 @@ export function declaredDefault(machine: Machine, result: External, name: string
       ({ args }) => defaultOf(machine, readPath(machine, result.call?.args[0], args[0]), name) ?? UNKNOWN,
     );
   }
+  if (result.from?.name === 'convict' && name === 'getProperties')
+    return new Native(() => declaredSection(machine, result.call?.args[0]));
   if (name.startsWith('as') && result.name.startsWith('env-var.')) {
     const variable = callsOf(result).at(-1)?.call?.args[0];
     if (typeof variable !== 'string') return undefined;
@@ -86,6 +99,14 @@ export function declaredDefault(machine: Machine, result: External, name: string
   return VALIDATORS.test(result.name)
     ? (machine.environment.settings.get(name) ?? defaultIn(machine, result, name))
     : undefined;
+}
+
+/** The settings that one object of a schema declares, by their defaults. */
+function declaredSection(machine: Machine, schema: Value): Table {
+  const section = new Table();
+  section.open = true;
+  section.missing = (name) => defaultIn(machine, schema, name) ?? new Unknown(name);
+  return section;
 }
 
 /** The calls in a chain such as `z.object(...).strict()`, last first. */
@@ -127,6 +148,11 @@ function defaultOf(machine: Machine, declaration: Value, name: string): Value {
   }
   if (declaration instanceof Table) value = declaration.entries.get('default');
   if (declaration === undefined) return undefined;
+  const isSection =
+    declaration instanceof Table
+      ? !declaration.entries.has('default') && [...declaration.entries.values()].every((part) => part instanceof Table)
+      : callsOf(declaration).some((step) => step.name.endsWith('.object()'));
+  if (isSection) return declaredSection(machine, declaration);
   return (
     machine.environment.settings.get(name) ??
     (value === undefined || value instanceof Closure || isOpaque(value) ? undefined : setting(value, name))
