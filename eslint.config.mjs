@@ -36,6 +36,8 @@ export default defineConfig(
   forbid(['src/{map,recipes,source,contract,config}/**'], io, layers(...consumers)),
   forbid(['src/source/evaluate/**'], io, parsers, layers(...consumers, 'frameworks', 'languages')),
   forbid(['src/source/frameworks/**'], io, parsers, layers(...consumers, 'languages', 'repo')),
+  // Its routes are files, so it works out paths.
+  forbid(['src/source/frameworks/nextjs.ts'], io, parsers, layers(...consumers, 'languages')),
   forbid(['src/project/**'], layers(...consumers)),
   forbid(['src/impact/**'], io, parsers, layers('live', 'report', 'review', 'cli')),
   forbid(['rules/**'], io, parsers, layers('live', 'report', 'review', 'cli')),

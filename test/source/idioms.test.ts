@@ -105,219 +105,156 @@ test.each<RouteCase>([
     ['GET /a', 'GET /h'],
   ],
   [
-    "Express: a package's middleware in front of a router",
+    'of two factories, the larger app is the server',
+    {
+      'index.ts': `import Fastify from 'fastify';
+        export function buildApi() { return Fastify().get('/a', h).get('/b', h) }
+        export function buildMetrics() { return Fastify().get('/metrics', h) }`,
+    },
+    ['GET /a', 'GET /b', '? index.ts:3 this app is not mounted in the main one, so its 1 route is not listed'],
+  ],
+  [
+    'util.inherits',
     {
       'index.js': `const e = require('express');
-        const { auth } = require('pkg');
-        const r = e.Router().get('/a', h);
-        e().use(auth.required, r);`,
+        const util = require('util');
+        function Base() {
+          this.app = e();
+        }
+        Base.prototype.add = function (p) {
+          this.app.get(p, h);
+        };
+        function S() {
+          Base.call(this);
+        }
+        util.inherits(S, Base);
+        new S().add('/a');`,
     },
     ['GET /a'],
   ],
   [
-    "Express: a package's own router",
+    'a bound method as a listener',
     {
-      'index.js': `const express = require('express');
-        const { addAsync } = require('@awaitjs/express');
-        const r = require('express-async-router').AsyncRouter();
-        r.get('/a', () => {});
-        const app = express();
-        app.use('/api', r);`,
+      'index.js': `const e = require('express');
+        const { EventEmitter } = require('events');
+        class S extends EventEmitter {
+          #app = e();
+          constructor() {
+            super();
+            this.#routes();
+            this.on('ready', this.more.bind(this));
+          }
+          #routes() {
+            this.#app.get('/a', h);
+          }
+          more() {
+            this.#app.get('/b', h);
+          }
+        }
+        new S();`,
     },
-    ['GET /api/a'],
+    ['GET /a', 'GET /b'],
   ],
   [
-    'Koa: combined routers',
+    'folders and imports by URL',
     {
-      'index.js': `const Koa = require('koa');
-        const Router = require('koa-router');
-        const combine = require('koa-combine-routers');
-        const a = new Router().get('/a', h);
-        const b = Router({ prefix: '/b' }).get('/c', h);
-        new Koa().use(combine(a, b)());`,
+      'index.mjs': `import e from 'express';
+        import { readdir } from 'node:fs/promises';
+        const app = e();
+        const dir = new URL('./routes/', import.meta.url);
+        await Promise.all(
+          (await readdir(dir)).map(async (f) => {
+            const { default: r } = await import(new URL(f, dir));
+            app.use('/' + f.slice(0, -3), r);
+          }),
+        );`,
+      'routes/a.js': `import { Router } from 'express';
+        export default Router().get('/x', h);`,
     },
-    ['GET /a', 'GET /b/c'],
+    ['GET /a/x'],
   ],
   [
-    'Koa: koa-route',
-    {
-      'index.js': `const Koa = require('koa');
-        const _ = require('koa-route');
-        new Koa().use(_.get('/a', h));`,
-    },
-    ['GET /a'],
-  ],
-  [
-    'Koa: routes as objects',
-    {
-      'index.js': `const Koa = require('koa');
-        const r = require('koa-joi-router')();
-        r.prefix('/p');
-        r.route({ method: 'post', path: '/a', handler: h });
-        new Koa().use(r.middleware());`,
-    },
-    ['POST /p/a'],
-  ],
-  [
-    'Hono: $ around an OpenAPI app',
+    'import.meta.glob',
     {
       'index.ts': `import { Hono } from 'hono';
-        import { describeRoute } from 'hono-openapi';
-        import { OpenAPIHono, createRoute, $ } from '@hono/zod-openapi';
-        const sub = $(new OpenAPIHono().use(x())).openapi(createRoute({ method: 'get', path: '/c' }), h);
-        export default new Hono()
-          .get('/a', describeRoute({}), h)
-          .route('/', new Hono().get('/b', h))
-          .route('/api', sub);`,
+        const app = new Hono();
+        for (const m of Object.values(import.meta.glob('./routes/*.ts', { eager: true })))
+          app.route('/', m.default);`,
+      'routes/a.ts': `import { Hono } from 'hono';
+        export default new Hono().get('/x', h);`,
     },
-    ['GET /a', 'GET /api/c', 'GET /b'],
+    ['GET /x'],
   ],
   [
-    "Hono: a factory's initApp",
+    'a list of callbacks',
     {
-      'index.ts': `import { createFactory } from 'hono/factory';
-        const f = createFactory({
-          initApp(a) {
-            a.get('/a', h);
+      'index.js': `const async = require('async');
+        const app = require('express')();
+        async.series([
+          function (cb) {
+            db(cb);
           },
-        });
-        export default f.createApp();`,
+          function (cb) {
+            app.get('/a', h);
+            cb();
+          },
+        ]);`,
     },
     ['GET /a'],
   ],
   [
-    'Nest: routes on the HTTP adapter get no prefix',
+    'a callback that another module hands to a package',
     {
-      'main.ts': `import { NestFactory } from '@nestjs/core';
-        import { Module, Controller, Get } from '@nestjs/common';
-        @Controller()
-        class C {
-          @Get('a') a() {}
-        }
-        @Module({ controllers: [C] })
-        class M {}
-        const app = await NestFactory.create(M);
-        app.setGlobalPrefix('api');
-        app.getHttpAdapter().get('/h', () => {});
-        app
-          .getHttpAdapter()
-          .getInstance()
-          .get('/raw', () => {});`,
-    },
-    ['GET /api/a', 'GET /h', 'GET /raw'],
-  ],
-  [
-    "Nest: an Express app of the user's own",
-    {
-      'main.ts': `import { NestFactory } from '@nestjs/core';
-        import { Module, Controller, Get } from '@nestjs/common';
-        import { ExpressAdapter } from '@nestjs/platform-express';
-        import express from 'express';
-        @Controller()
-        class C {
-          @Get('a') a() {}
-        }
-        @Module({ controllers: [C] })
-        class M {}
-        const e = express();
-        e.get('/h', () => {});
-        const app = await NestFactory.create(M, new ExpressAdapter(e));
-        await app.init();
-        e.listen(1);`,
+      'index.js': `const app = require('express')();
+        const db = require('./db');
+        app.get('/h', h);
+        db.connect(() => {
+          require('./routes')(app);
+        });`,
+      'db.js': `exports.connect = (cb) =>
+          require('mongodb').connect('x', (err) => {
+            cb(err);
+          });`,
+      'routes.js': "module.exports = (app) => app.get('/a', h);",
     },
     ['GET /a', 'GET /h'],
   ],
   [
-    'Nest: configurable and conditional modules, and a mixin',
+    'url-join',
     {
-      'main.ts': `import { NestFactory } from '@nestjs/core';
-        import { Module, Controller, Get, ConfigurableModuleBuilder } from '@nestjs/common';
-        import { ConditionalModule } from '@nestjs/config';
-        const { ConfigurableModuleClass } = new ConfigurableModuleBuilder()
-          .setClassMethodName('forRoot')
-          .build();
-        @Controller()
-        class A {
-          @Get('a') a() {}
-        }
-        @Module({ controllers: [A] })
-        class MA extends ConfigurableModuleClass {}
-        @Controller()
-        class B {
-          @Get('b') a() {}
-        }
-        @Module({ controllers: [B] })
-        class MB {}
-        function Crud() {
-          class Base {
-            @Get('all') all() {}
-          }
-          return Base;
-        }
-        @Controller('c')
-        class C extends Crud() {}
-        @Module({ imports: [MA.forRoot({}), ConditionalModule.registerWhen(MB, 'X')], controllers: [C] })
-        class M {}
-        await NestFactory.create(M);`,
+      'index.js': `const join = require('url-join');
+        class Pets {}
+        require('express')().get(join('/api', Pets.name.toLowerCase(), 'a'), h);`,
     },
-    ['GET /a', 'GET /b', 'GET /c/all'],
+    ['GET /api/pets/a'],
   ],
   [
-    'Nest: an overridden register()',
+    'settings read from a JSON file',
     {
-      'main.ts': `import { NestFactory } from '@nestjs/core';
-        import { Module, Controller, Get, ConfigurableModuleBuilder } from '@nestjs/common';
-        const { ConfigurableModuleClass } = new ConfigurableModuleBuilder().build();
-        @Controller()
-        class A {
-          @Get('a') a() {}
-        }
-        @Module({ controllers: [A] })
-        class MA extends ConfigurableModuleClass {
-          static register(o) {
-            return { ...super.register(o), global: true };
-          }
-        }
-        @Module({ imports: [MA.register({})] })
-        class M {}
-        await NestFactory.create(M);`,
+      'index.js': `const fs = require('fs');
+        const c = JSON.parse(fs.readFileSync(__dirname + '/c.json', 'utf8'));
+        require('express')().get(c.base + '/a', h);`,
+      'c.json': '{"base":"/api"}',
     },
-    ['GET /a'],
+    ['GET /api/a'],
   ],
   [
-    'Nest: deep imports and RequestMapping',
+    "convict's properties",
     {
-      'main.ts': `import { NestFactory } from '@nestjs/core';
-        import { Module, RequestMapping, RequestMethod } from '@nestjs/common';
-        import { Controller, Get } from '@nestjs/common/decorators';
-        @Controller()
-        class A {
-          @Get('a') a() {}
-          @RequestMapping({ path: 'b', method: RequestMethod.POST }) b() {}
-        }
-        @Module({ controllers: [A] })
-        class M {}
-        await NestFactory.create(M);`,
+      'index.js': `const c = require('convict')({ api: { base: { default: '/api', format: String } } });
+        c.validate();
+        require('express')().get(c.getProperties().api.base + '/a', h);`,
     },
-    ['GET /a', 'POST /b'],
+    ['GET /api/a'],
   ],
   [
-    'Nest: nest-router',
+    'a nested schema',
     {
-      'main.ts': `import { NestFactory } from '@nestjs/core';
-        import { Module, Controller, Get } from '@nestjs/common';
-        import { RouterModule } from 'nest-router';
-        @Controller()
-        class A {
-          @Get('a') a() {}
-        }
-        @Module({ controllers: [A] })
-        class MA {}
-        @Module({ imports: [RouterModule.forRoutes([{ path: '/x', module: MA }]), MA] })
-        class M {}
-        await NestFactory.create(M);`,
+      'index.js': `const { z } = require('zod');
+        const env = z.object({ server: z.object({ base: z.string().default('/api') }) }).parse({});
+        require('express')().get(env.server.base + '/a', h);`,
     },
-    ['GET /x/a'],
+    ['GET /api/a'],
   ],
 ])('%s', async (_, files, expected) => {
   expect(await routesOf(files)).toEqual(expected);

@@ -164,6 +164,156 @@ test.each<RouteCase>([
     },
     ['GET /a'],
   ],
+  [
+    "FastAPI: an app inside a package's wrapper",
+    {
+      'main.py': python`
+        from fastapi import FastAPI
+        from pkg import instrument
+        app = instrument(FastAPI())
+        @app.get('/a')
+        def a(): ...`,
+    },
+    ['GET /a'],
+  ],
+  [
+    "Flask: a subclass, and a view's own methods",
+    {
+      'main.py': python`
+        import flask
+        class App(flask.Flask):
+            def __init__(self, *a, **k):
+                super(App, self).__init__(__name__, *a, **k)
+                self.add_url_rule('/a', view_func=self.a)
+            def a(self): ...
+        def b(): ...
+        b.methods = ['POST']
+        app = App(); app.add_url_rule('/b', view_func=b)`,
+    },
+    ['GET /a', 'POST /b'],
+  ],
+  [
+    '__init_subclass__',
+    {
+      'main.py': python`
+        from fastapi import FastAPI
+        class Base:
+            registry = []
+            def __init_subclass__(cls, **k):
+                Base.registry.append(cls)
+        class Pets(Base): pass
+        app = FastAPI()
+        for c in Base.registry:
+            app.add_api_route('/' + c.__name__.lower(), lambda: 1)`,
+    },
+    ['GET /pets'],
+  ],
+  [
+    '__subclasses__',
+    {
+      'main.py': python`
+        from fastapi import FastAPI
+        class Base: pass
+        class Pets(Base): pass
+        app = FastAPI()
+        for c in Base.__subclasses__():
+            app.add_api_route('/' + c.__name__.lower(), lambda: 1)`,
+    },
+    ['GET /pets'],
+  ],
+  [
+    '__post_init__',
+    {
+      'main.py': python`
+        from dataclasses import dataclass, field
+        from fastapi import FastAPI
+        @dataclass
+        class S:
+            app: FastAPI = field(default_factory=FastAPI)
+            def __post_init__(self):
+                self.app.add_api_route('/a', lambda: 1)
+        app = S().app`,
+    },
+    ['GET /a'],
+  ],
+  [
+    'vars of a module',
+    {
+      'main.py': python`
+        from fastapi import FastAPI, APIRouter
+        import routers
+        app = FastAPI()
+        for name in routers.__all__:
+            app.include_router(getattr(routers, name).router)
+        for v in vars(routers).values():
+            if isinstance(v, APIRouter): app.include_router(v)`,
+      'routers/__init__.py': python`
+        from . import a
+        __all__ = ['a']`,
+      'routers/a.py': python`
+        from fastapi import APIRouter
+        router = APIRouter()
+        router.add_api_route('/a', lambda: 1)`,
+    },
+    ['GET /a'],
+  ],
+  [
+    'attributes in a format',
+    {
+      'main.py': python`
+        import os, pydantic
+        from fastapi import FastAPI
+        class S(pydantic.BaseSettings):
+            A: str = os.environ.get('A', default='/api')
+            V: int = 1
+            D = dict(x='/a')
+        s = S(_env_file='.env')
+        app = FastAPI(); app.add_api_route('{a}/v{0.V}'.format(s, a=s.A) + s.D['x'], lambda: 1)`,
+    },
+    ['GET /api/v1/a'],
+  ],
+  [
+    'urljoin',
+    {
+      'main.py': python`
+        from urllib.parse import urljoin
+        from flask import Flask
+        app = Flask(__name__); app.add_url_rule(urljoin('/api/', 'a'), 'a', lambda: 1)`,
+    },
+    ['GET /api/a'],
+  ],
+  [
+    'Flask: DispatcherMiddleware',
+    {
+      'main.py': python`
+        from flask import Flask
+        from werkzeug.middleware.dispatcher import DispatcherMiddleware
+        app = Flask(__name__); admin = Flask('admin')
+        app.add_url_rule('/a', 'a', lambda: 1); admin.add_url_rule('/b', 'b', lambda: 1)
+        app.wsgi_app = DispatcherMiddleware(app.wsgi_app, {'/admin': admin})`,
+    },
+    ['GET /a', 'GET /admin/b'],
+  ],
+  [
+    'modules loaded by path',
+    {
+      'main.py': python`
+        import importlib.util
+        from pathlib import Path
+        from fastapi import FastAPI
+        app = FastAPI()
+        for f in (Path(__file__).parent / 'routers').glob('*.py'):
+            spec = importlib.util.spec_from_file_location(f.stem, f)
+            m = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(m)
+            app.include_router(m.router)`,
+      'routers/a.py': python`
+        from fastapi import APIRouter
+        router = APIRouter()
+        router.add_api_route('/a', lambda: 1)`,
+    },
+    ['GET /a'],
+  ],
 ])('%s', async (_, files, expected) => {
   expect(await routesOf(files)).toEqual(expected);
 });

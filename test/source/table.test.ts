@@ -93,3 +93,13 @@ test.each([
   expect(stderr).toContain(cause);
   expect(stderr).toMatch(/\n {2}help: .+\n$/);
 });
+
+test.each(['fastify', 'express'])('a server is found when %s is imported under another name', async (name) => {
+  const source = `import make from '${name}';\nconst app = make();\napp.get('/a', () => {});\n`;
+  expect(await routesOf({ 'main.js': source }, {})).toEqual(['GET /a']);
+});
+
+test("a Next.js project's folder is an entry too", async () => {
+  const files = { 'web/package.json': '{}', 'web/src/app/api/pets/route.ts': 'export function GET() {}' };
+  expect(await routesOf(files, { entry: 'web' })).toEqual(['GET /api/pets']);
+});

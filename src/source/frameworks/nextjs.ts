@@ -63,9 +63,9 @@ export const nextjs: Framework = {
         const root = routing.create('nextjs', FOLDERS, site, true);
         const router = routing.create('nextjs', FOLDERS, site, false);
         const load = (file: string): Value => {
-machine.loader.loadedByName.add(file);
-return machine.loader.file(file);
-};
+          machine.loader.loadedByName.add(file);
+          return machine.loader.file(file);
+        };
         routing.mount(
           root,
           { site },

@@ -174,20 +174,22 @@ const listMember = methods({
   slice: ({ self, args }, machine) => slice(machine, self, args[0], args[1]),
   entries: ({ self }, machine) => pairsOf(machine, self),
   reverse: ({ self }) => {
-(self as List).items.reverse();
-return self;
-},
+    (self as List).items.reverse();
+    return self;
+  },
   // Order does not change which routes there are.
-  sort: itself, toSorted: itself, values: itself,
+  sort: itself,
+  toSorted: itself,
+  values: itself,
 });
 
 const mapMember = methods({
   get: ({ self, args }, machine) => machine.across(args[0], (key) => lookUp(self as Table, key, undefined)),
   has: ({ self, args }, machine) => machine.across(args[0], (key) => contains(machine, self, key)),
   set: ({ self, args }, machine) => {
-setIndex(machine, self, args[0], args[1]);
-return self;
-},
+    setIndex(machine, self, args[0], args[1]);
+    return self;
+  },
   keys: ({ self }, machine) => keysOf(machine, self),
   values: ({ self }, machine) => valuesOf(machine, self),
   entries: ({ self }, machine) => pairsOf(machine, self),
