@@ -161,7 +161,8 @@ function toRoute(router: Router, trail: Trail, step: RouteStep, own: string): Se
 }
 
 function mergeOccurrences(occurrences: Occurrence[]): ServedRoute {
-  const { route } = occurrences.find(({ guards }) => !guards.some(isNonDefault)) ?? (occurrences[0] as Occurrence);
+  const [first] = occurrences as [Occurrence];
+  const { route } = occurrences.find(({ guards }) => !guards.some(isNonDefault)) ?? first;
   const ranges = (key: 'registrations' | 'scope'): CodeRange[] =>
     uniqueBy(
       occurrences.flatMap((occurrence) => occurrence.route[key]),

@@ -93,7 +93,8 @@ function importedName(node: Node): { name: string; alias?: string } {
 
 function plainImport(node: Node, lines: Lines): Statement {
   const { name, alias } = importedName(node);
-  const local = alias ?? (name.split('.')[0] as string);
+  const [top = ''] = name.split('.');
+  const local = alias ?? top;
   return {
     kind: 'import',
     from: name,
