@@ -5,6 +5,11 @@ import { routesOf, type RouteCase } from '../support/routes.js';
 
 test.each<RouteCase>([
   [
+    'a package that is asked to register routes is reported',
+    { 'app.js': "const app = require('express')();\nrequire('wiring').registerRoutes(app);" },
+    ['? app.js:2 the routes that wiring.registerRoutes makes are not known'],
+  ],
+  [
     'TypeScript compiled to CommonJS',
     {
       'index.js': `'use strict';

@@ -47,7 +47,8 @@ export function watchers(current: () => { machine: Machine; routing: Routing }):
         .flatMap((value) => optionsOf(machine.peek(value)))
         .flatMap((value) => routerOf(value) ?? []);
       for (const router of routers) router.escapedAt ??= call.site;
-      if (callee instanceof External && MAKES_ROUTES.test(callee.name))
+      const fillsRouter = routers.length > 0 && /^(register|add|attach|load)_?(routes|controllers)$/i.test(name ?? '');
+      if (callee instanceof External && (fillsRouter || MAKES_ROUTES.test(callee.name)))
         machine.report(call.site, `the routes that ${callee.name} makes are not known`);
       if (!(callee instanceof Unknown)) return undefined;
       const origin = callee.cause ? `: it comes from ${callee.cause}` : '';
