@@ -83,7 +83,9 @@ for (const mutant of candidates) {
   const { failing, starts, failures } = replay(mutant);
   const selected = {};
   for (const [name, select] of Object.entries(methods)) selected[name] = await select(mutant);
-  (starts ? running : stillborn).push({ failing, selected });
+  // A replay gives up early on a server that does not start, though no family could pass.
+  if (starts) running.push({ failing, selected });
+  else stillborn.push({ failing: map.families.map(({ id }) => id), selected });
   const ours = selected['featuremap affected'];
   const missed = starts ? failing.filter((id) => !ours.includes(id)) : [];
   const outcome = starts ? `failed [${failing.join(' ')}]` : 'does not start';
