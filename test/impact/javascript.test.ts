@@ -165,7 +165,7 @@ describe('a Fastify server', () => {
     const edits: Edits = { 'src/lib/slug.ts': ['Lower', 'Upper'] };
     const { uncertain } = await affectedBy(files, edits);
     expect(uncertain.map(({ id, causes }) => [id, causes.map(({ config }) => config)])).toEqual([
-      ['F05', ['recipes.clients."node"']],
+      ['F05', ['recipes.clients."cli.js"']],
     ]);
     expect((await affectedBy(files, { 'README.md': 'x' })).uncertain).toEqual([]);
 
