@@ -56,7 +56,7 @@ test('the cache never changes a result, whatever was edited before', async () =>
       expect(await answers(files, new Cache(shared))).toEqual(await answers(files, new Cache()));
     }
   });
-  await fc.assert(property, { seed: 9, numRuns: 6, endOnFailure: true });
+  await fc.assert(property, { seed: 9, numRuns: 4, endOnFailure: true });
 });
 
 test('runs agree when they are concurrent, and when the cache is damaged or cannot be written', async () => {

@@ -194,6 +194,15 @@ describe('install and uninstall', () => {
     expect(commit(repo, '-a')).toEqual({ status: 0, output: ECHOED });
   });
 
+  test('are refused in a bare repository', () => {
+    const bare = folder();
+    git(bare.root, 'init', '--quiet', '--bare');
+    expect(bare.featuremap('hook', 'install')).toMatchObject({
+      status: 2,
+      stderr: `error ${bare.root} is a bare repository\n  help: install the hook in a checkout\n`,
+    });
+  });
+
   test('are refused outside a repository, and where hooks are turned off', () => {
     expect(folder().featuremap('hook', 'install')).toMatchObject({
       status: 2,

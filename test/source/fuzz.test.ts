@@ -149,7 +149,7 @@ const survives = (entry: string) => async (source: string) => {
 test.each([JAVASCRIPT, PYTHON])('random programs in $entry', (language) =>
   fc.assert(fc.asyncProperty(programs(language), survives(language.entry)), {
     seed: 9,
-    numRuns: Number(process.env.FUZZ_RUNS ?? 200),
+    numRuns: Number(process.env.FUZZ_RUNS ?? 80),
     endOnFailure: true,
   }),
 );

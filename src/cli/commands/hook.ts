@@ -16,8 +16,9 @@ export interface HookFlags extends Pick<StaticOptions, 'C' | 'config' | 'map' | 
 }
 
 export async function runInstall(flags: HookFlags): Promise<void> {
+  const git = repositoryOf(flags);
+  if (git.bare) throw new UsageError(`${git.root} is a bare repository`, 'install the hook in a checkout');
   const workspace = await open(flags);
-  const git = requireGit(workspace, 'a hook');
   const program = [process.execPath, realpathSync(process.argv[1] as string)] as const;
   const command = { program, options: selectionWords(selectionOf(workspace)) };
   const changes = HOOKS.filter((hook) => hook === 'pre-commit' || flags.prePush).map((hook) =>
@@ -30,15 +31,19 @@ export async function runInstall(flags: HookFlags): Promise<void> {
 }
 
 export function runUninstall(flags: HookFlags): void {
-  // Without reading the config, which may be what is broken.
-  const root = resolve(flags.C ?? '.');
-  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${root} is not a folder`);
-  const git = requireGit({ git: Git.find(root), root }, 'a hook');
+  const git = repositoryOf(flags);
   const changes = HOOKS.map((hook) => uninstallHook(git, hook)).filter(({ changed }) => changed);
   if (changes.length === 0 && flags.format === 'text') print('no featuremap hook is installed');
   report(git, changes, flags, ({ hook, shared }, file) =>
     shared ? `removed featuremap from ${file}; the other ${hook} hook stays` : `removed ${file}`,
   );
+}
+
+/** Without reading the config, which may be what is broken. */
+function repositoryOf(flags: HookFlags): Git {
+  const root = resolve(flags.C ?? '.');
+  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${root} is not a folder`);
+  return requireGit({ git: Git.find(root), root }, 'a hook');
 }
 
 function report(
