@@ -10,13 +10,13 @@ import { HISTORY_FILE, LATEST_FILE, LEDGER_FILE, RESULTS_FOLDER, STANDING_FILE }
 import { isBad, readStanding, recipeKey } from './results.js';
 import { resultsFolder } from './server/create.js';
 
-/** Sorts by time: `20260102T030405-1a2b`. */
+/** Sorts by time: `20260102T030405678-1a2b`. */
 export function newRunId(start: Date): string {
-  return `${start.toISOString().replace(/[-:]|\..*/g, '')}-${randomBytes(2).toString('hex')}`;
+  return `${start.toISOString().replace(/[-:.Z]/g, '')}-${randomBytes(2).toString('hex')}`;
 }
 
 export function isRunId(name: string): boolean {
-  return /^\d{8}T\d{6}-[\da-f]{4}$/.test(name);
+  return /^\d{8}T\d{9}-[\da-f]{4}$/.test(name);
 }
 
 /** From the repository root. */

@@ -29,6 +29,8 @@ interface ExtractionInput {
   tree: Tree;
   modules: Modules;
   entry: string;
+  /** We are only trying whether this file starts a server. */
+  isTrial: boolean;
   settings: Environment['settings'];
 }
 
@@ -40,15 +42,15 @@ const REGISTRATION: Record<Language, RegExp> = {
 };
 
 /** Runs the server's start-up in the abstract, and lists the routes that its app ends up with. */
-export function extractFrom(workspace: Workspace, entry: string): Promise<Extraction> {
+export function extractFrom(workspace: Workspace, entry: string, isTrial = false): Promise<Extraction> {
   const { tree, config } = workspace;
   const settings = new Map(Object.entries(config.settings ?? {}));
   return withModules(workspace, (modules) => {
-    const plain = extract({ tree, modules, entry, settings });
+    const plain = extract({ tree, modules, entry, isTrial, settings });
     // A variable that the source gives no default may have one in the example environment.
     const examples = plain.unresolved.some(isUnknownPath) ? examplePaths(tree, entry) : [];
     if (examples.every(([name]) => settings.has(name))) return plain;
-    const filled = extract({ tree, modules, entry, settings: new Map([...examples, ...settings]) });
+    const filled = extract({ tree, modules, entry, isTrial, settings: new Map([...examples, ...settings]) });
     return filled.routes.length > plain.routes.length && filled.unresolved.length < plain.unresolved.length
       ? filled
       : plain;
@@ -76,7 +78,7 @@ function extract(input: ExtractionInput): Extraction {
   }
 
   try {
-    startServer(machine, routing, models, entry);
+    startServer(machine, routing, models, entry, input.isTrial);
   } catch (failure) {
     if (!(failure instanceof OutOfBudget || failure instanceof RangeError)) throw failure;
     const limit = failure instanceof OutOfBudget ? `takes more than ${LIMITS.steps} steps` : 'nests too deeply';

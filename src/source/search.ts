@@ -43,12 +43,12 @@ export async function searchServers(workspace: Workspace): Promise<Server[]> {
 async function searchAmong(workspace: Workspace, files: readonly string[]): Promise<Found[]> {
   const makers = filesThatMakeAnApp(workspace, files).slice(0, MAX_CANDIDATES);
   const entries = unique([
-    ...makers.flatMap((maker) => [...launchersOf(maker, files).filter((file) => !isBarrel(workspace, file)), maker]),
+    ...makers.flatMap((maker) => [...launchersOf(maker, files), maker]),
     ...nextFolders(workspace, files),
   ]);
   const found: Found[] = [];
   for (const entry of entries) {
-    const extraction = await extractFrom(workspace, entry).catch((error: unknown) => {
+    const extraction = await extractFrom(workspace, entry, !makers.includes(entry)).catch((error: unknown) => {
       // A file that makes an app and does not parse is worth the error; another file near it is not.
       if (error instanceof UsageError && !makers.includes(entry)) return undefined;
       throw error;
@@ -110,12 +110,6 @@ function launchersOf(maker: string, files: readonly string[]): string[] {
       languageOf(file) === languageOf(maker) && LAUNCHER_NAME.test(nameOf(file)) && folders.includes(folderOf(file)),
   );
   return launchers.sort((a, b) => folders.indexOf(folderOf(a)) - folders.indexOf(folderOf(b))).slice(0, MAX_LAUNCHERS);
-}
-
-/** A file that exports other files' names and calls nothing starts no server, and would be slow to try. */
-function isBarrel({ tree }: Workspace, file: string): boolean {
-  const text = readSource(tree, file) ?? '';
-  return /^export \*/m.test(text) && !/\w\(|^import\b/m.test(text);
 }
 
 /** The app or pages folders of the packages that depend on Next.js. */

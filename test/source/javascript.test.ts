@@ -128,6 +128,16 @@ test.each<RouteCase>([
     ['GET /a'],
   ],
   [
+    'a factory beside a timer that sets itself again',
+    {
+      'app.ts': `import express from 'express';
+        export function build() { return express().get('/a', () => {}); }
+        const tick = () => { setTimeout(tick, 1); setTimeout(tick, 2); };
+        tick();`,
+    },
+    ['GET /a'],
+  ],
+  [
     'a factory that its own module never calls',
     {
       'app.ts':

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { findServers } from '../../src/source/find-servers.js';
 import { loadRoutes } from '../../src/source/load-routes.js';
 import { folder, memoryWorkspace, repository } from '../support/repository.js';
 import { routesOf } from '../support/routes.js';
@@ -55,6 +56,14 @@ test('the server is found past tests and examples, from the launcher that adds m
     'examples/demo.py': FLASK,
   };
   expect(await routesOf(files, {})).toEqual(['GET /health', 'GET /v1/pets/{id}']);
+});
+
+test('a file that only exports the factory is not taken for the launcher', async () => {
+  const files = {
+    'src/index.ts': "export * from './build';",
+    'src/build.ts': "import express from 'express';\nexport const build = () => express().get('/a', () => {});",
+  };
+  expect(await findServers(await memoryWorkspace(files))).toEqual([{ entry: 'src/build.ts', framework: 'express' }]);
 });
 
 test('routes come from an OpenAPI file and from the config', async () => {

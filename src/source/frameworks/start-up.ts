@@ -1,7 +1,7 @@
-import type { Expression } from '../summary.js';
+import type { Expression, FunctionExpression } from '../summary.js';
 import { holdsHost, invoke, invokeMethod } from '../evaluate/calls.js';
 import { optionsOf } from '../evaluate/choices.js';
-import type { Machine } from '../evaluate/machine.js';
+import type { Machine, Task } from '../evaluate/machine.js';
 import type { Module } from '../evaluate/scope.js';
 import { findAll } from '../evaluate/syntax-walk.js';
 import { Class, Closure, Table, type Invocation, type Value } from '../evaluate/values.js';
@@ -10,32 +10,48 @@ import type { Router } from './router.js';
 import { routerOf, type Routing } from './routing.js';
 
 /** Runs the entry, and then whatever a runner or an installed package would run for it. */
-export function startServer(machine: Machine, routing: Routing, models: readonly Model[], entry: string): void {
+export function startServer(
+  machine: Machine,
+  routing: Routing,
+  models: readonly Model[],
+  entry: string,
+  isTrial: boolean,
+): void {
   if (!machine.environment.tree.has(entry)) return models.forEach((model) => model.serveFolder?.(entry));
   const module = machine.loader.file(entry);
   machine.loader.entry = module;
+  machine.place = { file: entry, line: 1, endLine: 1 };
   machine.loader.run(module);
 
   const hasApp = (): boolean => routing.routers.some((router) => router.isApp && hasRoutes(router));
+  /** The callbacks that led to a task. */
+  const origins = new Map<Task, FunctionExpression[]>();
   const runPostponed = (withDetours = false): void => {
     // Running one can add more, which this loop then meets.
     for (const task of machine.postponed) {
-      if (task.done) continue;
+      // A timer's callback that sets the timer again would never end.
+      const earlier = origins.get(task) ?? [];
+      if (task.done || (task.callback && earlier.includes(task.callback.node))) continue;
       const isWorthIt = hasApp()
         ? task.callback && touchesRouter(machine, task.callback, task.args, task.self)
         : withDetours || !task.isDetour;
       if (!isWorthIt) continue;
       task.done = true;
+      const known = machine.postponed.length;
       machine.effort.afresh(false, task.run, hasApp());
+      const chain = task.callback ? [...earlier, task.callback.node] : earlier;
+      for (const added of machine.postponed.slice(known)) origins.set(added, chain);
     }
   };
   const attempts = [runPostponed, ...models.map((model) => () => model.adopt?.(module))];
   for (const attempt of attempts) if (!hasApp()) attempt();
-  for (const factory of hasApp() ? [] : factoriesIn(machine, module)) {
+  // Calling all of a file's functions blindly is slow, and is no sign that the file is a launcher.
+  const mayGuess = !isTrial || machine.environment.runsEagerly(entry);
+  for (const factory of hasApp() || !mayGuess ? [] : factoriesIn(machine, module)) {
     if (!hasApp() || makesOwnApp(machine, factory, routing)) callFactory(machine, module, factory, hasApp);
     if (!hasApp()) runPostponed();
   }
-  runPostponed(true);
+  runPostponed(mayGuess);
   for (const model of models) model.finish?.();
   const exported = machine.python ? undefined : routerOf(machine.peek(machine.get(module, 'default')));
   if (exported) exported.exported = true;
