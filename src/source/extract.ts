@@ -1,6 +1,6 @@
 import type { Workspace } from '../project/workspace.js';
 import { foldersAbove, inFolder } from '../repo/paths.js';
-import { readSource, type Tree } from '../repo/tree.js';
+import { readSource } from '../repo/tree.js';
 import type { RouteTable, Unresolved } from '../routes/table.js';
 import { compareText, getOrCreate, uniqueBy } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
@@ -17,6 +17,7 @@ import { startServer } from './frameworks/start-up.js';
 import { watchers, type Watchers } from './frameworks/watchers.js';
 import { languageOf, withModules, type Modules } from './modules.js';
 import type { Language } from './summary.js';
+import { TextTest } from './text-test.js';
 
 export interface Extraction extends RouteTable {
   /** Absent when the entry makes no app. */
@@ -25,8 +26,7 @@ export interface Extraction extends RouteTable {
   app?: { file: string; line: number; started: boolean };
 }
 
-interface ExtractionInput {
-  tree: Tree;
+interface ExtractionInput extends Pick<Workspace, 'tree' | 'cache'> {
   modules: Modules;
   entry: string;
   /** We are only trying whether this file starts a server. */
@@ -43,14 +43,14 @@ const REGISTRATION: Record<Language, RegExp> = {
 
 /** Runs the server's start-up in the abstract, and lists the routes that its app ends up with. */
 export function extractFrom(workspace: Workspace, entry: string, isTrial = false): Promise<Extraction> {
-  const { tree, config } = workspace;
+  const { tree, cache, config } = workspace;
   const settings = new Map(Object.entries(config.settings ?? {}));
   return withModules(workspace, (modules) => {
-    const plain = extract({ tree, modules, entry, isTrial, settings });
+    const plain = extract({ tree, cache, modules, entry, isTrial, settings });
     // A variable that the source gives no default may have one in the example environment.
     const examples = plain.unresolved.some(isUnknownPath) ? examplePaths(tree, entry) : [];
     if (examples.every(([name]) => settings.has(name))) return plain;
-    const filled = extract({ tree, modules, entry, isTrial, settings: new Map([...examples, ...settings]) });
+    const filled = extract({ tree, cache, modules, entry, isTrial, settings: new Map([...examples, ...settings]) });
     return filled.routes.length > plain.routes.length && filled.unresolved.length < plain.unresolved.length
       ? filled
       : plain;
@@ -66,8 +66,9 @@ function extract(input: ExtractionInput): Extraction {
 
   const frameworks = FRAMEWORKS.filter((framework) => framework.language === language);
   const patterns = [REGISTRATION[language], ...frameworks.flatMap(({ mention }) => mention ?? [])];
+  const looksLikeRouting = new TextTest(input, patterns);
   const machine: Machine = new Machine({
-    ...surroundings(input, language, patterns),
+    ...surroundings(input, language, looksLikeRouting),
     ...watchers(() => ({ machine, routing })),
   });
   const routing = new Routing(machine);
@@ -87,6 +88,7 @@ function extract(input: ExtractionInput): Extraction {
       `following the server's start-up ${limit}; it stopped here, and later routes are missing`,
     );
   }
+  looksLikeRouting.save();
 
   const { app, routes, unresolved, opaqueMounts } = chooseApp(routing.routers);
   return {
@@ -102,16 +104,11 @@ function extract(input: ExtractionInput): Extraction {
 function surroundings(
   { tree, modules, entry, settings }: ExtractionInput,
   language: Language,
-  patterns: RegExp[],
+  looksLikeRouting: TextTest,
 ): Omit<Environment, keyof Watchers> {
   const folders = foldersAbove(entry);
   const marks = language === 'python' ? ['pyproject.toml', 'setup.py', 'requirements.txt'] : ['package.json'];
   const texts = new Map<string, string | undefined>();
-  const verdicts = new Map<string, boolean>();
-  const mayRegister = (file: string): boolean => {
-    const text = readSource(tree, file) ?? '';
-    return patterns.some((pattern) => pattern.test(text));
-  };
   return {
     tree,
     modules,
@@ -122,7 +119,7 @@ function surroundings(
       folders
         .flatMap((folder) => names.map((name) => inFolder(folder, name)))
         .flatMap((file) => getOrCreate(texts, file, () => readSource(tree, file)) ?? []),
-    runsEagerly: (file) => languageOf(file) === language && getOrCreate(verdicts, file, () => mayRegister(file)),
+    runsEagerly: (file) => languageOf(file) === language && looksLikeRouting.matches(file),
   };
 }
 

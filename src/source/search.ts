@@ -1,12 +1,14 @@
 import type { Workspace } from '../project/workspace.js';
 import { folderOf, foldersAbove, inFolder, nameOf } from '../repo/paths.js';
 import { readSource } from '../repo/tree.js';
-import { compareText, unique } from '../support/collections.js';
+import { compareText, groupBy, unique } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
 import { extractFrom, type Extraction } from './extract.js';
 import type { Server } from './find-servers.js';
 import { FRAMEWORKS } from './frameworks/index.js';
 import { languageOf } from './modules.js';
+import type { Language } from './summary.js';
+import { TextTest } from './text-test.js';
 
 const NOT_SOURCE =
   /(^|\/)(node_modules|vendor|dist|build|\.[^/]+|tests?|__tests__|__mocks__|e2e|fixtures?|specs?)\/|[._-](test|spec|e2e-spec|min)\.\w+$|(^|\/)(test_[^/]*|conftest)\.py$/;
@@ -76,28 +78,19 @@ function includes(whole: Found, part: Found): boolean {
   return places(part).filter((place) => known.has(place)).length * 2 > places(part).length;
 }
 
-function filesThatMakeAnApp({ tree, cache }: Workspace, files: readonly string[]): string[] {
-  // One entry for all files: reading an entry for each would cost as much as reading the files.
-  const known = cache.get<Record<string, boolean>>(['makes-app']) ?? {};
-  const answers = files.map((file): [string, boolean] => {
-    const hash = tree.hash(file) as string;
-    return [hash, known[hash] ?? makesAnApp(file)];
-  });
-  function makesAnApp(file: string): boolean {
-    try {
-      const text = readSource(tree, file) ?? '';
-      return FRAMEWORKS.some(({ language, creation }) => language === languageOf(file) && creation?.test(text));
-    } catch (error) {
-      if (error instanceof UsageError) return false;
-      throw error;
-    }
-  }
-  if (answers.some(([hash]) => !(hash in known)))
-    cache.set(['makes-app'], {
-      ...Object.fromEntries(Object.entries(known).slice(-20_000)),
-      ...Object.fromEntries(answers),
-    });
-  return files.filter((_, index) => answers[index]?.[1]);
+function filesThatMakeAnApp(workspace: Workspace, files: readonly string[]): string[] {
+  const tests = new Map(
+    [...groupBy(FRAMEWORKS, ({ language }): Language | undefined => language)].map(([language, frameworks]) => [
+      language,
+      new TextTest(
+        workspace,
+        frameworks.flatMap(({ creation }) => creation ?? []),
+      ),
+    ]),
+  );
+  const makers = files.filter((file) => tests.get(languageOf(file))?.matches(file));
+  for (const test of tests.values()) test.save();
+  return makers;
 }
 
 /** Files with a launcher's name, beside the file or in the folders above it, nearest first. */

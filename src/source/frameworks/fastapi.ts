@@ -39,7 +39,7 @@ const DOCS = {
 export const fastapi: Framework = {
   name: 'fastapi',
   language: 'python',
-  mention: /\b(FastAPI|[A-Z]\w*Router|Starlette)\(|\.(include_router|add_api_route)\(/,
+  mention: /\b(FastAPI|Starlette)\(|\wRouter\(|\.(include_router|add_api_route)\(/,
   creation: /\b(FastAPI|FastAPIOffline|Starlette)\(|\(FastAPI\):/,
   model(routing, machine) {
     const keyword = (call: Invocation, name: string): Value => call.keywords?.get(name);
