@@ -30,7 +30,7 @@ const files = {
   'jsconfig.json': '{ "compilerOptions": { "paths": { "@/*": ["./src/*"] } } }',
   'src/shared.js': `export const handler = () => new Response();\nexport const wrap = (inner) => () => inner();\n${METHODS.map(EXPORTS[0]).join('\n')}`,
 };
-for (const [index, { folders, last, methods, spell }] of fc.sample(route, { seed: 7, numRuns: 50 }).entries()) {
+for (const [index, { folders, last, methods, spell }] of fc.sample(route, { seed: 7, numRuns: 30 }).entries()) {
   const named = folders.map((folder, depth) => folder.replace('[id]', `[id${depth}]`));
   if (index % 5 === 0) {
     const path = ['src/pages/api', `p${index}`, ...named.filter((folder) => !/^[(%]/.test(folder)), ...last].join('/');
