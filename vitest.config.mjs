@@ -8,8 +8,6 @@ export default defineConfig(({ mode }) => ({
       ? { include: ['test/browser/*.test.ts'] }
       : { include: ['test/**/*.test.ts'], exclude: ['test/browser/**'] }),
     maxWorkers: '100%',
-    // Loading the parsers anew for each file would cost more than the tests do.
-    isolate: false,
     unstubEnvs: true,
     restoreMocks: true,
     testTimeout: 120_000,
