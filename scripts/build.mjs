@@ -3,10 +3,10 @@ import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import Module, { createRequire } from 'node:module';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
-import { Script } from 'node:vm';
 
 const require = createRequire(import.meta.url);
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -36,11 +36,12 @@ function notices(inputs) {
 }
 
 /** Compiles every function of a bundle now, so that no run has to. Another version of Node does without. */
-function precompile(file) {
+async function precompile(file) {
+  const { compileScript, compiledFormOf } = await import(pathToFileURL('dist/chunks/compiled-script.js').href);
   setFlagsFromString('--no-lazy');
-  const script = new Script(Module.wrap(readFileSync(file, 'utf8')));
+  const script = compileScript(file, readFileSync(file));
   setFlagsFromString('--lazy');
-  writeFileSync(`${file}.${process.versions.v8}-${process.arch}`, script.createCachedData());
+  writeFileSync(compiledFormOf(file), script.createCachedData());
 }
 
 const common = { bundle: true, platform: 'node', target: 'node20', format: 'esm', logLevel: 'warning' };
@@ -66,7 +67,11 @@ rmSync('dist/chunks', { recursive: true, force: true });
 const bundles = await Promise.all([
   build({
     ...product,
-    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+    entryPoints: {
+      index: 'src/index.ts',
+      control: 'src/cli/control.ts',
+      'chunks/compiled-script': 'src/support/compiled-script.ts',
+    },
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
     splitting: true,
@@ -75,6 +80,7 @@ const bundles = await Promise.all([
       js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
     },
   }),
+  build({ ...product, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js', external: ['./control.js'] }),
   build({ ...oneFile, entryPoints: ['src/cli/api.ts'], outfile: 'dist/api.cjs' }),
   build({
     ...product,
@@ -93,7 +99,7 @@ const bundles = await Promise.all([
     banner: { js: "'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;" },
   }),
 ]);
-precompile('dist/chunks/commands.cjs');
+await precompile('dist/chunks/commands.cjs');
 chmodSync('dist/cli.js', 0o755);
 copyFileSync(grammar, 'dist/chunks/tree-sitter-python.wasm');
 copyFileSync(require.resolve('web-tree-sitter/web-tree-sitter.wasm'), 'dist/chunks/web-tree-sitter.wasm');

@@ -16,6 +16,11 @@ export function compileScript(filename: string, source: Buffer, cachedData?: Buf
   return new Script(wrapped.toString(isAscii(source) ? 'latin1' : 'utf8'), { filename, cachedData });
 }
 
+/** Where the build keeps a bundle's compiled form. */
+export function compiledFormOf(filename: string): string {
+  return `${filename}.${ENGINE}`;
+}
+
 export function runScript(script: Script, filename: string, module: { exports: unknown } = { exports: {} }): void {
   const body = script.runInThisContext() as (...args: unknown[]) => unknown;
   body.call(module.exports, module.exports, createRequire(filename), module, filename, dirname(filename));
