@@ -1,5 +1,6 @@
 import { findMap, loadMap } from '../map/load.js';
 import type { Base } from '../project/base.js';
+import { loadCalls } from '../project/calls.js';
 import type { Workspace } from '../project/workspace.js';
 import { changedFiles } from '../repo/changes.js';
 import { loadRoutes } from '../source/load-routes.js';
@@ -40,6 +41,7 @@ export async function findAffected(workspace: Workspace, base: Pick<Base, 'works
     await loadGraph(base.workspace).catch(orIfUnreadable(SymbolGraph.empty())),
     await loadGraph(workspace),
   ];
+  const calls = await loadCalls(workspace);
   const ready = workspace.config.server?.ready;
   const change = new Change(
     {
@@ -47,11 +49,11 @@ export async function findAffected(workspace: Workspace, base: Pick<Base, 'works
       map: earlierMap,
       tracer: new Tracer(
         earlierGraph,
-        await familyRoutes(workspace, map, earlierGraph.table.routes, earlierMap ?? map),
+        () => familyRoutes(map, calls, earlierGraph.table.routes, earlierMap ?? map),
         ready,
       ),
     },
-    { workspace, map, tracer: new Tracer(graph, await familyRoutes(workspace, map, graph.table.routes), ready) },
+    { workspace, map, tracer: new Tracer(graph, () => familyRoutes(map, calls, graph.table.routes), ready) },
   );
   for (const path of paths) await change.addFile(path);
   change.addSymbols(new Set(paths));

@@ -1,7 +1,6 @@
 import type { Family, FeatureMap } from '../map/model.js';
-import { loadCalls } from '../project/calls.js';
+import type { MatchedCall } from '../project/calls.js';
 import { joinOwnership } from '../project/ownership.js';
-import type { Workspace } from '../project/workspace.js';
 import { RouteMatcher } from '../routes/match.js';
 import { routeKey } from '../routes/route.js';
 import type { ServedRoute } from '../routes/table.js';
@@ -15,19 +14,19 @@ export interface FamilyRoutes {
 }
 
 /**
- * The workspace's families, each with its routes among `routes`, which may be an earlier version's.
+ * The map's families, each with its routes among `routes`, which may be an earlier version's.
  * A family also owns what it claimed in `earlierMap`.
  */
-export async function familyRoutes(
-  workspace: Workspace,
+export function familyRoutes(
   map: FeatureMap,
+  allCalls: readonly MatchedCall[],
   routes: readonly ServedRoute[],
   earlierMap?: FeatureMap,
-): Promise<FamilyRoutes[]> {
+): FamilyRoutes[] {
   const claimed = [map, ...(earlierMap ? [earlierMap] : [])].flatMap(
     (version) => joinOwnership(version, routes).routes,
   );
-  const calls = groupBy(await loadCalls(workspace), ({ family }) => family.id);
+  const calls = groupBy(allCalls, ({ family }) => family.id);
   const matcher = new RouteMatcher(routes);
   const byKey = new Map(routes.map((route) => [routeKey(route), route]));
   return map.families.map((family) => {

@@ -1,5 +1,6 @@
 import { loadMap } from '../map/load.js';
 import { sourceCovering } from '../map/sources.js';
+import { loadCalls } from '../project/calls.js';
 import type { Workspace } from '../project/workspace.js';
 import { formatRoute } from '../routes/route.js';
 import { familyRoutes, type FamilyRoutes } from './family-routes.js';
@@ -34,9 +35,10 @@ export interface Owners {
 /** Who owns each file. A file that only the `earlier` version has is looked up there. */
 export async function findOwners(workspace: Workspace, paths: readonly string[], earlier?: Workspace): Promise<Owners> {
   const map = await loadMap(workspace);
+  const calls = await loadCalls(workspace);
   const tracerAt = async (version: Workspace): Promise<Tracer> => {
     const graph = await loadGraph(version);
-    return new Tracer(graph, await familyRoutes(workspace, map, graph.table.routes), workspace.config.server?.ready);
+    return new Tracer(graph, () => familyRoutes(map, calls, graph.table.routes), workspace.config.server?.ready);
   };
   const now = await tracerAt(workspace);
   const before = earlier && paths.some((path) => !workspace.tree.has(path)) ? await tracerAt(earlier) : now;

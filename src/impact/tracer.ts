@@ -57,6 +57,7 @@ interface FamilyReach {
  */
 export class Tracer {
   private readonly byFamily = new Map<FamilyRoutes, FamilyReach>();
+  private readonly knownFamilies = once(() => this.findFamilies());
   private readonly requests = once(() => new RouteReach(this.graph, this.graph.table.routes).reach);
   private readonly users = once(() => new Users(this.graph));
   private readonly startUpRoots = once(() => this.graph.startUp());
@@ -83,9 +84,14 @@ export class Tracer {
   /** `readyPath` is asked for whenever a server starts, so its route matters to every family. */
   constructor(
     readonly graph: SymbolGraph,
-    readonly families: readonly FamilyRoutes[],
+    private readonly findFamilies: () => readonly FamilyRoutes[],
     private readonly readyPath?: string,
   ) {}
+
+  /** Those of an earlier version matter only when something is gone. */
+  get families(): readonly FamilyRoutes[] {
+    return this.knownFamilies();
+  }
 
   trace(symbol: Sym): Trace {
     const mayReach = this.users().mayReach(symbol);

@@ -1,5 +1,5 @@
-import { RecordingTree, stillHold, type Observation } from '../repo/recording-tree.js';
-import { getOrCreate } from '../support/collections.js';
+import { editsSince, observeAgain, RecordingTree, type Edit, type Observation } from '../repo/recording-tree.js';
+import { getOrCreate, unique } from '../support/collections.js';
 import { fingerprint } from '../support/hash.js';
 import type { Workspace } from './workspace.js';
 
@@ -9,31 +9,40 @@ const REMEMBERED_VERSIONS = 8;
 /**
  * Caches a JSON result by every file that `compute` read or looked for, in the workspace that it is handed.
  * `key` names the result and holds its other inputs, such as the config keys that matter.
+ * `carryOver` may turn the result for the nearest version into the very one that `compute` would give.
  */
 export async function derive<T>(
   workspace: Workspace,
   key: readonly unknown[],
   compute: (recorded: Workspace) => T | Promise<T>,
+  carryOver?: (earlier: T, edits: Edit[]) => Promise<T | undefined>,
 ): Promise<T> {
   const { cache, tree } = workspace;
   const versions = cache.get<string[]>(['versions', ...key]) ?? [];
+  let nearest: { version: string; inputs: Observation[]; edits: Edit[] } | undefined;
   for (const version of versions) {
     const inputs = cache.get<Observation[]>(['inputs', version]);
-    const result = inputs && stillHold(inputs, tree) ? cache.get<T>(['result', version]) : undefined;
-    if (result !== undefined) return result;
+    const edits = inputs && editsSince(inputs, tree);
+    if (edits && edits.length < (nearest?.edits.length ?? Infinity)) nearest = { version, inputs, edits };
+    if (edits?.length === 0) break;
   }
 
+  const keep = (result: T, inputs: Observation[]): T => {
+    const version = fingerprint(JSON.stringify([key, inputs]));
+    cache.set(['result', version], result);
+    cache.set(['inputs', version], inputs);
+    cache.set(['versions', ...key], unique([version, ...versions]).slice(0, REMEMBERED_VERSIONS));
+    return result;
+  };
+  if (nearest && (nearest.edits.length === 0 || carryOver)) {
+    const earlier = cache.get<T>(['result', nearest.version]);
+    if (earlier !== undefined && nearest.edits.length === 0) return earlier;
+    const carried = earlier === undefined ? undefined : await carryOver?.(earlier, nearest.edits);
+    if (carried !== undefined) return keep(carried, observeAgain(nearest.inputs, tree));
+  }
   const recording = new RecordingTree(tree);
   const result = await compute({ ...workspace, tree: recording });
-  const inputs = recording.observations;
-  const version = fingerprint(JSON.stringify([key, inputs]));
-  cache.set(['result', version], result);
-  cache.set(['inputs', version], inputs);
-  cache.set(
-    ['versions', ...key],
-    [version, ...versions.filter((other) => other !== version)].slice(0, REMEMBERED_VERSIONS),
-  );
-  return result;
+  return keep(result, recording.observations);
 }
 
 /** Makes `load` run once for each workspace. */

@@ -12,9 +12,27 @@ const QUESTIONS = {
 /** Something that a computation asked of a tree, and the answer. */
 export type Observation = [question: keyof typeof QUESTIONS, path: string, answer: string | boolean];
 
-/** Whether a computation that observed these would see the same in `tree`. */
-export function stillHold(observations: readonly Observation[], tree: Tree): boolean {
-  return observations.every(([question, path, answer]) => QUESTIONS[question](tree, path) === answer);
+/** A file that is still there, with other content. */
+export interface Edit {
+  path: string;
+  earlierHash: string;
+}
+
+/** What a computation that observed these would find changed in `tree`. Undefined when files came or went. */
+export function editsSince(observations: readonly Observation[], tree: Tree): Edit[] | undefined {
+  const edits: Edit[] = [];
+  for (const [question, path, earlier] of observations) {
+    const answer = QUESTIONS[question](tree, path);
+    if (answer === earlier) continue;
+    if (question !== 'hash' || typeof earlier !== 'string' || answer === false) return undefined;
+    edits.push({ path, earlierHash: earlier });
+  }
+  return edits;
+}
+
+/** The same questions, with the answers of `tree`. */
+export function observeAgain(observations: readonly Observation[], tree: Tree): Observation[] {
+  return observations.map(([question, path]) => [question, path, QUESTIONS[question](tree, path)]);
 }
 
 /** Notes every file that is read or looked for, so that a result can be cached by exactly its inputs. */
@@ -36,6 +54,10 @@ export class RecordingTree implements Tree {
   get observations(): Observation[] {
     const all = [...this.seen.values()];
     return this.sawLayout ? all.filter(([question]) => question === 'hash' || question === 'layout') : all;
+  }
+
+  hasRead(path: string): boolean {
+    return this.seen.has(`hash ${path}`);
   }
 
   has(path: string): boolean {

@@ -1,8 +1,9 @@
 import type { Workspace } from '../project/workspace.js';
 import { foldersAbove, inFolder } from '../repo/paths.js';
-import { readSource } from '../repo/tree.js';
+import { RecordingTree } from '../repo/recording-tree.js';
+import { readSource, type Tree } from '../repo/tree.js';
 import type { RouteTable, Unresolved } from '../routes/table.js';
-import { compareText, getOrCreate, uniqueBy } from '../support/collections.js';
+import { compareText, getOrCreate, unique, uniqueBy } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
 import { javascript } from './evaluate/library/javascript.js';
 import { python } from './evaluate/library/python.js';
@@ -15,46 +16,77 @@ import { FRAMEWORKS } from './frameworks/index.js';
 import { Routing } from './frameworks/routing.js';
 import { startServer } from './frameworks/start-up.js';
 import { watchers, type Watchers } from './frameworks/watchers.js';
-import { languageOf, withModules, type Modules } from './modules.js';
-import type { Language } from './summary.js';
-import { TextTest } from './text-test.js';
+import { Modules } from './modules.js';
+import { routingText } from './routing-text.js';
+import { Summaries, withParsers } from './summaries.js';
+import { languageOf, type Language } from './summary.js';
+import type { TextTest } from './text-test.js';
 
 export interface Extraction extends RouteTable {
+  entry: string;
   /** Absent when the entry makes no app. */
   framework?: string;
   /** Where the app is made, and whether the program starts it. */
   app?: { file: string; line: number; started: boolean };
 }
 
-interface ExtractionInput extends Pick<Workspace, 'tree' | 'cache'> {
+/** All that an extraction took from a source file. */
+export interface FileUse {
+  /** The parts of its packed summary that were looked at. */
+  opened?: number[];
+  /** What its text looked like. */
+  isRouting?: boolean;
+}
+
+export interface TracedExtraction {
+  extraction: Extraction;
+  /** Leaves out the files that were also read as text. */
+  uses: [file: string, use: FileUse][];
+}
+
+interface ExtractionInput {
+  tree: Tree;
   modules: Modules;
+  looksLikeRouting: TextTest;
   entry: string;
   /** We are only trying whether this file starts a server. */
   isTrial: boolean;
   settings: Environment['settings'];
 }
 
-/** A call that may register a route, on whatever object. Like a framework's `mention`, it only orders the reading. */
-const REGISTRATION: Record<Language, RegExp> = {
-  javascript:
-    /\.(get|post|put|patch|delete|all|use|route|register)\s*(<[^(]{0,400}>)?\(\s*['"`]\/|\.openapi\(|\b(app|router)\.(get|post|put|patch|delete|all|use|route|register)\(/i,
-  python: /^\s*@[\w.]+\.(get|post|put|patch|delete|head|options|route|api_route|websocket)\(/m,
-};
-
 /** Runs the server's start-up in the abstract, and lists the routes that its app ends up with. */
-export function extractFrom(workspace: Workspace, entry: string, isTrial = false): Promise<Extraction> {
-  const { tree, cache, config } = workspace;
+export async function extractFrom(workspace: Workspace, entry: string, isTrial = false): Promise<TracedExtraction> {
+  const { cache, config } = workspace;
   const settings = new Map(Object.entries(config.settings ?? {}));
-  return withModules(workspace, (modules) => {
-    const plain = extract({ tree, cache, modules, entry, isTrial, settings });
-    // A variable that the source gives no default may have one in the example environment.
-    const examples = plain.unresolved.some(isUnknownPath) ? examplePaths(tree, entry) : [];
-    if (examples.every(([name]) => settings.has(name))) return plain;
-    const filled = extract({ tree, cache, modules, entry, isTrial, settings: new Map([...examples, ...settings]) });
-    return filled.routes.length > plain.routes.length && filled.unresolved.length < plain.unresolved.length
-      ? filled
-      : plain;
-  });
+  const summaries = new Summaries(workspace.tree, cache);
+  const looksLikeRouting = routingText(workspace, languageOf(entry) ?? 'javascript');
+  // Whatever else is read goes through this tree, and then all of its text matters.
+  const tree = new RecordingTree(workspace.tree);
+  const input = { tree, modules: new Modules(tree, cache, summaries), looksLikeRouting, entry, isTrial, settings };
+  const extraction = await withParsers(() => extractWithExamples(input));
+  looksLikeRouting.save();
+
+  const { opened } = summaries;
+  const { answers } = looksLikeRouting;
+  const uses = unique([...opened.keys(), ...answers.keys()])
+    .filter((file) => !tree.hasRead(file))
+    .map((file): [string, FileUse] => {
+      const parts = opened.get(file);
+      return [file, { opened: parts && [...parts], isRouting: answers.get(file) }];
+    });
+  return { extraction, uses };
+}
+
+/** A variable that the source gives no default may have one in the example environment. */
+function extractWithExamples(input: ExtractionInput): Extraction {
+  const { tree, entry, settings } = input;
+  const plain = extract(input);
+  const examples = plain.unresolved.some(isUnknownPath) ? examplePaths(tree, entry) : [];
+  if (examples.every(([name]) => settings.has(name))) return plain;
+  const filled = extract({ ...input, settings: new Map([...examples, ...settings]) });
+  return filled.routes.length > plain.routes.length && filled.unresolved.length < plain.unresolved.length
+    ? filled
+    : plain;
 }
 
 function extract(input: ExtractionInput): Extraction {
@@ -65,10 +97,8 @@ function extract(input: ExtractionInput): Extraction {
     throw new UsageError(`${entry}:${error.line} does not parse: ${error.message}`, "mend the server's entry file");
 
   const frameworks = FRAMEWORKS.filter((framework) => framework.language === language);
-  const patterns = [REGISTRATION[language], ...frameworks.flatMap(({ mention }) => mention ?? [])];
-  const looksLikeRouting = new TextTest(input, patterns);
   const machine: Machine = new Machine({
-    ...surroundings(input, language, looksLikeRouting),
+    ...surroundings(input, language),
     ...watchers(() => ({ machine, routing })),
   });
   const routing = new Routing(machine);
@@ -88,7 +118,6 @@ function extract(input: ExtractionInput): Extraction {
       `following the server's start-up ${limit}; it stopped here, and later routes are missing`,
     );
   }
-  looksLikeRouting.save();
 
   const { app, routes, unresolved, opaqueMounts } = chooseApp(routing.routers);
   return {
@@ -102,9 +131,8 @@ function extract(input: ExtractionInput): Extraction {
 }
 
 function surroundings(
-  { tree, modules, entry, settings }: ExtractionInput,
+  { tree, modules, looksLikeRouting, entry, settings }: ExtractionInput,
   language: Language,
-  looksLikeRouting: TextTest,
 ): Omit<Environment, keyof Watchers> {
   const folders = foldersAbove(entry);
   const marks = language === 'python' ? ['pyproject.toml', 'setup.py', 'requirements.txt'] : ['package.json'];

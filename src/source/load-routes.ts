@@ -68,8 +68,11 @@ async function readEntry(workspace: Workspace, entry: string): Promise<RouteTabl
       routes: uniqueBy(await routesFromOpenApi(workspace, entry), routeKey).sort(compareRoutes),
     };
   }
-  const table = await derive(workspace, ['routes', entry, config.settings], async (recorded) =>
-    (await import('./extract.js')).extractFrom(recorded, entry),
+  const { extraction: table } = await derive(
+    workspace,
+    ['routes', entry, config.settings],
+    async (recorded) => (await import('./extract.js')).extractFrom(recorded, entry),
+    async (earlier, edits) => (await import('./carry-over.js')).carryOver(workspace, earlier, edits),
   );
   if (!table.app) {
     const [lead] = table.unresolved;

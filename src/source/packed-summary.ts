@@ -1,51 +1,63 @@
-import type { Expression, FunctionExpression, ModuleSummary, Statement } from './summary.js';
+import type { ModuleSummary } from './summary.js';
 
-// Most of a summary is the bodies of functions that start-up never calls. In the cache they are text, and are parsed
-// only when somebody looks.
+// Most of a summary is the bodies of functions that start-up never calls. In the cache each body is a text of its own,
+// which is parsed only when somebody looks.
 
-type Convert = (node: FunctionExpression) => FunctionExpression;
+/** The file's top level, and then the body of each function. */
+export type PackedSummary = Part[];
 
-export interface PackedSummary {
-  /** Its functions' bodies are empty. */
-  shell: ModuleSummary;
-  bodies: string[];
+export interface Part {
+  /** JSON, without the bodies of the functions in it. */
+  text: string;
+  /** Where each of those functions lies, and the part that is its body. */
+  functions: [path: string[], body: number][];
 }
 
+type Node = Record<string, unknown>;
+
+/** Takes the bodies out of `summary`, which is of no use afterwards. */
 export function pack(summary: ModuleSummary): PackedSummary {
-  const bodies: string[] = [];
-  const shell = withFunctions(summary, (node) => {
-    bodies.push(JSON.stringify(node.body));
-    return { ...node, body: [] };
-  });
-  return { shell, bodies };
-}
-
-export function unpack({ shell, bodies }: PackedSummary): ModuleSummary {
-  let next = 0;
-  return withFunctions(shell, (node) => {
-    const text = bodies[next++] as string;
-    let body: Statement[] | undefined;
-    return {
-      ...node,
-      get body(): Statement[] {
-        return (body ??= JSON.parse(text) as Statement[]);
-      },
+  const parts: Part[] = [];
+  // A converter may put one node in several places.
+  const bodies = new Map<Node, number>();
+  const add = (root: unknown): number => {
+    const part: Part = { text: '', functions: [] };
+    const index = parts.push(part) - 1;
+    const path: string[] = [];
+    const visit = (node: Node): void => {
+      if (node.kind === 'function') {
+        if (!bodies.has(node)) bodies.set(node, add(node.body));
+        node.body = undefined;
+        part.functions.push([[...path], bodies.get(node) as number]);
+      }
+      for (const key of Object.keys(node)) {
+        const child = node[key];
+        if (typeof child !== 'object' || child === null) continue;
+        path.push(key);
+        visit(child as Node);
+        path.pop();
+      }
     };
-  });
+    visit(root as Node);
+    part.text = JSON.stringify(root);
+    return index;
+  };
+  add(summary);
+  return parts;
 }
 
-/** Replaces the functions that are declared at the top, and the methods of the classes there. */
-function withFunctions(summary: ModuleSummary, convert: Convert): ModuleSummary {
-  const inValue = (value: Expression): Expression => {
-    if (value.kind === 'function') return convert(value);
-    if (value.kind !== 'class') return value;
-    const members = value.members.map((member) =>
-      member.kind === 'method' ? { ...member, value: convert(member.value) } : member,
-    );
-    return { ...value, members };
+/** Adds to `opened` the index of each part that is looked at, now or later. */
+export function unpack(parts: PackedSummary, opened: Set<number>): ModuleSummary {
+  const open = (index: number): unknown => {
+    opened.add(index);
+    const { text, functions } = parts[index] as Part;
+    const root = JSON.parse(text) as Node;
+    for (const [path, part] of functions) {
+      const node = path.reduce((parent, key) => parent[key] as Node, root);
+      let body: unknown;
+      Object.defineProperty(node, 'body', { enumerable: true, get: () => (body ??= open(part)) });
+    }
+    return root;
   };
-  const body = summary.body.map((statement) =>
-    statement.kind === 'declare' && statement.value ? { ...statement, value: inValue(statement.value) } : statement,
-  );
-  return { ...summary, body };
+  return open(0) as ModuleSummary;
 }

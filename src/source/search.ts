@@ -6,8 +6,7 @@ import { UsageError } from '../support/errors.js';
 import { extractFrom, type Extraction } from './extract.js';
 import type { Server } from './find-servers.js';
 import { FRAMEWORKS } from './frameworks/index.js';
-import { languageOf } from './modules.js';
-import type { Language } from './summary.js';
+import { languageOf, type Language } from './summary.js';
 import { TextTest } from './text-test.js';
 
 const NOT_SOURCE =
@@ -50,11 +49,12 @@ async function searchAmong(workspace: Workspace, files: readonly string[]): Prom
   ]);
   const found: Found[] = [];
   for (const entry of entries) {
-    const extraction = await extractFrom(workspace, entry, !makers.includes(entry)).catch((error: unknown) => {
+    const traced = await extractFrom(workspace, entry, !makers.includes(entry)).catch((error: unknown) => {
       // A file that makes an app and does not parse is worth the error; another file near it is not.
       if (error instanceof UsageError && !makers.includes(entry)) return undefined;
       throw error;
     });
+    const extraction = traced?.extraction;
     const hasRoutes =
       extraction && (extraction.routes.some((route) => !route.builtin) || extraction.unresolved.length > 0);
     if (extraction?.framework && hasRoutes) found.push({ entry, framework: extraction.framework, extraction });

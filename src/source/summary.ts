@@ -12,6 +12,11 @@ export interface ModuleSummary {
 
 export type Language = 'javascript' | 'python';
 
+export function languageOf(path: string): Language | undefined {
+  if (path.endsWith('.py')) return 'python';
+  return /\.([cm]?[jt]s|[jt]sx)$|(^|\/)bin\/www$/.test(path) && !/\.d\.[cm]?ts$/.test(path) ? 'javascript' : undefined;
+}
+
 export interface Lines {
   line: number;
   endLine: number;

@@ -1,11 +1,14 @@
 import type { Workspace } from '../project/workspace.js';
 import { readSource } from '../repo/tree.js';
+import { getOrCreate } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
 
 const MAX_REMEMBERED = 20_000;
 
 /** Whether files match any of some patterns. All answers share one cache entry: one each would cost as much as the files. */
 export class TextTest {
+  /** By file, for those that were asked about. */
+  readonly answers = new Map<string, boolean>();
   private readonly key: unknown[];
   private readonly known: Record<string, boolean>;
   private readonly fresh = new Map<string, boolean>();
@@ -20,6 +23,10 @@ export class TextTest {
 
   /** A file that is too large to read matches nothing. */
   matches(file: string): boolean {
+    return getOrCreate(this.answers, file, () => this.test(file));
+  }
+
+  private test(file: string): boolean {
     const hash = this.workspace.tree.hash(file) ?? '';
     const answer = this.known[hash] ?? this.fresh.get(hash);
     if (answer !== undefined) return answer;

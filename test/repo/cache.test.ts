@@ -4,9 +4,18 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { generateServer } from '../../bench/speed/servers.mjs';
 import { check, findAffected, loadRoutes, memoryTree, openWorkspace } from '../../src/index.js';
 import { Cache } from '../../src/repo/cache.js';
-import { CLEAN_ENV, CLI, featuremap, folder, PROJECT_ROOT, scratchFolder } from '../support/repository.js';
+import {
+  CLEAN_ENV,
+  CLI,
+  featuremap,
+  folder,
+  memoryWorkspace,
+  PROJECT_ROOT,
+  scratchFolder,
+} from '../support/repository.js';
 
 const under = (name: string) =>
   readdirSync(join(PROJECT_ROOT, name), { recursive: true, withFileTypes: true })
@@ -32,6 +41,8 @@ const EDITS = [
   withLines((lines, index) => lines.splice(index, 1)),
   withLines((lines, index) => lines.splice(index, 0, '')),
   withLines((lines, index) => lines.splice(index, 0, lines[index])),
+  withLines((lines, index) => lines.splice(index, 0, `${/^ */.exec(lines[index])[0]}note(1);`)),
+  withLines((lines, index) => lines.splice(index, 2, lines.slice(index, index + 2).join(' '))),
   nthMatch(/(?<=['"` ])\/\w+/g, '/moved'),
   nthMatch(/\.(get|post)\b/g, '.put'),
   () => undefined,
@@ -58,6 +69,24 @@ test('the cache never changes a result, whatever was edited before', async () =>
   });
   await fc.assert(property, { seed: 9, numRuns: 4, endOnFailure: true });
 });
+
+test.each(['typescript', 'python'])(
+  'nor does it change a %s route table, over a long series of edits',
+  async (language) => {
+    const { entry, files: start } = generateServer(language, { routes: 6, families: 2 });
+    const edit = fc.tuple(fc.constantFrom(...Object.keys(start)), fc.constantFrom(...EDITS), fc.nat(), fc.nat(3));
+    const shared = new Cache();
+    const table = async (files, cache: Cache) =>
+      JSON.stringify(await loadRoutes({ ...(await memoryWorkspace(files, { entry })), cache }).catch(String));
+    let files = start;
+    for (const [path, change, position, keeps] of fc.sample(edit, { seed: 9, numRuns: 150 })) {
+      const { [path]: earlier, ...others } = keeps ? files : start;
+      const text = change(earlier ?? '', position);
+      files = text === undefined ? others : { ...others, [path]: text };
+      expect(await table(files, shared)).toBe(await table(files, new Cache()));
+    }
+  },
+);
 
 test('runs agree when they are concurrent, and when the cache is damaged or cannot be written', async () => {
   const { root } = folder(EXAMPLE);

@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Workspace } from '../../project/workspace.js';
 import type { Tree } from '../../repo/tree.js';
 import type { RouteTable } from '../../routes/table.js';
-import { languageOf, withModules, type Modules, type Resolution } from '../../source/modules.js';
+import { withModules, type Modules, type Resolution } from '../../source/modules.js';
+import { languageOf } from '../../source/summary.js';
 import { getOrCreate, unique } from '../../support/collections.js';
 import { fingerprint } from '../../support/hash.js';
 import { isTest } from '../file-kinds.js';
@@ -118,7 +119,7 @@ function sitesByFile({ routes }: RouteTable): Map<string, Sites> {
 }
 
 /** Equal for two trees in which every import that leads anywhere leads to the same place. */
-export function layoutOf(tree: Tree): string {
+export function importLayoutOf(tree: Tree): string {
   const entries = tree.list().flatMap((path) => {
     if (isTest(path)) return [];
     return RESOLUTION_INPUT.test(path) ? `${path} ${tree.hash(path)}` : languageOf(path) ? path : [];

@@ -1,6 +1,6 @@
 import { perWorkspace } from '../../project/derive.js';
 import { findRoutes } from '../../source/load-routes.js';
-import { layoutOf, loadServerFiles } from './files.js';
+import { importLayoutOf, loadServerFiles } from './files.js';
 import { SymbolGraph } from './graph.js';
 import type { Snapshot } from './links.js';
 
@@ -15,7 +15,7 @@ export const loadGraph = perWorkspace(async (workspace): Promise<SymbolGraph> =>
   const table = await findRoutes(workspace);
   if (!table) return SymbolGraph.empty();
   const { cache, tree } = workspace;
-  const key = ['server-files', table.entry, layoutOf(tree)];
+  const key = ['server-files', table.entry, importLayoutOf(tree)];
   const stored = cache.get<Snapshot>(key);
   const files = await loadServerFiles(workspace, table, stored?.files ?? []);
   const known = new Set(stored?.files);

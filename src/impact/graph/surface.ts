@@ -1,4 +1,5 @@
-import { memberName, type Unit } from '../outline/model.js';
+import { getOrCreate } from '../../support/collections.js';
+import { memberName, type Outline, type Unit } from '../outline/model.js';
 import type { Term } from '../outline/terms.js';
 import type { ServerFile } from './files.js';
 
@@ -41,7 +42,7 @@ export function movedNames(
     const next = facts.filter(({ terms }) => mention.test(terms));
     if (next.some(({ farReaching }) => farReaching)) return undefined;
     if (next.every(({ name }) => names.has(name)))
-      return { isEmpty: false, mentionedIn: (terms) => mention.test(terms.join('|')) };
+      return { isEmpty: false, mentionedIn: (terms) => terms.some((term) => mention.test(term)) };
     for (const { name } of next) names.add(name);
   }
 }
@@ -64,7 +65,13 @@ function importsLeadElsewhere(old: ServerFile, file: ServerFile): boolean {
   );
 }
 
-function factsOf({ outline: { units, exports, stars } }: ServerFile): Fact[] {
+const knownFacts = new WeakMap<Outline, Fact[]>();
+
+function factsOf({ outline }: ServerFile): Fact[] {
+  return getOrCreate(knownFacts, outline, () => listFacts(outline));
+}
+
+function listFacts({ units, exports, stars }: Outline): Fact[] {
   const facts: Fact[] = exports.map(([name, terms]) => ({
     name,
     terms,

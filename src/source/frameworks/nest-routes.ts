@@ -88,7 +88,8 @@ export function addNestRoutes(
     const own = Object.assign({}, ...ancestors.toReversed().map((ancestor) => notes.get(ancestor))) as Notes;
     const range = rangeOf(type);
     if (!own.controller || !range) return;
-    const header = { ...range, endLine: Math.max(range.line, (type.source?.node.members[0]?.line ?? 0) - 1) };
+    const lastDecorator = type.source?.node.decorators?.findLast((decorator) => decorator.kind === 'call');
+    const header = { ...range, endLine: lastDecorator?.endLine ?? range.line };
     const methods = new Map(ancestors.toReversed().flatMap((ancestor) => [...ancestor.members.entries]));
     for (const handler of methods.values()) {
       const { route, version, deprecated, hidden } = notes.get(handler) ?? {};

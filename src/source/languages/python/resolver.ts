@@ -9,6 +9,7 @@ const SCRIPTS = ['main.py', 'app.py', 'server.py', 'run.py', 'manage.py', 'wsgi.
 /** Finds the file that an import names. Nothing says what is on Python's path, so the layout has to. */
 export class PythonResolver {
   private readonly rootsByFolder = new Map<string, string[]>();
+  private readonly topLevel = new Map<string, Resolution | undefined>();
   private readonly scripts = new Map<string, boolean>();
   private projectFolders?: string[];
 
@@ -22,7 +23,11 @@ export class PythonResolver {
       return (folder === undefined ? undefined : this.descend(this.packageAt(folder), names)) ?? { kind: 'missing' };
     }
     const [top = '', ...rest] = names;
-    const start = this.find(this.rootsFor(folderOf(importer)), top) ?? this.besideScript(importer, top);
+    const start = getOrCreate(
+      this.topLevel,
+      `${folderOf(importer)}\0${top}`,
+      () => this.find(this.rootsFor(folderOf(importer)), top) ?? this.besideScript(importer, top),
+    );
     if (!start || (start.kind === 'file' && start.path === importer && !isPackage(importer)))
       return { kind: 'external', name: specifier };
     const found = this.descend(start, rest);

@@ -1,19 +1,17 @@
-import { createRequire } from 'node:module';
-import { fileURLToPath } from 'node:url';
 import { Language, Parser, type Tree } from 'web-tree-sitter';
+import { compileWasm, instantiateWasm } from '../../../support/wasm.js';
 import type { ModuleSummary } from '../../summary.js';
 import type { Node } from './nodes.js';
 import { block } from './statements.js';
 
-/** The build puts the grammar beside the bundle. */
-function grammarFile(): string {
-  if (!import.meta.url.endsWith('.ts')) return fileURLToPath(new URL('tree-sitter-python.wasm', import.meta.url));
-  return createRequire(import.meta.url).resolve('@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm');
-}
-
 export async function loadPythonParser(): Promise<(text: string) => ModuleSummary> {
-  await Parser.init();
-  const parser = new Parser().setLanguage(await Language.load(grammarFile()));
+  const runtime = compileWasm('web-tree-sitter/web-tree-sitter.wasm');
+  await Parser.init({
+    instantiateWasm: (imports: object, receive: (instance: object, module: object) => void) =>
+      receive(instantiateWasm(runtime, imports), runtime),
+  });
+  const grammar = compileWasm('@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm');
+  const parser = new Parser().setLanguage(Language.loadSync(grammar));
   return (text) => {
     const tree = parser.parse(text) as Tree;
     try {

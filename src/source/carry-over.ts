@@ -1,0 +1,37 @@
+import type { Workspace } from '../project/workspace.js';
+import type { Edit } from '../repo/recording-tree.js';
+import type { FileUse, TracedExtraction } from './extract.js';
+import { compareOpened, movePlaces, type MovedLines } from './moved-lines.js';
+import { routingText } from './routing-text.js';
+import { Summaries, withParsers } from './summaries.js';
+import { languageOf } from './summary.js';
+
+/**
+ * The extraction after some edits, without running start-up again. Most edits are to functions that start-up never
+ * looks into, and only move lines. Undefined for any other.
+ */
+export function carryOver(
+  workspace: Workspace,
+  earlier: TracedExtraction,
+  edits: readonly Edit[],
+): Promise<TracedExtraction | undefined> {
+  const summaries = new Summaries(workspace.tree, workspace.cache);
+  const looksLikeRouting = routingText(workspace, languageOf(earlier.extraction.entry) ?? 'javascript');
+  return withParsers(() => {
+    const uses = new Map<string, FileUse>(earlier.uses);
+    const moved = new Map<string, MovedLines>();
+    for (const { path, earlierHash } of edits) {
+      const use = uses.get(path);
+      if (!use || (use.isRouting !== undefined && use.isRouting !== looksLikeRouting.matches(path))) return undefined;
+      if (!use.opened) continue;
+      const before = summaries.remembered(path, earlierHash);
+      const after = before && summaries.packed(path);
+      const comparison = after && compareOpened(before, after, use.opened);
+      if (!comparison) return undefined;
+      moved.set(path, comparison.lines);
+      uses.set(path, { ...use, opened: comparison.opened });
+    }
+    const extraction = movePlaces(earlier.extraction, moved);
+    return extraction && { extraction, uses: [...uses] };
+  });
+}
