@@ -25,6 +25,7 @@ const scratch = mkdtempSync(join(tmpdir(), 'featuremap-bench-'));
 
 function casesFor(usual, large, language) {
   const staged = node(CLI, 'check', '--staged');
+  const hook = [join(usual.root, '.git/hooks/pre-commit')];
   const cold = (project, command) => ({
     project,
     isCold: true,
@@ -33,14 +34,11 @@ function casesFor(usual, large, language) {
   });
   return [
     { name: '`check --staged`, everything cached', limit: 7, command: staged, before: usual.changeNothing },
-    { name: 'The same, one source file changed', limit: 15, command: staged, before: usual.changeHandler },
+    { name: 'The same, a handler changed', limit: 15, command: staged, before: usual.changeHandler },
+    { name: 'The same, start-up code changed', limit: 15, command: staged, before: usual.changeStartUp },
     { name: 'The same, one map file changed', limit: 15, command: staged, before: usual.changeMap },
-    {
-      name: 'The hook, one source file changed',
-      limit: 25,
-      command: [join(usual.root, '.git/hooks/pre-commit')],
-      before: usual.changeHandler,
-    },
+    { name: 'The hook, a handler changed', limit: 25, command: hook, before: usual.changeHandler },
+    { name: 'The hook, start-up code changed', limit: 25, command: hook, before: usual.changeStartUp },
     { name: '`routes`, empty cache', limit: 35, ...cold(usual, 'routes') },
     { name: '`check`, empty cache', limit: 100, megabytes: 400, isUsual: true, ...cold(usual, 'check') },
     large && { name: 'The same, ten times the size', timesUsual: 12, megabytes: 1000, ...cold(large, 'check') },

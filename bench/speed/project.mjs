@@ -70,7 +70,13 @@ export function createProject(root, server, size) {
     changeNothing: () => stage(),
     changeMap: () => stage(Object.keys(map)[0], (text, number) => text.replace('Edition 0', `Edition ${number}`)),
     changeHandler: () => stage(handler.file, (text, number) => withStatement(text, handler, number)),
+    changeStartUp: () => stage(handler.file, (text, number) => withConstant(text, handler, number)),
   };
+}
+
+/** Adds a declaration at the top level, after which the routes must be worked out again. */
+function withConstant(text, { file }, number) {
+  return `${text}\n${file.endsWith('.py') ? '' : 'export const '}EDITION = ${number}\n`;
 }
 
 /** Adds a statement at the start of a handler's body. */
