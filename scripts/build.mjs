@@ -5,7 +5,6 @@ import { createHash } from 'node:crypto';
 import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 
 const require = createRequire(import.meta.url);
@@ -37,7 +36,8 @@ function notices(inputs) {
 
 /** Compiles every function of a bundle now, so that no run has to. Another version of Node does without. */
 async function precompile(file) {
-  const { compileScript, compiledFormOf } = await import(pathToFileURL('dist/chunks/compiled-script.js').href);
+  const { compileScript, compiledFormOf } = await import('../dist/chunks/compiled-script.js');
+  (await import('../dist/chunks/engine.js')).tuneEngine();
   setFlagsFromString('--no-lazy');
   const script = compileScript(file, readFileSync(file));
   setFlagsFromString('--lazy');
@@ -56,10 +56,24 @@ const product = {
 };
 // Node loads one CommonJS file much faster than many modules.
 const oneFile = { ...product, format: 'cjs', supported: { 'dynamic-import': false } };
-const realImport = {
-  name: 'real-import',
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /\/import-file\.js$/ }, () => ({ path: './import-file.cjs', external: true })),
+const precompiled = {
+  ...oneFile,
+  outdir: 'dist/chunks',
+  outExtension: { '.js': '.cjs' },
+  define: { ...product.define, 'import.meta.url': 'bundleUrl' },
+  banner: { js: "'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;" },
+};
+// Compiled code takes time to load even if it never runs, and most runs need one parser or none.
+const PARSERS = ['mdast-util-from-markdown', 'unbash', 'web-tree-sitter', 'yaml'];
+const keptApart = {
+  name: 'kept-apart',
+  setup({ onResolve }) {
+    onResolve({ filter: /\/import-file\.js$/ }, () => ({ path: './import-file.cjs', external: true }));
+    onResolve({ filter: new RegExp(`^(${PARSERS.join('|')})$`) }, ({ path }) => ({
+      path: `./${path}.cjs`,
+      external: true,
+    }));
+  },
 };
 const grammar = require.resolve('@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm');
 
@@ -71,6 +85,7 @@ const bundles = await Promise.all([
       index: 'src/index.ts',
       control: 'src/cli/control.ts',
       'chunks/compiled-script': 'src/support/compiled-script.ts',
+      'chunks/engine': 'src/support/engine.ts',
     },
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
@@ -88,18 +103,10 @@ const bundles = await Promise.all([
     entryPoints: ['src/support/import-file.ts'],
     outfile: 'dist/chunks/import-file.cjs',
   }),
-  build({
-    ...oneFile,
-    entryPoints: ['src/cli/all-commands.ts'],
-    outfile: 'dist/chunks/commands.cjs',
-    plugins: [realImport],
-    // Its ES build declares a `require` of its own.
-    alias: { 'web-tree-sitter': require.resolve('web-tree-sitter') },
-    define: { ...product.define, 'import.meta.url': 'bundleUrl' },
-    banner: { js: "'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;" },
-  }),
+  build({ ...precompiled, entryPoints: { commands: 'src/cli/all-commands.ts' }, plugins: [keptApart] }),
+  build({ ...precompiled, entryPoints: PARSERS.map((name) => ({ in: require.resolve(name), out: name })) }),
 ]);
-await precompile('dist/chunks/commands.cjs');
+for (const name of ['commands', ...PARSERS]) await precompile(`dist/chunks/${name}.cjs`);
 chmodSync('dist/cli.js', 0o755);
 copyFileSync(grammar, 'dist/chunks/tree-sitter-python.wasm');
 copyFileSync(require.resolve('web-tree-sitter/web-tree-sitter.wasm'), 'dist/chunks/web-tree-sitter.wasm');
