@@ -13,3 +13,10 @@ export const repositoryPath = z.string().check(
 
 /** YAML reads `PORT: 80` and `DEBUG: true` as a number and a boolean; where text is meant, `String()` them. */
 export const scalar = z.union([z.string(), z.number(), z.boolean()], 'expected text, a number, true or false');
+
+/** A number, which may stand in quotes. */
+export function numeric(schema: z.ZodMiniType<number>): z.ZodMiniType<number> {
+  const unquote = (value: unknown): unknown =>
+    typeof value === 'string' && /^[\d.]+$/.test(value) ? Number(value) : value;
+  return z.pipe(z.transform(unquote), schema);
+}

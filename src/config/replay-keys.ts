@@ -1,9 +1,10 @@
 import * as z from 'zod/mini';
-import { key, repositoryPath } from './fields.js';
+import { key, numeric, repositoryPath } from './fields.js';
 import { serverKeys } from './server-keys.js';
 
 const variableName = z.string().check(z.regex(/^[A-Za-z_]\w*$/, 'expected the name of an environment variable'));
-const seconds = z.number().check(z.positive(), z.maximum(86_400));
+const seconds = numeric(z.number().check(z.positive(), z.maximum(86_400)));
+const count = numeric(z.int().check(z.positive()));
 
 export const replayKeys = {
   ...serverKeys,
@@ -37,11 +38,8 @@ export const replayKeys = {
     'Defaults of `featuremap run`.',
     z.strictObject({
       timeout: key('Seconds for a recipe with no `Timeout:` line. Default: 900.', seconds),
-      jobs: key('Families at a time. Default: 1.', z.int().check(z.positive())),
-      keep: key(
-        'How many runs keep their evidence, besides those with a standing result. Default: 50.',
-        z.int().check(z.positive()),
-      ),
+      jobs: key('Families at a time. Default: 1.', count),
+      keep: key('How many runs keep their evidence, besides those with a standing result. Default: 50.', count),
       setup: key('A shell command that prepares the temporary checkout of `--against`.', z.string()),
     }),
   ),

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { key, scalar } from './fields.js';
+import { key, numeric, scalar } from './fields.js';
 
 const auth = z.strictObject({
   header: key('The header that carries FEATUREMAP_KEY. Default: Authorization, as a bearer token.', z.string()),
@@ -18,7 +18,7 @@ export const serverKeys = {
         'A path that answers with a success once the server is up. Default: any answer from /.',
         z.string().check(z.startsWith('/', 'expected a path that starts with /')),
       ),
-      readyTimeout: key('Seconds to wait for that answer. Default: 60.', z.number().check(z.positive())),
+      readyTimeout: key('Seconds to wait for that answer. Default: 60.', numeric(z.number().check(z.positive()))),
       env: key("The server's environment, besides PORT, HOME and PATH.", z.record(z.string(), scalar)),
       auth: key('How `api` and `ws` send the key.', auth),
       kindField: key("The field that holds an event's kind. Default: kind.", z.string()),

@@ -22,7 +22,19 @@ test.each(['version: 1', 'version: "1"'])('%s is this format', async (text) => {
   expect(String((await configOf(text)).version)).toBe('1');
 });
 
+test('a number may stand in quotes', async () => {
+  expect(await configOf(`run: { jobs: "3", timeout: '1.5', keep: 7 }`)).toEqual({
+    run: { jobs: 3, timeout: 1.5, keep: 7 },
+  });
+});
+
 test.each([
+  [
+    'run:\n  timeout: 30s\n',
+    'featuremap.yaml:2: run.timeout: Invalid input: expected number, received string',
+    undefined,
+  ],
+  ['run:\n  jobs: "0"\n', 'featuremap.yaml:2: run.jobs: Too small: expected number to be >0', undefined],
   ['server:\n  strat: x\n', 'featuremap.yaml:2: unknown key server.strat', /^did you mean start\?/],
   ['map: ../other\n', 'featuremap.yaml:1: map: expected a path inside the repository, from its root', undefined],
   ['version: 2\n', 'featuremap.yaml:1: version: this release reads version 1 only; upgrade featuremap', undefined],
