@@ -1,8 +1,9 @@
 import { defineRule } from '../../src/lint/rule.js';
 import { unservedMentions } from '../../src/lint/unserved-mentions.js';
 import { UNKNOWN_PART } from '../../src/routes/match.js';
-import { formatRoute, routeKey, type Route } from '../../src/routes/route.js';
+import { formatRoute, pathShape, routeKey, type Route } from '../../src/routes/route.js';
 import type { ServedRoute } from '../../src/routes/table.js';
+import { groupBy } from '../../src/support/collections.js';
 import { nearest } from '../../src/support/suggest.js';
 import { declared, family, INDEX, notMapped, PETS, project, prose } from '../sample.js';
 
@@ -47,9 +48,9 @@ Correct the entry, or delete it.`,
     const [map, table, ownership] = [await loadMap(), await loadRoutes(), await loadOwnership()];
     const incomplete = table.unresolved.length > 0;
     // A renamed route has no owner yet, so those are the likelier match.
-    const candidates = [ownership.routes.filter(({ unowned }) => unowned).map(({ route }) => route), table.routes];
-    const meantBy = (route: Route): ServedRoute | undefined =>
-      candidates.map((routes) => similar(route, routes)).find(Boolean);
+    const similarUnowned = similarAmong(ownership.routes.filter(({ unowned }) => unowned).map(({ route }) => route));
+    const similarServed = similarAmong(table.routes);
+    const meantBy = (route: Route): ServedRoute | undefined => similarUnowned(route) ?? similarServed(route);
 
     for (const { file, route, family } of ownership.stale) {
       report({
@@ -86,11 +87,13 @@ function suggest(route: ServedRoute | undefined): string | undefined {
   return route && `did you mean ${formatRoute(route)} (${route.file}:${route.line})?`;
 }
 
-function similar(route: Route, served: readonly ServedRoute[]): ServedRoute | undefined {
+function similarAmong(served: readonly ServedRoute[]): (route: Route) => ServedRoute | undefined {
   const byKey = new Map(served.map((other) => [routeKey(other), other]));
-  const key = routeKey({ ...route, path: route.path.replaceAll(UNKNOWN_PART, '{}') });
-  const samePath = served.find(
-    ({ method, path }) => key === routeKey({ method: route.method, path }) && method !== route.method,
-  );
-  return byKey.get(nearest(key, byKey.keys(), Math.max(2, Math.floor(key.length / 6))) ?? '') ?? samePath;
+  const byPath = groupBy(served, ({ path }) => pathShape(path));
+  return (route) => {
+    const path = route.path.replaceAll(UNKNOWN_PART, '{}');
+    const key = routeKey({ ...route, path });
+    const samePath = byPath.get(pathShape(path))?.find(({ method }) => method !== route.method);
+    return byKey.get(nearest(key, byKey.keys(), Math.max(2, Math.floor(key.length / 6))) ?? '') ?? samePath;
+  };
 }

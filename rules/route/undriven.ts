@@ -1,6 +1,6 @@
 import { defineRule } from '../../src/lint/rule.js';
 import { loadScripts } from '../../src/recipes/load.js';
-import { couldReach } from '../../src/recipes/near-route.js';
+import { possibleRoute } from '../../src/recipes/near-route.js';
 import { formatRoute, needsOwner, routeKey } from '../../src/routes/route.js';
 import { groupBy } from '../../src/support/collections.js';
 import { family, PETS, project, recipe } from '../sample.js';
@@ -50,7 +50,7 @@ Call the route in a recipe, or move it to \`## Not mapped\` with a reason.`,
       if (!claim?.family || !needsOwner(route) || made.some(({ blocked }) => !blocked)) continue;
       const scripts = scriptsOf.get(claim.family)?.map(({ script }) => script) ?? [];
       const unread =
-        unmatched.find(({ family, call }) => family === claim.family && couldReach(call, route))?.call ??
+        unmatched.find(({ family, call }) => family === claim.family && possibleRoute(call, [route]))?.call ??
         scripts.flatMap(({ opaqueCalls }) => opaqueCalls)[0];
       const name = formatRoute(route);
       report({

@@ -2,7 +2,7 @@ import { loadMap } from '../map/load.js';
 import type { Family, Recipe } from '../map/model.js';
 import { loadScripts } from '../recipes/load.js';
 import type { RouteCall } from '../recipes/model.js';
-import { couldReach, nearestRoute } from '../recipes/near-route.js';
+import { nearestRoute, possibleRoute } from '../recipes/near-route.js';
 import { RouteMatcher, UNKNOWN_PART } from '../routes/match.js';
 import { decodeLetters, pathShape, routeKey } from '../routes/route.js';
 import type { RouteTable, ServedRoute } from '../routes/table.js';
@@ -38,7 +38,7 @@ export const loadCalls = perWorkspace(async (workspace): Promise<MatchedCall[]> 
     script.calls.map((call) => {
       const routes = reached(call, family);
       if (routes.length > 0 || mayMiss(call, table)) return { family, recipe, call, routes, stray: false };
-      const possible = table.routes.find((route) => couldReach(call, route));
+      const possible = possibleRoute(call, table.routes);
       return { family, recipe, call, routes, stray: !possible, possible };
     }),
   );

@@ -1,6 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { UNKNOWN_PART } from '../routes/match.js';
 import { pathShape, type Route } from '../routes/route.js';
+import { getOrCreate } from '../support/collections.js';
 
 const MAX_EDITS = 2;
 
@@ -17,29 +18,32 @@ export function nearestRoute<T extends Route>(call: Route, routes: readonly T[])
   return best;
 }
 
-/** Whether the call reaches the route if its unknown parts spell the right words. */
-export function couldReach(call: Route, route: Route): boolean {
-  const template = pathShape(route.path).split('/');
-  const called = call.path.split('/');
-  const fits = (segment: string, index: number): boolean =>
-    segment.includes(UNKNOWN_PART) || template[index]!.includes('{') || segment === template[index];
-  const sameMethod = call.method === route.method || call.method.includes(UNKNOWN_PART) || route.method === 'ALL';
-  return (
-    sameMethod &&
-    call.path.includes(UNKNOWN_PART) &&
-    !template.includes('{*}') &&
-    called.length === template.length &&
-    called.every(fits)
+/** The first route that the call reaches if its unknown parts spell the right words. */
+export function possibleRoute<T extends Route>({ method, path }: Route, routes: readonly T[]): T | undefined {
+  if (!path.includes(UNKNOWN_PART)) return undefined;
+  const called = path.split('/');
+  return routes.find((route) => {
+    const template = templateOf(route);
+    const fits = (segment: string, index: number): boolean =>
+      segment.includes(UNKNOWN_PART) || template[index]!.includes('{') || segment === template[index];
+    const sameMethod = method === route.method || method.includes(UNKNOWN_PART) || route.method === 'ALL';
+    return sameMethod && !template.includes('{*}') && called.length === template.length && called.every(fits);
+  });
+}
+
+function editsBetween(called: readonly string[], route: Route): number {
+  const template = templateOf(route);
+  const length = template.length - (template.length > 2 && template.at(-1) === '' ? 1 : 0);
+  if (length !== called.length || template.includes('{*}')) return Infinity;
+  return called.reduce(
+    (sum, segment, index) => sum + (template[index]!.includes('{') ? 0 : distance(template[index]!, segment)),
+    0,
   );
 }
 
-function editsBetween(called: readonly string[], { path }: Route): number {
-  const template = pathShape(path)
-    .replace(/(?<=.)\/$/, '')
-    .split('/');
-  if (template.length !== called.length || template.includes('{*}')) return Infinity;
-  return template.reduce(
-    (sum, segment, index) => sum + (segment.includes('{') ? 0 : distance(segment, called[index]!)),
-    0,
-  );
+// After a prefix is renamed, every call is compared with every route.
+const templates = new WeakMap<Route, string[]>();
+
+function templateOf(route: Route): string[] {
+  return getOrCreate(templates, route, () => pathShape(route.path).split('/'));
 }

@@ -8,8 +8,10 @@ export function nearest(
 ): string | undefined {
   let best: string | undefined;
   let bestDistance = limit + 1;
+  const lowered = word.toLowerCase();
   for (const candidate of candidates) {
-    const edits = distance(word.toLowerCase(), candidate.toLowerCase());
+    if (Math.abs(word.length - candidate.length) >= bestDistance) continue;
+    const edits = distance(lowered, candidate.toLowerCase());
     if (edits < bestDistance) [best, bestDistance] = [candidate, edits];
   }
   return best;
