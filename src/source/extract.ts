@@ -5,6 +5,7 @@ import { readSource, type Tree } from '../repo/tree.js';
 import type { RouteTable, Unresolved } from '../routes/table.js';
 import { compareText, getOrCreate, unique, uniqueBy } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
+import type { Place } from '../support/position.js';
 import { javascript } from './evaluate/library/javascript.js';
 import { python } from './evaluate/library/python.js';
 import { LIMITS, OutOfBudget } from './evaluate/effort.js';
@@ -120,11 +121,13 @@ function extract(input: ExtractionInput): Extraction {
   }
 
   const { app, routes, unresolved, opaqueMounts } = chooseApp(routing.routers);
+  const listed = new Set(routes.flatMap(({ registrations }) => registrations.map(placeKey)));
+  const stillUnknown = routing.wrongGuesses.filter((place) => !listed.has(placeKey(place)));
   return {
     entry,
     ...(app && { framework: app.framework, app: { file: app.site.file, line: app.site.line, started: app.started } }),
     routes,
-    unresolved: tidy([...machine.unresolved, ...unresolved]),
+    unresolved: tidy([...machine.unresolved, ...stillUnknown, ...unresolved]),
     opaqueMounts,
     loadedFiles: [...machine.loader.loadedByName].sort(),
   };
@@ -152,7 +155,9 @@ function surroundings(
 }
 
 function tidy(unresolved: Unresolved[]): Unresolved[] {
-  return uniqueBy(unresolved, ({ file, line }) => `${file}:${line}`).sort(
-    (a, b) => compareText(a.file, b.file) || a.line - b.line,
-  );
+  return uniqueBy(unresolved, placeKey).sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
+}
+
+function placeKey({ file, line }: Place): string {
+  return `${file}:${line}`;
 }

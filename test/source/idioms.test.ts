@@ -234,6 +234,18 @@ test.each<RouteCase>([
     ['GET /api/pets/a'],
   ],
   [
+    'a barrel that exports the factory and its helpers reports only the helper that the factory does not call',
+    {
+      'index.js': "export * from './app.js';\nexport * from './parts.js';",
+      'app.js': `import express from 'express';
+        import { pets } from './parts.js';
+        export function createApp() { const app = express(); pets(app); return app; }`,
+      'parts.js': `export function pets(app) { app.get('/pets', () => {}); }
+        export function toys(app) { app.get('/toys', () => {}); }`,
+    },
+    ['GET /pets', '? parts.js:2 the router is not known'],
+  ],
+  [
     'settings read from a JSON file',
     {
       'index.js': `const fs = require('fs');

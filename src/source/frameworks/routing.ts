@@ -1,5 +1,5 @@
 import { METHODS } from '../../routes/route.js';
-import type { CodeRange } from '../../routes/table.js';
+import type { CodeRange, Unresolved } from '../../routes/table.js';
 import { guardsSince } from '../evaluate/branches.js';
 import { argumentsOf } from '../evaluate/call-sites.js';
 import { optionsOf } from '../evaluate/choices.js';
@@ -65,6 +65,8 @@ export function routerOf(value: Value): Router | undefined {
 /** What framework models do to routers. It turns abstract values into steps, one for each thing that they may be. */
 export class Routing {
   readonly routers: Router[] = [];
+  /** Reports from functions that were tried as the app's factory and were not. The real one may settle them. */
+  readonly wrongGuesses: Unresolved[] = [];
   readonly appClasses = new Set<Class>();
   stepCount = 0;
 

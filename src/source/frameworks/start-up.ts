@@ -48,8 +48,10 @@ export function startServer(
   // Calling all of a file's functions blindly is slow, and is no sign that the file is a launcher.
   const mayGuess = !isTrial || machine.environment.runsEagerly(entry);
   for (const factory of hasApp() || !mayGuess ? [] : factoriesIn(machine, module)) {
+    const reported = machine.unresolved.length;
     if (!hasApp() || makesOwnApp(machine, factory, routing)) callFactory(machine, module, factory, hasApp);
     if (!hasApp()) runPostponed();
+    if (!hasApp()) routing.wrongGuesses.push(...machine.unresolved.splice(reported));
   }
   runPostponed(mayGuess);
   for (const model of models) model.finish?.();
