@@ -22,6 +22,8 @@ export interface Affected {
   uncertain: UncertainFamily[];
   /** Changed server files that neither references nor `Source:` account for. Each selects every family. */
   unaccounted: string[];
+  /** Changed files outside the server's folders that nothing names, docs and tests aside. They select no family. */
+  outside: string[];
   /** How many families the map has. */
   total: number;
   changedFiles: number;
@@ -34,7 +36,7 @@ export async function findAffected(workspace: Workspace, base: Pick<Base, 'works
   const paths = changes.map(({ path }) => path);
   const counts = { total: map.families.length, changedFiles: paths.length };
   await loadRoutes(workspace);
-  if (paths.length === 0) return { families: [], uncertain: [], unaccounted: [], ...counts };
+  if (paths.length === 0) return { families: [], uncertain: [], unaccounted: [], outside: [], ...counts };
 
   const earlierMap = await findMap(base.workspace).catch(orIfUnreadable(undefined));
   const [earlierGraph, graph] = [
@@ -66,7 +68,7 @@ export async function findAffected(workspace: Workspace, base: Pick<Base, 'works
   const families = change.selection.families();
   const left = map.families.filter((family) => !families.some(({ id }) => id === family.id));
   const uncertain = change.selection.touchesServer ? await findUncertain(workspace, left) : [];
-  return { families, uncertain, unaccounted: change.unaccounted.sort(), ...counts };
+  return { families, uncertain, unaccounted: change.unaccounted.sort(), outside: change.outside.sort(), ...counts };
 }
 
 /** Moves the uncertain families into the selection. */

@@ -10,7 +10,7 @@ import { withModules } from '../source/modules.js';
 import { languageOf } from '../source/summary.js';
 import { groupBy } from '../support/collections.js';
 import { changedSymbols, differInMeaning } from './changed-symbols.js';
-import { FileKinds, isAboutRepository } from './file-kinds.js';
+import { FileKinds, isAboutRepository, type FileKind } from './file-kinds.js';
 import { outlineOf } from './graph/files.js';
 import type { Sym } from './graph/symbols.js';
 import { canonical, changedServerKeys, namesFile, recipesDiffer, shellOf } from './map-changes.js';
@@ -25,10 +25,18 @@ interface Version {
   tracer: Tracer;
 }
 
+const GLOBAL_NOTES: Partial<Record<FileKind, string>> = {
+  global: 'listed under impact.global',
+  manifest: 'a lockfile or manifest',
+  environment: "the server's environment",
+  settings: 'settings of a tool that server.start runs',
+};
+
 /** Turns each part of a change into reasons. */
 export class Change {
   readonly selection: Selection;
   readonly unaccounted: string[] = [];
+  readonly outside: string[] = [];
   private readonly kinds: FileKinds;
   private readonly families: Family[];
   /** References lead to no family without routes, or whose routes have no source that we read. */
@@ -52,8 +60,8 @@ export class Change {
   async addFile(path: string): Promise<void> {
     const { selection, before, after } = this;
     const kind = this.kinds.of(path);
-    if (kind === 'global') selection.addEveryone(path, 'listed under impact.global');
-    else if (kind === 'manifest' && this.contentDiffers(path)) selection.addEveryone(path, 'a lockfile or manifest');
+    const globalNote = GLOBAL_NOTES[kind];
+    if (globalNote && (kind === 'global' || this.contentDiffers(path))) selection.addEveryone(path, globalNote);
     else if (kind === 'config') {
       const keys = changedServerKeys(before.workspace.config, after.workspace.config);
       if (keys.length > 0) selection.addEveryone(path, `${keys.join(' and ')} changed`);
@@ -78,9 +86,12 @@ export class Change {
                 kind !== 'test' && sources.some(({ text }) => text.endsWith(nameOf(path).replace(/^.*\./, '.'))),
             );
       const isListed = selection.addBySource(path, listing);
-      if (kind !== 'other' || !this.kinds.isServerFile(path)) return;
-      selection.touchesServer = true;
-      if (!isUsed && !isListed) this.widen(path);
+      if (kind !== 'other') return;
+      const isServerFile = this.kinds.isServerFile(path);
+      selection.touchesServer ||= isServerFile;
+      if (isUsed || isListed) return;
+      if (isServerFile) this.widen(path);
+      else this.outside.push(path);
     }
   }
 

@@ -9,11 +9,15 @@ const PACKAGE_FILES = ['package.json', 'pyproject.toml', 'setup.py', 'requiremen
 const MANIFEST = new RegExp(
   `^(${[
     String.raw`package(-lock)?\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(lock|workspace)\.yaml|bun\.lockb?|deno\.(jsonc?|lock)`,
-    String.raw`[jt]sconfig(\..+)?\.json|nest-cli\.json|next\.config\.\w+|\.(npmrc|nvmrc|node-version|swcrc|babelrc|env)`,
+    String.raw`[jt]sconfig(\..+)?\.json|nest-cli\.json|next\.config\.\w+|\.(npmrc|nvmrc|node-version|swcrc|babelrc)`,
     String.raw`pyproject\.toml|setup\.(py|cfg)|(uv|poetry|pdm)\.lock|Pipfile(\.lock)?|(requirements|constraints).*\.txt|\.python-version`,
     String.raw`go\.(mod|sum)|Cargo\.(toml|lock)|Gemfile(\.lock)?|composer\.(json|lock)|pom\.xml|build\.gradle(\.kts)?`,
   ].join('|')})$`,
 );
+/** What Flask, Next.js and the dotenv packages read by themselves. */
+const ENVIRONMENT = /^\.(flaskenv|env(\.(development|production|test))?(\.local)?)$/;
+/** A tool's settings, with the tool's name as the first group: `drizzle.config.ts`, `alembic.ini`, `knexfile.js`. */
+const SETTINGS = /^\.?([a-z]+)(?:\.config\.\w+|\.conf\.py|\.ini|\.json|file\.[cm]?[jt]s|rc(?:\.\w+)?)$/;
 const TEST =
   /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|e2e)\/|[.-](test|spec)\.\w+$|(^|\/)(test_[^/]*|conftest)\.py$|_test\.\w+$/;
 const DOC =
@@ -25,7 +29,18 @@ const TOOLING = /(^|\/)\.|\.d\.[cm]?ts$|\.pyi$|(^|\/)py\.typed$|(^|\/)(eslint|pr
 const NOWHERE = { line: 1, column: 1, endLine: 1, endColumn: 1 };
 
 export type FileKind =
-  'ignored' | 'global' | 'map' | 'config' | 'loaded' | 'manifest' | 'test' | 'doc' | 'tooling' | 'other';
+  | 'ignored'
+  | 'global'
+  | 'map'
+  | 'config'
+  | 'loaded'
+  | 'manifest'
+  | 'environment'
+  | 'settings'
+  | 'test'
+  | 'doc'
+  | 'tooling'
+  | 'other';
 
 export function isTest(path: string): boolean {
   return TEST.test(path);
@@ -62,7 +77,10 @@ export class FileKinds {
     if (path === configFile) return 'config';
     if (this.map.families.some(({ file }) => file === path)) return 'map';
     if (MANIFEST.test(nameOf(path)) && this.bearsOnServer(path)) return 'manifest';
+    if (ENVIRONMENT.test(nameOf(path)) && this.bearsOnServer(path)) return 'environment';
     if (this.graphs.some(({ files }) => files.has(path))) return 'loaded';
+    const [, tool] = SETTINGS.exec(nameOf(path)) ?? [];
+    if (tool && config.server?.start?.split(/\W/).includes(tool) && this.bearsOnServer(path)) return 'settings';
     if (TEST.test(path)) return 'test';
     if (DOC.test(path)) return 'doc';
     const isOurs = [config.openapi, config.entry].includes(path) || isBelow(path, config.snapshots ?? 'snapshots');

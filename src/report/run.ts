@@ -68,7 +68,7 @@ function failureLines(result: RecipeResult, style: Palette): string[] {
 }
 
 export function leftOutLines({ leftOut }: Pick<RunResult, 'leftOut'>): string[] {
-  if (!leftOut) return [];
+  if (!leftOut || leftOut.families.length === 0) return [];
   const { families, uncertain } = leftOut;
   const doubt = `${uncertain.join(', ')} may be affected too: add --uncertain to replay ${uncertain.length === 1 ? 'it' : 'them'}.`;
   return [`Left out ${count(families.length, 'family', 'families')}.${uncertain.length > 0 ? ` ${doubt}` : ''}`];

@@ -27,6 +27,14 @@ F04 Family F04
     });
   });
 
+  test('names the changed files that nothing links to the server', () => {
+    const repo = repository(SHOP);
+    repo.write({ Dockerfile: '', 'db/a.sql': '', 'db/b.sql': '', 'db/c.sql': '', 'docs/a.md': '' });
+    expect(repo.featuremap('affected', '--base', 'HEAD').stderr).toBe(
+      'note: nothing links Dockerfile, db/a.sql, db/b.sql and 1 other file to the server; list what it needs under impact.global\n',
+    );
+  });
+
   test('--staged sees the index alone', () => {
     const repo = repository(SHOP);
     repo.write(NEW_RATE);

@@ -72,6 +72,8 @@ describe('a Fastify server', () => {
     ["a client's comment", { 'client/cli.js': ['console', '// Greets.\nconsole'] }, ''],
     ['a fixture that a recipe names', { 'test/pet.json': '{}' }, 'F04'],
     ['the script that starts the server', { 'scripts/start.sh': 'exit 1\n' }, 'all'],
+    ['an environment file', { '.env.local': 'PORT=1' }, 'all'],
+    ['an example of one', { '.env.example': 'PORT=1' }, ''],
     ['the README', { 'README.md': '# Store\n' }, ''],
     [
       'docs and tests in a listed folder',
@@ -94,6 +96,13 @@ describe('a Fastify server', () => {
     expect(await selectedBy(SHOP, edits)).toBe(expected);
   });
 
+  test("a tool's settings count where server.start names the tool, and are otherwise named as outside", async () => {
+    const edits = { 'drizzle.config.ts': 'export default {};', 'docs/guide.md': 'Read me' };
+    const migrating = edited(SHOP, { 'featuremap.yaml': ['bash', 'npx drizzle-kit push && bash'] });
+    expect(await selectedBy(migrating, edits)).toBe('all');
+    expect(await affectedBy(SHOP, edits)).toMatchObject({ families: [], outside: ['drizzle.config.ts'] });
+  });
+
   test('reasons are chains from the change to the route, direct first', async () => {
     const reason = { chain: ['tax.ts RATE', 'withTax', 'POST /pets'], file: 'src/lib/tax.ts', line: 1 };
     expect(await affectedBy(SHOP, { 'src/lib/tax.ts': ['0.2', '0.25'] })).toEqual({
@@ -108,6 +117,7 @@ describe('a Fastify server', () => {
       ],
       uncertain: [],
       unaccounted: [],
+      outside: [],
       total: 5,
       changedFiles: 1,
     });

@@ -1,10 +1,11 @@
 import { findAffected, includingUncertain, type Affected } from '../../impact/affected.js';
 import { formatReason, type Reason } from '../../impact/reasons.js';
 import { requireMapBase } from '../../project/map-base.js';
+import { outsideFilesNote } from '../../report/outside-files.js';
 import { count } from '../../support/text.js';
 import type { StaticOptions } from '../define.js';
 import { open } from '../open.js';
-import { print, printJson, style } from '../output.js';
+import { note, print, printJson, style } from '../output.js';
 
 export interface AffectedOptions extends StaticOptions<'text' | 'json' | 'ids'> {
   base?: string;
@@ -33,6 +34,8 @@ export async function affected(options: AffectedOptions): Promise<void> {
     ...uncertainLines(result),
     style.plain(`${share} affected by ${count(result.changedFiles, 'changed file')} since ${since}`),
   ]);
+  const outside = outsideFilesNote(result.outside);
+  if (outside) note(outside);
 }
 
 /** What holds for every family is said once. */
@@ -66,7 +69,7 @@ function unaccountedLines({ unaccounted }: Affected): string[] {
   return [
     style.yellow('Server files that nothing accounts for, so every family is selected:'),
     ...unaccounted.map((path) => `  ${style.plain(path)}`),
-    "  help: list each under a family's Source:, or under impact.ignore in the config",
+    "  help: list each under a family's Source:, or in the config under impact.global or impact.ignore",
     '',
   ];
 }

@@ -6,6 +6,7 @@ import type { Plan, Selection } from '../../live/plan.js';
 import { planReplay, replay, type ReplayOptions } from '../../live/replay.js';
 import { requireMapBase } from '../../project/map-base.js';
 import { renderJunit } from '../../report/junit.js';
+import { outsideFilesNote } from '../../report/outside-files.js';
 import { progressOn } from '../../report/run-progress.js';
 import { labelOf, leftOutLines } from '../../report/run.js';
 import { UsageError } from '../../support/errors.js';
@@ -13,7 +14,7 @@ import { pathWithin, writeAtomically } from '../../support/files.js';
 import { count } from '../../support/text.js';
 import type { StaticOptions } from '../define.js';
 import { open } from '../open.js';
-import { print, printJson, style } from '../output.js';
+import { note, print, printJson, style } from '../output.js';
 import { printRun, withoutWorkflowCommands, type RunFormat } from '../run-output.js';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -96,6 +97,8 @@ async function affectedFamilies(options: RunOptions): Promise<Selection['only']>
   const { findAffected, includingUncertain } = await import('../../impact/affected.js');
   const workspace = await open(options);
   const found = await findAffected(workspace, await requireMapBase(workspace, options.base));
+  const outside = outsideFilesNote(found.outside);
+  if (outside) note(outside);
   const { families, uncertain } = options.uncertain ? includingUncertain(found) : found;
   return { families: families.map(({ id }) => id), uncertain: uncertain.map(({ id }) => id) };
 }
