@@ -1,5 +1,7 @@
 import { defineRule } from '../../src/lint/rule.js';
 import { unservedMentions } from '../../src/lint/unserved-mentions.js';
+import type { Family } from '../../src/map/model.js';
+import { sourceCovering } from '../../src/map/sources.js';
 import { UNKNOWN_PART } from '../../src/routes/match.js';
 import { formatRoute, pathShape, routeKey, type Route } from '../../src/routes/route.js';
 import type { ServedRoute } from '../../src/routes/table.js';
@@ -48,23 +50,29 @@ Correct the entry, or delete it.`,
     const [map, table, ownership] = [await loadMap(), await loadRoutes(), await loadOwnership()];
     const incomplete = table.unresolved.length > 0;
     // A renamed route has no owner yet, so those are the likelier match.
-    const similarUnowned = similarAmong(ownership.routes.filter(({ unowned }) => unowned).map(({ route }) => route));
+    const unowned = ownership.routes.filter((entry) => entry.unowned).map(({ route }) => route);
+    const similarUnowned = similarAmong(unowned);
     const similarServed = similarAmong(table.routes);
-    const meantBy = (route: Route): ServedRoute | undefined => similarUnowned(route) ?? similarServed(route);
 
     for (const { file, route, family } of ownership.stale) {
+      // An owned route with another method is the removed one's neighbour, and no correction of it.
+      const respelt = similarServed(route);
+      const meant =
+        similarUnowned(route) ??
+        (family && onlySuccessor(route, family, unowned)) ??
+        (respelt?.method === route.method ? respelt : undefined);
       report({
         file,
         ...route.span,
         family: family?.id,
         tentative: incomplete,
         message: `${family ? `${family.id} owns` : 'the index excludes'} ${unserved(route)}`,
-        help: suggest(meantBy(route)) ?? 'delete the entry, or correct it',
+        help: suggest(meant) ?? `correct the entry, or delete it${family ? ' and mark its sub-features retired' : ''}`,
       });
     }
     for (const { id, file, mentions } of map.families) {
       for (const mention of unservedMentions(mentions, table)) {
-        const meant = meantBy(mention);
+        const meant = similarUnowned(mention) ?? similarServed(mention);
         report({
           file,
           ...mention.span,
@@ -85,6 +93,12 @@ function unserved({ method, path }: Route): string {
 
 function suggest(route: ServedRoute | undefined): string | undefined {
   return route && `did you mean ${formatRoute(route)} (${route.file}:${route.line})?`;
+}
+
+/** The one unowned route with that method in the family's source. */
+function onlySuccessor({ method }: Route, family: Family, unowned: readonly ServedRoute[]): ServedRoute | undefined {
+  const [first, second] = unowned.filter((route) => route.method === method && sourceCovering(family, route.file));
+  return second ? undefined : first;
 }
 
 function similarAmong(served: readonly ServedRoute[]): (route: Route) => ServedRoute | undefined {

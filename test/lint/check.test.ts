@@ -150,3 +150,17 @@ test('a stale claim is a warning while a registration is unresolved', async () =
     'warn route/unresolved',
   ]);
 });
+
+test.each([
+  ['renamed', "app.get('/animals', f);", 'did you mean GET /animals (src/pets.js:3)?'],
+  ['removed', '', 'correct the entry, or delete it and mark its sub-features retired'],
+])('the help for a %s route does not point at its owned neighbour', async (_, registration, help) => {
+  const { findings } = await checkFiles(
+    project({
+      'featuremap.yaml': 'entry: src/pets.js',
+      'src/pets.js': `const app = require('express')();\napp.post('/pets', f);\n${registration}`,
+      [PETS]: family({ routes: '`GET /pets`, `POST /pets`' }),
+    }),
+  );
+  expect(findings.filter(({ rule }) => rule === 'route/stale').map((finding) => finding.help)).toEqual([help]);
+});
