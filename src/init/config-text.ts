@@ -1,13 +1,20 @@
 import { stringify } from 'yaml';
-import type { ServedRoute } from '../routes/table.js';
+import { foldersAbove, inFolder } from '../repo/paths.js';
+import type { Tree } from '../repo/tree.js';
+import type { RouteTable } from '../routes/table.js';
+import { shellQuote } from '../support/text.js';
 
 const PROBE = /\/(?:ready|readyz|health|healthz|alive|ping|status)\/?$/;
 
 /** A first `featuremap.yaml`. The `server` block stays a comment, since only its owner knows how a server starts. */
-export function configText(map: string, entry: string | undefined, routes: readonly ServedRoute[]): string {
+export function configText(tree: Tree, map: string, table: RouteTable | undefined): string {
+  const { entry, framework, routes = [] } = table ?? {};
   const probes = routes.filter(({ method, path }) => method === 'GET' && /^[\w/-]+$/.test(path) && PROBE.test(path));
-  const ready = probes.sort((a, b) => a.path.length - b.path.length)[0]?.path ?? '/';
-  const start = entry?.endsWith('.py') ? 'uvicorn your_package.main:app --port $PORT' : 'npm start';
+  const [probe] = probes.sort((a, b) => a.path.length - b.path.length);
+  const ready = probe
+    ? `ready: ${probe.path} # answers with a success once the server is up`
+    : '# ready: /health # a path that answers with a success; without one, any answer from / will do';
+  const start = entry?.endsWith('.py') ? pythonStart(tree, entry.replace(/\p{Cc}/gu, '?'), framework) : 'npm start';
   return `${stringify({ version: 1, map, entry }, { lineWidth: 0 })}
 # A rule can be error, warn or off. \`featuremap explain\` lists them.
 # rules:
@@ -16,11 +23,21 @@ export function configText(map: string, entry: string | undefined, routes: reado
 # \`featuremap run\` starts a fresh server for each family. Uncomment this, and adapt it.
 # server:
 #   start: ${start} # must listen on $PORT and stay in the foreground
-#   ready: ${ready} # answers with a success once the server is up
+#   ${ready}
 #   env: # the server gets only these, PORT, PATH and a private HOME
 #     API_KEY: \${FEATUREMAP_KEY} # a new key for each run
 #     DATA_DIR: \${FEATUREMAP_STATE} # an empty folder that survives a restart
 #   auth:
 #     header: X-API-Key # \`api\` and \`ws\` send the key in it
 `;
+}
+
+function pythonStart(tree: Tree, entry: string, framework: string | undefined): string {
+  if (framework === 'flask') return `flask --app ${shellQuote(entry)} run --port $PORT`;
+  const root = foldersAbove(entry).find((folder) => !tree.has(inFolder(folder, '__init__.py'))) ?? '';
+  const module = entry
+    .slice(root ? root.length + 1 : 0)
+    .replace(/(\/__init__)?\.py$/, '')
+    .replaceAll('/', '.');
+  return `uvicorn ${root && `--app-dir ${shellQuote(root)} `}${shellQuote(`${module}:app`)} --port $PORT`;
 }

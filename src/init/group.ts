@@ -56,7 +56,7 @@ function subjectOf({ path }: ServedRoute): string {
 }
 
 function topicOf(name: string): string {
-  const words = slugOf(name).split('-');
+  const words = slugOf(name).replace('open-api', 'openapi').split('-');
   const topic = words.filter((word) => !ROLE_WORD.test(word)).join('-');
   return topic === MISCELLANEOUS ? '' : topic;
 }

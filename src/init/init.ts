@@ -44,7 +44,7 @@ export async function init(workspace: Workspace, { dryRun = false } = {}): Promi
   const families = existing ? [] : draftFamilies(map, routes);
   const files = existing ? new Map<string, string>() : mapFiles(workspace, map, families);
   const hasConfig = isTaken(resolve(root, configFile));
-  if (!hasConfig) files.set(configFile, configText(map, table?.entry, routes));
+  if (!hasConfig) files.set(configFile, configText(workspace.tree, map, table));
   if (!dryRun) for (const [file, text] of files) writeInRepository(root, file, text);
 
   return {

@@ -45,6 +45,8 @@ export interface Unresolved extends Place {
 export interface RouteTable {
   /** Absent when all routes are declared in the config. */
   entry?: string;
+  /** Absent when no app was read from source. */
+  framework?: string;
   /** Sorted, and each route once. */
   routes: ServedRoute[];
   /** While there are any, the table may be incomplete. */

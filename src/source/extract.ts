@@ -25,8 +25,6 @@ import type { TextTest } from './text-test.js';
 
 export interface Extraction extends RouteTable {
   entry: string;
-  /** Absent when the entry makes no app. */
-  framework?: string;
   /** Where the app is made, and whether the program starts it. */
   app?: { file: string; line: number; started: boolean };
 }

@@ -52,6 +52,21 @@ test('the config is valid, also with its comments switched on', async () => {
   expect(server).toMatchObject({ start: 'npm start', ready: '/health' });
 });
 
+test.each([
+  ['main.py', 'flask', 'Flask("a")', 'flask --app main.py run --port $PORT'],
+  ['main.py', 'fastapi', 'FastAPI()', 'uvicorn main:app --port $PORT'],
+  ['back end/shop/main.py', 'fastapi', 'FastAPI()', "uvicorn --app-dir 'back end' shop.main:app --port $PORT"],
+])('the config suggests how to start %s with %s, and invents no ready path', async (entry, module, app, start) => {
+  const source = `import ${module}\napp = ${module}.${app}\n@app.get("/pets")\ndef pets(): pass\n`;
+  const repo = folder({ [entry]: source, 'back end/shop/__init__.py': '' });
+  await run(repo);
+  const { server } = parseConfig(
+    'featuremap.yaml',
+    repo.read('featuremap.yaml').replace(/^# (?= |server:|rules:)/gm, ''),
+  );
+  expect([server.start, server.ready]).toEqual([start, undefined]);
+});
+
 test('routes with no router are grouped by prefix, and odd ones are owned too', async () => {
   const routes = [
     'GET /v1/toys',
