@@ -145,7 +145,7 @@ export const VERBS: readonly VerbDefinition[] = [
   verb(
     'api METHOD:method PATH:path',
     'send a request and assert on the response',
-    `POST /jobs --json '{"name": "a"}' --expect 201 --check name eq a --field id`,
+    `POST /queues --json '{"name": "mail"}' --expect 201 --check paused eq false --field name`,
     [...API, ...[...stopReading('--timeout'), ...timeline()].map((definition) => ({ ...definition, needs: 'sse' }))],
     {
       shared: true,
@@ -159,7 +159,7 @@ export const VERBS: readonly VerbDefinition[] = [
   verb(
     'ws listen PATH:path',
     'open a socket, read frames until a condition holds, and assert on them',
-    '/events --until-kind job.finished --expect-before job.started job.finished',
+    '/events/socket --until-kind hello --expect-no-kind error',
     [
       ...CONNECT,
       ...shared(...stopReading('10')),
@@ -172,7 +172,7 @@ export const VERBS: readonly VerbDefinition[] = [
   verb(
     'ws start PATH:path',
     'capture a socket in the background',
-    '/events --name live',
+    '/events/socket --name live',
     shared(
       flag('name!', 'NAME:name', 'what to call the capture'),
       ...CONNECT,
