@@ -36,6 +36,7 @@ const FORMS: Record<string, (text: string) => string | Promise<string>> = {
   ':id parameters': (text) => text.replace('{id}', ':id'),
   'lower-case methods': (text) => text.replace('Routes: `POST', 'Routes: `post'),
   'bold keywords': (text) => text.replace(/(Source|Needs|Launch|Routes|Requires|Maintenance baseline):/g, '**$1:**'),
+  'a lower-case keyword in a recipe': (text) => text.replace('Requires:', 'requires:'),
   'lower-case keywords': (text) =>
     joinHeaders(text).replace(/^(Source|Needs|Launch|Routes):/gm, (word) => word.toLowerCase()),
   'header lines with no blank line between': joinHeaders,

@@ -16,14 +16,19 @@ const KEYWORD =
 
 /**
  * The fields of a paragraph. A formatter may have moved one to the middle of a line, so a capitalised keyword counts
- * anywhere. One in lower case could be prose, and counts only at the start of the paragraph or of a line of fields.
+ * anywhere. One in lower case could be prose, and counts only where a sentence starts, or after another field's line or code.
  */
 export function readFields(passage: Passage, names: readonly string[]): Field[] {
   const starts: { name: string; start: number; end: number }[] = [];
   for (const { 0: whole, 1: word = '', index } of passage.prose.matchAll(KEYWORD)) {
     const name = word.toLowerCase().replace(/s$/, '');
-    const opensLine = /\n[ \t]*$/.test(passage.prose.slice(Math.max(0, index - 16), index));
-    const counts = /^[A-Z]/.test(word) || index === 0 || (starts.length > 0 && opensLine);
+    const before = passage.prose.slice(Math.max(0, index - 16), index);
+    const opensSentence = /(?:^|(?<!\.\w)[.!?][*_]*\s)\s*$/.test(before);
+    const last = starts.at(-1);
+    const followsCode =
+      last && before.trimEnd().endsWith(CODE) && !/[.!?]\s/.test(passage.prose.slice(last.end, index));
+    const followsField = followsCode || (last && /\n[ \t]*$/.test(before));
+    const counts = /^[A-Z]/.test(word) || opensSentence || followsField;
     if (counts && names.includes(name)) starts.push({ name, start: index, end: index + whole.length });
   }
   return starts.map(({ name, start, end }, index) => {
