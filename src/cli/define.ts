@@ -15,6 +15,8 @@ export interface CommandSpec {
   examples: [string, ...string[]];
   /** The first is the default. Default: text and json. */
   formats?: string[];
+  /** It refuses `--rev`, which the help then leaves out. */
+  needsFilesOnDisk?: boolean;
 }
 
 /** Adds a command that takes no options of the repository. */
@@ -32,7 +34,9 @@ export function staticCommand(parent: Command, spec: CommandSpec): Command {
   return plainCommand(parent, spec)
     .optionsGroup('Common options:')
     .option('-C <dir>', 'work in this checkout, bare repository or folder')
-    .option('--rev <rev>', 'read this commit instead of the work tree')
+    .addOption(
+      new Option('--rev <rev>', 'read this commit instead of the work tree').hideHelp(spec.needsFilesOnDisk ?? false),
+    )
     .option('--staged', 'read the index instead of the work tree')
     .option('--config <file>', 'use this config instead of featuremap.yaml')
     .option('--map <dir>', 'the map folder, from the repository root')

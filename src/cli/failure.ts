@@ -17,8 +17,12 @@ export function reportFailure(error: unknown, args: readonly string[]): number {
   process.stderr.write(`${style.red('error')} ${style.plain(message)}\n`);
   if (help) process.stderr.write(`  ${style.cyan('help')}: ${style.plain(help)}\n`);
   if (process.env.FEATUREMAP_DEBUG) console.error(error);
-  if (args.some((arg, index) => arg === '--format=json' || (arg === '--format' && args[index + 1] === 'json'))) {
-    printJson(false, { error: { message, help } });
-  }
+  printJsonError(args, { message, help });
   return known ? error.exitCode : 3;
+}
+
+/** The arguments may not have been parsed, so this looks for the format itself. */
+export function printJsonError(args: readonly string[], error: { message: string; help?: string }): void {
+  if (args.some((arg, index) => arg === '--format=json' || (arg === '--format' && args[index + 1] === 'json')))
+    printJson(false, { error });
 }

@@ -38,6 +38,8 @@ export async function runProgram(args: readonly string[]): Promise<void> {
     await createProgram().parseAsync(args, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
-    process.exitCode = error.exitCode === 0 ? 0 : 2;
+    if (error.exitCode === 0) return;
+    process.exitCode = 2;
+    (await import('./failure.js')).printJsonError(args, { message: error.message.replace(/^error: /, '') });
   }
 }

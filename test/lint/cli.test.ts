@@ -129,3 +129,8 @@ test("--rules loads a team's rule for check and explain; --accept records its fi
     stderr: expect.stringContaining('did you mean route/stale?'),
   });
 });
+
+test('a wrong option is an error in JSON too', () => {
+  const { status, json } = folder().featuremap('check', '--bogus', '--format', 'json');
+  expect([status, json()]).toEqual([2, { version: 1, ok: false, error: { message: "unknown option '--bogus'" } }]);
+});

@@ -43,6 +43,7 @@ export function addCheckCommands(program: Command): void {
 
   staticCommand(program, {
     usage: 'snapshot',
+    needsFilesOnDisk: true,
     summary: 'write the route table to snapshots/routes.json',
     examples: ['featuremap snapshot'],
   }).action(async (flags: StaticOptions) => (await import('../commands/snapshot.js')).runSnapshot(flags));

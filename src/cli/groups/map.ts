@@ -6,6 +6,7 @@ import { staticCommand, type StaticOptions } from '../define.js';
 export function addMapCommands(program: Command): void {
   staticCommand(program, {
     usage: 'init',
+    needsFilesOnDisk: true,
     summary: 'find the server, and write a config and a draft map',
     examples: ['featuremap init', 'featuremap init --entry apps/api/src/main.ts --map docs/feature-map'],
   })

@@ -43,6 +43,7 @@ export function addReplayCommands(program: Command): void {
     usage: 'run [selectors...]',
     summary: 'replay families or IDs, each family on a fresh server',
     formats: FORMATS,
+    needsFilesOnDisk: true,
     examples: [
       'featuremap run --jobs 4',
       "featuremap run F03 'F07.blank-*' --debug",
