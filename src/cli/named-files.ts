@@ -3,10 +3,10 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { Git } from '../repo/git.js';
 import { commitTree, indexTree } from '../repo/git-trees.js';
 import { joinPath } from '../repo/paths.js';
-import { refuseOversize, type Tree } from '../repo/tree.js';
+import { decodeText, refuseOversize, type Tree } from '../repo/tree.js';
 import { requireGit } from '../project/workspace.js';
 import { UsageError } from '../support/errors.js';
-import { pathWithin, realLocation } from '../support/files.js';
+import { locateInRepository, pathWithin, realLocation } from '../support/files.js';
 import type { StaticOptions } from './define.js';
 
 /** A file that the user named, and the tree in which its references are looked up. */
@@ -23,8 +23,7 @@ export function findNamedFile(
   argument: string,
   { C = '.', rev, staged }: Pick<StaticOptions, 'C' | 'rev' | 'staged'>,
 ): NamedFile {
-  if (!statSync(C, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${resolve(C)} is not a folder`);
-  const cwd = realpathSync(C);
+  const cwd = workingFolder(C);
   const location = resolve(cwd, argument);
   const onDisk = isFile(location);
   const [, revision, path] = (onDisk ? undefined : /^([^:]*):(.+)$/s.exec(argument)) ?? [];
@@ -41,9 +40,32 @@ export function findNamedFile(
     if (file !== undefined) return { tree: commit === '' ? indexTree(git) : commitTree(git, git.commit(commit)), file };
   }
   if (!onDisk) throw new UsageError(`there is no file ${argument}`, 'give a path, or REV:path for a file in a commit');
-  const real = realpathSync(location);
+  const real = realpathSync(locateNamed(argument, { C }));
   const root = Git.find(dirname(real))?.root ?? (pathWithin(cwd, real) === undefined ? dirname(real) : cwd);
   return { tree: filesBelow(root), file: pathWithin(root, real) ?? basename(real) };
+}
+
+/** Where a path on the command line leads. It may name any place, but a pull request's link must not choose one. */
+export function locateNamed(name: string, { C = '.' }: Pick<StaticOptions, 'C'>): string {
+  const cwd = workingFolder(C);
+  const root = Git.find(cwd)?.root ?? cwd;
+  const location = resolve(cwd, name);
+  const inner = pathWithin(root, location);
+  return inner === undefined || realLocation(location) === location ? location : locateInRepository(root, inner);
+}
+
+export function readNamed(name: string, options: Pick<StaticOptions, 'C'>): string {
+  const location = locateNamed(name, options);
+  const stats = statSync(location, { throwIfNoEntry: false });
+  if (!stats || stats.isDirectory()) throw new UsageError(`there is no file ${name}`);
+  refuseOversize(name, stats.size);
+  return decodeText(name, readFileSync(location));
+}
+
+function workingFolder(given: string): string {
+  if (!statSync(given, { throwIfNoEntry: false })?.isDirectory())
+    throw new UsageError(`${resolve(given)} is not a folder`);
+  return realpathSync(given);
 }
 
 /** Ignored files too, since a generated document often is one. No link leads out of `root`. */

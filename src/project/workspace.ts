@@ -8,9 +8,9 @@ import { commitTree, indexTree } from '../repo/git-trees.js';
 import { cleanPath } from '../repo/paths.js';
 import { decodeText, readText, type Tree } from '../repo/tree.js';
 import { UsageError } from '../support/errors.js';
-import { pathWithin, realLocation } from '../support/files.js';
+import { locateInRepository, pathWithin, realLocation } from '../support/files.js';
 
-export const CONFIG_FILE = 'featuremap.yaml';
+export const CONFIG_NAMES = ['featuremap.yaml', 'featuremap.yml'] as const;
 
 export interface WorkspaceOptions {
   /** A checkout, a subfolder of one, a bare repository or a plain folder. Default: the working directory. */
@@ -54,7 +54,8 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
   const tree = options.tree ?? selectTree(root, git, options);
   const cacheFolder = process.env.FEATUREMAP_CACHE_DIR || (git && join(git.commonDir, 'featuremap', 'cache'));
   const cache = new Cache(options.cache === false ? undefined : cacheFolder);
-  const configPath = options.config === undefined ? join(root, CONFIG_FILE) : resolve(cwd, options.config);
+  const usualName = CONFIG_NAMES.find((name) => tree.has(name)) ?? CONFIG_NAMES[0];
+  const configPath = options.config === undefined ? join(root, usualName) : resolve(cwd, options.config);
   const configFile = pathWithin(root, configPath) ?? configPath;
 
   const workspace = { root, git, tree, configFile, cache, options };
@@ -109,9 +110,10 @@ function configOutsideTree(
 ): string | undefined {
   const named = options.config !== undefined;
   if (!existsSync(path) || !statSync(path).isFile()) return undefined;
-  if (!named && (tree.kind === 'index' || tree.kind === 'memory')) return undefined;
-  if (configFile !== path && pathWithin(root, realLocation(path)) === undefined) return undefined;
-  return decodeText(configFile, readFileSync(path));
+  if (!named && tree.kind === 'memory') return undefined;
+  const isLink = configFile !== path && realLocation(path) !== path;
+  const location = isLink ? locateInRepository(root, configFile) : path;
+  return named || tree.kind !== 'index' ? decodeText(configFile, readFileSync(location)) : undefined;
 }
 
 async function configFrom(

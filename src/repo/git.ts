@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { resolve } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { EnvironmentError, UsageError } from '../support/errors.js';
+import { pathWithin } from '../support/files.js';
 
 interface RunOptions {
   input?: string;
@@ -28,6 +30,7 @@ export class Git {
     // With GIT_DIR alone, git takes the working directory for the top; a hook starts there, `folder` may not.
     if (env.GIT_DIR && !env.GIT_WORK_TREE) env.GIT_WORK_TREE = process.cwd();
     const question = [
+      '--absolute-git-dir',
       '--path-format=absolute',
       '--git-common-dir',
       '--is-inside-work-tree',
@@ -39,7 +42,10 @@ export class Git {
       if (result.stderr.includes('not a git repository')) return undefined;
       throw new EnvironmentError(`git cannot read ${folder}: ${result.stderr}`);
     }
-    const [commonDir = '', inWorkTree, objectFormat = 'sha1', up = ''] = result.stdout.toString().split('\n');
+    const [gitDir = '', commonDir = '', inWorkTree, objectFormat = 'sha1', up = ''] = result.stdout
+      .toString()
+      .split('\n');
+    if (!env.GIT_DIR && pathWithin(gitDir, realpathSync(folder)) !== undefined) refuseCommitted(gitDir, environment);
     const bare = inWorkTree !== 'true';
     return new Git(bare ? commonDir : resolve(folder, up), commonDir, bare, objectFormat, env);
   }
@@ -91,6 +97,16 @@ export class Git {
   isShallow(): boolean {
     return this.tryText(['rev-parse', '--is-shallow-repository']) === 'true';
   }
+}
+
+/** Git takes any folder with `HEAD`, `objects` and `refs` for a repository, and runs the programs that its config names. */
+function refuseCommitted(gitDir: string, environment: NodeJS.ProcessEnv): void {
+  const outer = dirname(gitDir) === gitDir ? undefined : Git.find(dirname(gitDir), environment);
+  if (!outer || outer.bare || !outer.tryText(['ls-files', '--', join(gitDir, 'HEAD')])) return;
+  throw new UsageError(
+    `${gitDir} is committed to ${outer.root} and looks like a git directory, so its config cannot be trusted`,
+    'work from the repository root, and name a config with --config',
+  );
 }
 
 function shallowClone(message: string): EnvironmentError {

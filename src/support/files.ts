@@ -25,12 +25,16 @@ export function realLocation(path: string): string {
   return existsSync(path) ? realpathSync(path) : join(realLocation(dirname(path)), basename(path));
 }
 
-/** Writes a file of the user's repository, and refuses to be led out of it by `..` or a link. */
-export function writeInRepository(root: string, path: string, content: string | Uint8Array): void {
+/** Where a file of the user's repository really is. Refuses to be led out of it by `..` or a link. */
+export function locateInRepository(root: string, path: string): string {
   const target = realLocation(join(root, path));
   const inner = pathWithin(realpathSync(root), target);
   if (inner === undefined || inner.toLowerCase().split('/').includes('.git')) {
     throw new UsageError(`${path} leads out of the repository's files`, 'use a path inside it that is not a link');
   }
-  writeAtomically(target, content);
+  return target;
+}
+
+export function writeInRepository(root: string, path: string, content: string | Uint8Array): void {
+  writeAtomically(locateInRepository(root, path), content);
 }

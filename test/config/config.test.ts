@@ -22,6 +22,13 @@ test.each(['version: 1', 'version: "1"'])('%s is this format', async (text) => {
   expect(String((await configOf(text)).version)).toBe('1');
 });
 
+test('the file may end in .yml', async () => {
+  expect(await memoryWorkspace({ 'featuremap.yml': 'map: a' })).toMatchObject({
+    configFile: 'featuremap.yml',
+    config: { map: 'a' },
+  });
+});
+
 test('a number may stand in quotes', async () => {
   expect(await configOf(`run: { jobs: "3", timeout: '1.5', keep: 7 }`)).toEqual({
     run: { jobs: 3, timeout: 1.5, keep: 7 },

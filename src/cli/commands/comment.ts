@@ -1,8 +1,5 @@
-import { readFileSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { parseRunResult } from '../../live/results.js';
 import { requireMapBase } from '../../project/map-base.js';
-import { decodeText, refuseOversize } from '../../repo/tree.js';
 import { renderComment } from '../../review/comment.js';
 import {
   addToStepSummary,
@@ -13,10 +10,10 @@ import {
 } from '../../review/github/environment.js';
 import type { PostOptions, PostOutcome, PullRequest } from '../../review/github/post.js';
 import { formatReview, introducesErrors, parseReview, touchesNothing, type Review } from '../../review/model.js';
-import { UsageError } from '../../support/errors.js';
 import { writeAtomically } from '../../support/files.js';
 import { customRules, type RuleFlags } from '../custom-rules.js';
 import type { StaticOptions } from '../define.js';
+import { locateNamed, readNamed } from '../named-files.js';
 import { open } from '../open.js';
 import { note, print, printJson } from '../output.js';
 
@@ -44,8 +41,8 @@ export async function runComment(flags: CommentFlags): Promise<void> {
   const { env } = process;
   const event = readEvent(env);
   const review =
-    flags.from === undefined ? await reviewOf(flags, event) : parseReview(flags.from, readInput(flags, flags.from));
-  if (flags.save !== undefined) writeAtomically(resolve(flags.C ?? '.', flags.save), formatReview(review));
+    flags.from === undefined ? await reviewOf(flags, event) : parseReview(flags.from, readNamed(flags.from, flags));
+  if (flags.save !== undefined) writeAtomically(locateNamed(flags.save, flags), formatReview(review));
   const target = flags.post
     ? pullRequestOf(env, flags.pr ?? event.pullRequest ?? review.pullRequest, flags.repo)
     : undefined;
@@ -62,20 +59,12 @@ export async function runComment(flags: CommentFlags): Promise<void> {
 
 async function reviewOf(flags: CommentFlags, event: WorkflowEvent): Promise<Review> {
   const { reviewChange } = await import('../../review/review.js');
-  const runs = flags.results?.map((file) => parseRunResult(file, readInput(flags, file)));
+  const runs = flags.results?.map((file) => parseRunResult(file, readNamed(file, flags)));
   const replay = runs && (await import('../../live/merge.js')).mergeRuns(runs);
   const workspace = await open(flags);
   const base = await requireMapBase(workspace, flags.base);
   const review = await reviewChange(workspace, base, { replay, rules: await customRules(flags) });
   return { ...review, pullRequest: flags.pr ?? event.pullRequest };
-}
-
-function readInput({ C = '.' }: CommentFlags, file: string): string {
-  const path = resolve(C, file);
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats || stats.isDirectory()) throw new UsageError(`there is no file ${file}`);
-  refuseOversize(file, stats.size);
-  return decodeText(file, readFileSync(path));
 }
 
 /** A report that cannot be posted goes to the job's summary. */

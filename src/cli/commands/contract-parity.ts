@@ -1,5 +1,4 @@
 import { lstatSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { loadContract, type Contract } from '../../contract/contract.js';
 import { documentFile } from '../../contract/outline.js';
 import { differencesFromDocument, differencesFromRoutes, type Differences } from '../../contract/parity/differences.js';
@@ -13,7 +12,7 @@ import { UsageError } from '../../support/errors.js';
 import { writeAtomically } from '../../support/files.js';
 import { count, shellQuote } from '../../support/text.js';
 import type { StaticOptions } from '../define.js';
-import { findNamedFile } from '../named-files.js';
+import { findNamedFile, locateNamed } from '../named-files.js';
 import { open } from '../open.js';
 import { note, print, printJson, style } from '../output.js';
 import { openContract } from './contract-diff.js';
@@ -73,8 +72,8 @@ function readPolicy(options: ParityOptions): ParityPolicy {
   return parsePolicy(options.policy, text);
 }
 
-function writeDraft(name: string, text: string, { C = '.' }: ParityOptions): ParityPolicy {
-  const location = resolve(C, name);
+function writeDraft(name: string, text: string, options: ParityOptions): ParityPolicy {
+  const location = locateNamed(name, options);
   if (lstatSync(location, { throwIfNoEntry: false }))
     throw new UsageError(`${name} exists already`, 'draft to another file, and copy over what you need');
   writeAtomically(location, text);

@@ -1,12 +1,10 @@
-import { readFileSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { mergeRuns } from '../../live/merge.js';
-import { parseRunResult, readHistory, readLatestRun, type RunResult } from '../../live/results.js';
+import { parseRunResult, readHistory, readLatestRun } from '../../live/results.js';
 import { storeRun } from '../../live/store.js';
 import { openWorkspace } from '../../project/workspace.js';
-import { decodeText } from '../../repo/tree.js';
 import { renderHistory } from '../../report/run.js';
 import { UsageError } from '../../support/errors.js';
+import { readNamed } from '../named-files.js';
 import { print, printJson, style } from '../output.js';
 import { printRun, withoutWorkflowCommands, type RunFormat } from '../run-output.js';
 
@@ -32,12 +30,7 @@ export async function history(options: ResultsOptions): Promise<void> {
 }
 
 export async function merge(files: string[], options: ResultsOptions): Promise<void> {
-  const run = mergeRuns(files.map((file) => readRun(file, resolve(options.C ?? '.', file))));
+  const run = mergeRuns(files.map((file) => parseRunResult(file, readNamed(file, options))));
   storeRun(await rootOf(options), run);
   await withoutWorkflowCommands(options.format, () => printRun(run, options.format));
-}
-
-function readRun(name: string, path: string): RunResult {
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new UsageError(`there is no file ${name}`);
-  return parseRunResult(name, decodeText(name, readFileSync(path)));
 }

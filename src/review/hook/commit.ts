@@ -3,7 +3,7 @@ import { badInput } from '../../lint/bad-input.js';
 import { check, type CheckOptions, type CheckResult } from '../../lint/check.js';
 import { findMapBase } from '../../project/map-base.js';
 import type { Base } from '../../project/base.js';
-import { CONFIG_FILE, openWorkspace, type Workspace, type WorkspaceOptions } from '../../project/workspace.js';
+import { CONFIG_NAMES, openWorkspace, type Workspace, type WorkspaceOptions } from '../../project/workspace.js';
 import { Git } from '../../repo/git.js';
 import { UsageError } from '../../support/errors.js';
 
@@ -33,8 +33,8 @@ export async function checkCommit(options: WorkspaceOptions, rules: CheckOptions
 function leavesConfigAlone({ cwd = '.', config }: WorkspaceOptions): boolean {
   const git = Git.find(resolve(cwd));
   if (!git || git.bare) return false;
-  const file = config === undefined ? CONFIG_FILE : resolve(cwd, config);
-  return git.tryText(['diff', '--cached', '--quiet', '--no-ext-diff', '--no-textconv', '--', file]) !== undefined;
+  const files = config === undefined ? CONFIG_NAMES : [resolve(cwd, config)];
+  return git.tryText(['diff', '--cached', '--quiet', '--no-ext-diff', '--no-textconv', '--', ...files]) !== undefined;
 }
 
 /** Without line numbers, and without the name of the version that was read. */
