@@ -27,16 +27,22 @@ export async function derive<T>(
     if (edits?.length === 0) break;
   }
 
+  const putFirst = (version: string): void =>
+    cache.set(['versions', ...key], unique([version, ...versions]).slice(0, REMEMBERED_VERSIONS));
   const keep = (result: T, inputs: Observation[]): T => {
     const version = fingerprint(JSON.stringify([key, inputs]));
     cache.set(['result', version], result);
     cache.set(['inputs', version], inputs);
-    cache.set(['versions', ...key], unique([version, ...versions]).slice(0, REMEMBERED_VERSIONS));
+    putFirst(version);
     return result;
   };
   if (nearest && (nearest.edits.length === 0 || carryOver)) {
     const earlier = cache.get<T>(['result', nearest.version]);
-    if (earlier !== undefined && nearest.edits.length === 0) return earlier;
+    if (earlier !== undefined && nearest.edits.length === 0) {
+      // A base that is asked for at every commit must not be pushed out by the edits. The first two take turns.
+      if (versions.indexOf(nearest.version) > 1) putFirst(nearest.version);
+      return earlier;
+    }
     const carried = earlier === undefined ? undefined : await carryOver?.(earlier, nearest.edits);
     if (carried !== undefined) return keep(carried, observeAgain(nearest.inputs, tree));
   }

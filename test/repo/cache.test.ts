@@ -6,6 +6,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { generateServer } from '../../bench/speed/servers.mjs';
 import { check, findAffected, loadRoutes, memoryTree, openWorkspace } from '../../src/index.js';
+import { derive } from '../../src/project/derive.js';
 import { Cache } from '../../src/repo/cache.js';
 import {
   CLEAN_ENV,
@@ -87,6 +88,20 @@ test.each(['typescript', 'python'])(
     }
   },
 );
+
+test('a result that is still asked for outlasts any number of edits', async () => {
+  const cache = new Cache();
+  const computed = [];
+  const ask = async (text: string) =>
+    derive(
+      { ...(await memoryWorkspace({ a: text })), cache },
+      ['a'],
+      ({ tree }) => computed.push(text) && tree.hash('a'),
+    );
+  const edits = Array.from({ length: 20 }, (_, index) => `edit ${index}`);
+  for (const edit of edits) for (const text of ['base', edit]) await ask(text);
+  expect(computed).toEqual(['base', ...edits]);
+});
 
 test('runs agree when they are concurrent, and when the cache is damaged or cannot be written', async () => {
   const { root } = folder(EXAMPLE);
