@@ -16,7 +16,8 @@ const KEYWORD =
 
 /**
  * The fields of a paragraph. A formatter may have moved one to the middle of a line, so a capitalised keyword counts
- * anywhere. One in lower case could be prose, and counts only where a sentence starts, or after another field's line or code.
+ * anywhere. One in lower case could be prose, and counts only where a sentence starts, or after another field's
+ * line or code.
  */
 export function readFields(passage: Passage, names: readonly string[]): Field[] {
   const starts: { name: string; start: number; end: number }[] = [];
