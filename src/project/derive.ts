@@ -19,14 +19,6 @@ export async function derive<T>(
 ): Promise<T> {
   const { cache, tree } = workspace;
   const versions = cache.get<string[]>(['versions', ...key]) ?? [];
-  let nearest: { version: string; inputs: Observation[]; edits: Edit[] } | undefined;
-  for (const version of versions) {
-    const inputs = cache.get<Observation[]>(['inputs', version]);
-    const edits = inputs && editsSince(inputs, tree);
-    if (edits && edits.length < (nearest?.edits.length ?? Infinity)) nearest = { version, inputs, edits };
-    if (edits?.length === 0) break;
-  }
-
   const putFirst = (version: string): void =>
     cache.set(['versions', ...key], unique([version, ...versions]).slice(0, REMEMBERED_VERSIONS));
   const keep = (result: T, inputs: Observation[]): T => {
@@ -36,19 +28,43 @@ export async function derive<T>(
     putFirst(version);
     return result;
   };
-  if (nearest && (nearest.edits.length === 0 || carryOver)) {
-    const earlier = cache.get<T>(['result', nearest.version]);
-    if (earlier !== undefined && nearest.edits.length === 0) {
+
+  const nearest = nearestVersion(workspace, versions, carryOver ? Infinity : 0);
+  const earlier = nearest && cache.get<T>(['result', nearest.version]);
+  if (nearest && earlier !== undefined) {
+    if (nearest.edits.length === 0) {
       // A base that is asked for at every commit must not be pushed out by the edits. The first two take turns.
       if (versions.indexOf(nearest.version) > 1) putFirst(nearest.version);
       return earlier;
     }
-    const carried = earlier === undefined ? undefined : await carryOver?.(earlier, nearest.edits);
+    const carried = await carryOver?.(earlier, nearest.edits);
     if (carried !== undefined) return keep(carried, observeAgain(nearest.inputs, tree));
   }
   const recording = new RecordingTree(tree);
   const result = await compute({ ...workspace, tree: recording });
   return keep(result, recording.observations);
+}
+
+interface Nearest {
+  version: string;
+  inputs: Observation[];
+  edits: Edit[];
+}
+
+/** The first of those that are the fewest edits away. */
+function nearestVersion(
+  { cache, tree }: Workspace,
+  versions: readonly string[],
+  maxEdits: number,
+): Nearest | undefined {
+  let nearest: Nearest | undefined;
+  for (const version of versions) {
+    const inputs = cache.get<Observation[]>(['inputs', version]);
+    const edits = inputs && editsSince(inputs, tree, nearest ? nearest.edits.length - 1 : maxEdits);
+    if (edits) nearest = { version, inputs, edits };
+    if (edits?.length === 0) break;
+  }
+  return nearest;
 }
 
 /** Makes `load` run once for each workspace. */

@@ -18,13 +18,14 @@ export interface Edit {
   earlierHash: string;
 }
 
-/** What a computation that observed these would find changed in `tree`. Undefined when files came or went. */
-export function editsSince(observations: readonly Observation[], tree: Tree): Edit[] | undefined {
+/** What a computation that observed these would find changed in `tree`. Undefined when files came or went, or past `limit`. */
+export function editsSince(observations: readonly Observation[], tree: Tree, limit: number): Edit[] | undefined {
   const edits: Edit[] = [];
   for (const [question, path, earlier] of observations) {
     const answer = QUESTIONS[question](tree, path);
     if (answer === earlier) continue;
     if (question !== 'hash' || typeof earlier !== 'string' || answer === false) return undefined;
+    if (edits.length === limit) return undefined;
     edits.push({ path, earlierHash: earlier });
   }
   return edits;
