@@ -6,7 +6,7 @@ import { joinPath } from '../repo/paths.js';
 import { decodeText, refuseOversize, type Tree } from '../repo/tree.js';
 import { requireGit } from '../project/workspace.js';
 import { UsageError } from '../support/errors.js';
-import { locateInRepository, pathWithin, realLocation } from '../support/files.js';
+import { locateChosen, pathWithin, realLocation, workingFolder } from '../support/files.js';
 import type { StaticOptions } from './define.js';
 
 /** A file that the user named, and the tree in which its references are looked up. */
@@ -45,13 +45,10 @@ export function findNamedFile(
   return { tree: filesBelow(root), file: pathWithin(root, real) ?? basename(real) };
 }
 
-/** Where a path on the command line leads. It may name any place, but a pull request's link must not choose one. */
+/** Where a path on the command line leads. */
 export function locateNamed(name: string, { C = '.' }: Pick<StaticOptions, 'C'>): string {
   const cwd = workingFolder(C);
-  const root = Git.find(cwd)?.root ?? cwd;
-  const location = resolve(cwd, name);
-  const inner = pathWithin(root, location);
-  return inner === undefined || realLocation(location) === location ? location : locateInRepository(root, inner);
+  return locateChosen(Git.find(cwd)?.root ?? cwd, resolve(cwd, name));
 }
 
 export function readNamed(name: string, options: Pick<StaticOptions, 'C'>): string {
@@ -60,12 +57,6 @@ export function readNamed(name: string, options: Pick<StaticOptions, 'C'>): stri
   if (!stats || stats.isDirectory()) throw new UsageError(`there is no file ${name}`);
   refuseOversize(name, stats.size);
   return decodeText(name, readFileSync(location));
-}
-
-function workingFolder(given: string): string {
-  if (!statSync(given, { throwIfNoEntry: false })?.isDirectory())
-    throw new UsageError(`${resolve(given)} is not a folder`);
-  return realpathSync(given);
 }
 
 /** Ignored files too, since a generated document often is one. No link leads out of `root`. */

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Config } from '../config/schema.js';
 import { Cache } from '../repo/cache.js';
@@ -8,7 +8,7 @@ import { commitTree, indexTree } from '../repo/git-trees.js';
 import { cleanPath } from '../repo/paths.js';
 import { decodeText, readText, type Tree } from '../repo/tree.js';
 import { UsageError } from '../support/errors.js';
-import { locateInRepository, pathWithin, realLocation } from '../support/files.js';
+import { locateChosen, pathWithin, workingFolder } from '../support/files.js';
 
 export const CONFIG_NAMES = ['featuremap.yaml', 'featuremap.yml'] as const;
 
@@ -46,9 +46,7 @@ export interface Workspace {
 }
 
 export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Workspace> {
-  const given = resolve(options.cwd ?? '.');
-  if (!statSync(given, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${given} is not a folder`);
-  const cwd = realpathSync(given);
+  const cwd = workingFolder(options.cwd);
   const git = options.tree ? undefined : Git.find(cwd);
   const root = git?.root ?? cwd;
   const tree = options.tree ?? selectTree(root, git, options);
@@ -111,8 +109,7 @@ function configOutsideTree(
   const named = options.config !== undefined;
   if (!existsSync(path) || !statSync(path).isFile()) return undefined;
   if (!named && tree.kind === 'memory') return undefined;
-  const isLink = configFile !== path && realLocation(path) !== path;
-  const location = isLink ? locateInRepository(root, configFile) : path;
+  const location = locateChosen(root, path);
   return named || tree.kind !== 'index' ? decodeText(configFile, readFileSync(location)) : undefined;
 }
 

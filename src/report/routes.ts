@@ -1,10 +1,9 @@
 import { formatRoute } from '../routes/route.js';
 import type { RouteTable, ServedRoute } from '../routes/table.js';
-import type { Place } from '../support/position.js';
+import { formatPlace, type Place } from '../support/position.js';
 import { count } from '../support/text.js';
 import { columns, type Palette } from './terminal.js';
 
-const at = ({ file, line }: Place): string => `${file}:${line}`;
 const place = ({ file, line }: Place): Place => ({ file, line });
 
 function flagsOf(route: ServedRoute): string[] {
@@ -38,14 +37,16 @@ export function routeTable({ routes, unresolved }: RouteTable, style: Palette): 
     routes.map((route) => [
       style.bold(route.method),
       style.plain(route.path),
-      style.dim(at(route)),
+      style.dim(formatPlace(route)),
       style.yellow(flagsOf(route).join(', ')),
     ]),
   );
   if (unresolved.length > 0) {
     lines.push(
       '',
-      ...unresolved.map((entry) => `${style.yellow('unresolved')} ${style.plain(`${at(entry)}  ${entry.message}`)}`),
+      ...unresolved.map(
+        (entry) => `${style.yellow('unresolved')} ${style.plain(`${formatPlace(entry)}  ${entry.message}`)}`,
+      ),
     );
     lines.push(
       `  ${style.cyan('help')}: in the config, give such a value under \`settings\`, or declare the routes under \`routes\``,
@@ -62,7 +63,7 @@ export function explainRoute(route: ServedRoute, style: Palette): string[] {
   const row = (kind: string, text: string, where: Place): string[] => [
     `  ${kind}`,
     style.plain(text),
-    style.dim(at(where)),
+    style.dim(formatPlace(where)),
   ];
   const flags = flagsOf(route);
   return [

@@ -5,7 +5,7 @@ import { readSource, type Tree } from '../repo/tree.js';
 import type { RouteTable, Unresolved } from '../routes/table.js';
 import { compareText, getOrCreate, unique, uniqueBy } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
-import type { Place } from '../support/position.js';
+import { formatPlace } from '../support/position.js';
 import { javascript } from './evaluate/library/javascript.js';
 import { python } from './evaluate/library/python.js';
 import { LIMITS, OutOfBudget } from './evaluate/effort.js';
@@ -119,8 +119,8 @@ function extract(input: ExtractionInput): Extraction {
   }
 
   const { app, routes, unresolved, opaqueMounts } = chooseApp(routing.routers);
-  const listed = new Set(routes.flatMap(({ registrations }) => registrations.map(placeKey)));
-  const stillUnknown = routing.wrongGuesses.filter((place) => !listed.has(placeKey(place)));
+  const listed = new Set(routes.flatMap(({ registrations }) => registrations.map(formatPlace)));
+  const stillUnknown = routing.wrongGuesses.filter((place) => !listed.has(formatPlace(place)));
   return {
     entry,
     ...(app && { framework: app.framework, app: { file: app.site.file, line: app.site.line, started: app.started } }),
@@ -153,9 +153,5 @@ function surroundings(
 }
 
 function tidy(unresolved: Unresolved[]): Unresolved[] {
-  return uniqueBy(unresolved, placeKey).sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
-}
-
-function placeKey({ file, line }: Place): string {
-  return `${file}:${line}`;
+  return uniqueBy(unresolved, formatPlace).sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
 }

@@ -3,6 +3,7 @@ import { folderOf, foldersAbove, inFolder, nameOf } from '../repo/paths.js';
 import { readSource } from '../repo/tree.js';
 import { compareText, groupBy, unique } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
+import { formatPlace } from '../support/position.js';
 import { extractFrom, type Extraction } from './extract.js';
 import type { Server } from './find-servers.js';
 import { FRAMEWORKS } from './frameworks/index.js';
@@ -73,7 +74,7 @@ function merit({ entry, extraction: { routes, unresolved, app } }: Found, makers
 /** Whether `part` is the same app as `whole`, or one that `whole` mounts. */
 function includes(whole: Found, part: Found): boolean {
   const places = ({ extraction: { routes, unresolved } }: Found): string[] =>
-    [...routes.filter((route) => !route.builtin), ...unresolved].map(({ file, line }) => `${file}:${line}`);
+    [...routes.filter((route) => !route.builtin), ...unresolved].map(formatPlace);
   const known = new Set(places(whole));
   return places(part).filter((place) => known.has(place)).length * 2 > places(part).length;
 }

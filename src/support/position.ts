@@ -15,3 +15,7 @@ export interface Place {
   file: string;
   line: number;
 }
+
+export function formatPlace({ file, line }: Place): string {
+  return `${file}:${line}`;
+}

@@ -1,12 +1,11 @@
-import { realpathSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { realpathSync } from 'node:fs';
 import { requireGit } from '../../project/workspace.js';
 import { Git } from '../../repo/git.js';
 import { installHook, uninstallHook, type HookChange } from '../../review/hook/install.js';
 import { HOOKS } from '../../review/hook/script.js';
 import { selectionOf, selectionWords } from '../../review/selection.js';
 import { UsageError } from '../../support/errors.js';
-import { pathWithin } from '../../support/files.js';
+import { pathWithin, workingFolder } from '../../support/files.js';
 import type { StaticOptions } from '../define.js';
 import { open } from '../open.js';
 import { print, printJson, style } from '../output.js';
@@ -41,8 +40,7 @@ export function runUninstall(flags: HookFlags): void {
 
 /** Without reading the config, which may be what is broken. */
 function repositoryOf(flags: HookFlags): Git {
-  const root = resolve(flags.C ?? '.');
-  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${root} is not a folder`);
+  const root = workingFolder(flags.C);
   return requireGit({ git: Git.find(root), root }, 'a hook');
 }
 

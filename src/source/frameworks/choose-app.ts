@@ -1,4 +1,5 @@
 import type { Unresolved } from '../../routes/table.js';
+import { formatPlace } from '../../support/position.js';
 import { count } from '../../support/text.js';
 import { flatten, type Flattened } from './flatten.js';
 import type { Router } from './router.js';
@@ -23,9 +24,9 @@ export function chooseApp(routers: readonly Router[]): Flattened & { app?: Route
   if (!chosen) return { routes: [], unresolved: [], opaqueMounts: [] };
 
   // A factory that runs twice makes the same app twice.
-  const listed = new Set(chosen.table.routes.map(({ file, line }) => `${file}:${line}`));
+  const listed = new Set(chosen.table.routes.map(formatPlace));
   const strays = candidates
-    .filter(({ table }) => table.routes.some(({ file, line, builtin }) => !builtin && !listed.has(`${file}:${line}`)))
+    .filter(({ table }) => table.routes.some((route) => !route.builtin && !listed.has(formatPlace(route))))
     .map(({ root, size }): Unresolved => {
       const { file, line } = root.isApp ? root.site : (root.escapedAt ?? root.site);
       const what = root.isApp ? 'this app is not mounted in the main one' : 'a router goes into code that is not known';
