@@ -1,6 +1,6 @@
 import { documentFile } from '../../src/contract/outline.js';
 import { defineRule } from '../../src/lint/rule.js';
-import { derive } from '../../src/project/derive.js';
+import { derive } from '../../src/workspace/derive.js';
 import { family, PETS, recipe } from '../sample.js';
 import { documented } from './sample.js';
 

@@ -1,4 +1,4 @@
-import { findDrift } from '../../src/contract/drift.js';
+import { findDrift } from '../../src/project/drift.js';
 import { defineRule } from '../../src/lint/rule.js';
 import { formatRoute } from '../../src/routes/route.js';
 import { documented } from './sample.js';

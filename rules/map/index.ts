@@ -1,5 +1,5 @@
-import { faultsOf } from '../../src/lint/faults.js';
-import { indexProblems } from '../../src/lint/index-problems.js';
+import { faultsOf } from './faults.js';
+import { indexProblems } from './index-problems.js';
 import { defineRule } from '../../src/lint/rule.js';
 import { family, INDEX, index as table, PETS, project, SHOP } from '../sample.js';
 

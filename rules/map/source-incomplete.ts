@@ -1,4 +1,4 @@
-import { appendEntry } from '../../src/lint/header-edits.js';
+import { appendEntry } from '../header-edits.js';
 import { defineRule } from '../../src/lint/rule.js';
 import { sourceCovering } from '../../src/map/sources.js';
 import { formatRoute } from '../../src/routes/route.js';

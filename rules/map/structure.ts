@@ -1,4 +1,4 @@
-import { faultsOf } from '../../src/lint/faults.js';
+import { faultsOf } from './faults.js';
 import { defineRule } from '../../src/lint/rule.js';
 import { family, PETS, project } from '../sample.js';
 

@@ -1,5 +1,5 @@
 import { defineRule } from '../../src/lint/rule.js';
-import { checkScripts, nameOf } from '../../src/lint/scripts.js';
+import { checkScripts, nameOf } from './scripts.js';
 import { driving, inPets, running } from '../recipe-sample.js';
 import { recipe } from '../sample.js';
 

@@ -1,5 +1,5 @@
 import { defineRule } from '../../src/lint/rule.js';
-import { checkScripts } from '../../src/lint/scripts.js';
+import { checkScripts } from './scripts.js';
 import { inPets, running } from '../recipe-sample.js';
 
 const HELP = {

@@ -1,7 +1,7 @@
 import { insertAfter } from '../../src/lint/edits.js';
-import { appendEntry } from '../../src/lint/header-edits.js';
+import { appendEntry } from '../header-edits.js';
 import { defineRule, type Edit } from '../../src/lint/rule.js';
-import { checkScripts, nameOf } from '../../src/lint/scripts.js';
+import { checkScripts, nameOf } from './scripts.js';
 import type { Family, Recipe } from '../../src/map/model.js';
 import { unique, uniqueBy } from '../../src/support/collections.js';
 import { driving, inPets, LIST } from '../recipe-sample.js';

@@ -1,6 +1,6 @@
 import type { Config } from '../../src/config/schema.js';
 import { defineRule } from '../../src/lint/rule.js';
-import { checkScripts, nameOf } from '../../src/lint/scripts.js';
+import { checkScripts, nameOf } from './scripts.js';
 import type { Recipe } from '../../src/map/model.js';
 import type { PlacedScript } from '../../src/recipes/load.js';
 import type { Mistake, UnsetRead } from '../../src/recipes/model.js';

@@ -1,5 +1,5 @@
 import { defineRule } from '../../src/lint/rule.js';
-import { unservedMentions } from '../../src/lint/unserved-mentions.js';
+import { unservedMentions } from './unserved-mentions.js';
 import type { Family } from '../../src/map/model.js';
 import { sourceCovering } from '../../src/map/sources.js';
 import { UNKNOWN_PART } from '../../src/routes/match.js';

@@ -1,4 +1,4 @@
-import { appendEntry } from '../../src/lint/header-edits.js';
+import { appendEntry } from '../header-edits.js';
 import { defineRule } from '../../src/lint/rule.js';
 import type { Family } from '../../src/map/model.js';
 import type { RouteOwnership } from '../../src/project/ownership.js';

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import type { WorkspaceOptions } from '../project/workspace.js';
+import type { WorkspaceOptions } from '../workspace/workspace.js';
 
 /** The options of every static command, as commander hands them over. */
 export interface StaticOptions<Format extends string = 'text' | 'json'> extends Omit<WorkspaceOptions, 'cwd' | 'tree'> {

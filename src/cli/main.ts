@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
-import { SERVICE_WORD, VERB_WORDS } from '../control/words.js';
+import { SERVICE_WORD, VERB_WORDS } from '../grammar/words.js';
 import { requireBundle } from '../support/compiled-script.js';
 import { tuneEngine } from '../support/engine.js';
 

@@ -4,7 +4,7 @@ import { Git } from '../repo/git.js';
 import { commitTree, indexTree } from '../repo/git-trees.js';
 import { joinPath } from '../repo/paths.js';
 import { decodeText, refuseOversize, type Tree } from '../repo/tree.js';
-import { requireGit } from '../project/workspace.js';
+import { requireGit } from '../workspace/workspace.js';
 import { UsageError } from '../support/errors.js';
 import { locateChosen, pathWithin, realLocation, workingFolder } from '../support/files.js';
 import type { StaticOptions } from './define.js';

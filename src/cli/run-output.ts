@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { RunResult } from '../live/results.js';
+import type { RunResult } from '../replay/results.js';
 import { renderJunit } from '../report/junit.js';
 import { renderRun } from '../report/run.js';
 import { print, printJson, style } from './output.js';

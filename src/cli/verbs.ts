@@ -1,5 +1,5 @@
-import { executeVerb } from '../control/execute.js';
-import type { VerbLoader } from '../control/outcome.js';
+import { executeVerb } from '../verbs/execute.js';
+import type { VerbLoader } from '../verbs/outcome.js';
 import { printable } from '../support/text.js';
 
 export async function runVerb(args: readonly string[], load: VerbLoader): Promise<void> {

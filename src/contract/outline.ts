@@ -1,5 +1,5 @@
-import { derive } from '../project/derive.js';
-import type { Workspace } from '../project/workspace.js';
+import { derive } from '../workspace/derive.js';
+import type { Workspace } from '../workspace/workspace.js';
 import type { Place } from '../support/position.js';
 import type { Address } from './endpoints.js';
 

@@ -1,4 +1,4 @@
-import type { Workspace } from '../project/workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
 import type { ServedRoute } from '../routes/table.js';
 import { loadOutline } from './outline.js';
 

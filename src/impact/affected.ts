@@ -1,7 +1,7 @@
 import { findMap, loadMap } from '../map/load.js';
-import type { Base } from '../project/base.js';
+import type { Base } from '../workspace/base.js';
 import { loadCalls } from '../project/calls.js';
-import type { Workspace } from '../project/workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { changedFiles } from '../repo/changes.js';
 import { loadRoutes } from '../source/load-routes.js';
 import { UsageError } from '../support/errors.js';

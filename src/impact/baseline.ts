@@ -1,6 +1,6 @@
 import { loadMap } from '../map/load.js';
 import type { MapIndex } from '../map/model.js';
-import { requireGit, type Workspace } from '../project/workspace.js';
+import { requireGit, type Workspace } from '../workspace/workspace.js';
 import { UsageError } from '../support/errors.js';
 
 /** The commit up to which the map's maintainer has reviewed the server. Plain JSON. */

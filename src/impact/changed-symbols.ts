@@ -3,7 +3,7 @@ import { getOrCreate, groupBy, unique } from '../support/collections.js';
 import type { SymbolGraph } from './graph/graph.js';
 import { movedNames } from './graph/surface.js';
 import type { Sym } from './graph/symbols.js';
-import type { Outline } from './outline/model.js';
+import type { Outline } from '../source/symbols/model.js';
 
 export interface ChangedSymbols {
   /** Of the earlier graph: those that are gone. */

@@ -1,6 +1,6 @@
 import { sourceMatches } from '../map/sources.js';
 import type { FeatureMap } from '../map/model.js';
-import type { Workspace } from '../project/workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { folderOf, foldersAbove, inFolder, isBelow, nameOf } from '../repo/paths.js';
 import { unique } from '../support/collections.js';
 import type { SymbolGraph } from './graph/graph.js';

@@ -1,7 +1,7 @@
 import { loadMap } from '../map/load.js';
 import { sourceCovering } from '../map/sources.js';
 import { loadCalls } from '../project/calls.js';
-import type { Workspace } from '../project/workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { formatRoute } from '../routes/route.js';
 import { familyRoutes, type FamilyRoutes } from './family-routes.js';
 import { FileKinds } from './file-kinds.js';

@@ -1,5 +1,5 @@
 import type { Family } from '../map/model.js';
-import type { Workspace } from '../project/workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { loadProgram } from '../recipes/load.js';
 import { uniqueBy } from '../support/collections.js';
 

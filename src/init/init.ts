@@ -2,7 +2,7 @@ import { lstatSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { DEFAULT_MAP_FOLDER } from '../map/find.js';
 import { findMap } from '../map/load.js';
-import { requireFilesOnDisk, type Workspace } from '../project/workspace.js';
+import { requireFilesOnDisk, type Workspace } from '../workspace/workspace.js';
 import { foldersAbove, inFolder } from '../repo/paths.js';
 import { formatRoute, needsOwner } from '../routes/route.js';
 import { findRoutes, loadRoutes } from '../source/load-routes.js';

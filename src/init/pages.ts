@@ -1,6 +1,6 @@
 import type { Heading, InlineCode, ListItem, PhrasingContent, RootContent } from 'mdast';
 import { nameOf } from '../repo/paths.js';
-import { list, paragraph, plain, stringify, table } from '../review/markdown.js';
+import { list, paragraph, plain, stringify, table } from '../support/markdown.js';
 import { spellRoute } from '../routes/route.js';
 import type { ServedRoute } from '../routes/table.js';
 import { printable } from '../support/text.js';

@@ -1,5 +1,5 @@
 import { formatList, parseList, snapshotFile } from '../project/snapshot.js';
-import type { Workspace } from '../project/workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { readText } from '../repo/tree.js';
 import { compareText, isRecord } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';

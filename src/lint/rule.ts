@@ -1,7 +1,7 @@
 import type { FeatureMap } from '../map/model.js';
 import type { MatchedCall } from '../project/calls.js';
 import type { Ownership } from '../project/ownership.js';
-import type { Workspace } from '../project/workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
 import type { RouteTable } from '../routes/table.js';
 import type { Span } from '../support/position.js';
 

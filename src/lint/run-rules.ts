@@ -1,7 +1,7 @@
 import { loadMap } from '../map/load.js';
 import { loadCalls } from '../project/calls.js';
 import { loadOwnership } from '../project/ownership.js';
-import type { Workspace } from '../project/workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { readText } from '../repo/tree.js';
 import { loadRoutes } from '../source/load-routes.js';
 import { UsageError } from '../support/errors.js';

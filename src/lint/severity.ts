@@ -1,5 +1,5 @@
 import type { Config } from '../config/schema.js';
-import type { Workspace } from '../project/workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { UsageError } from '../support/errors.js';
 import { nearest } from '../support/suggest.js';
 import type { Rule, Severity } from './rule.js';

@@ -1,5 +1,5 @@
-import { perWorkspace } from '../project/derive.js';
-import type { Workspace } from '../project/workspace.js';
+import { perWorkspace } from '../workspace/derive.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { decodeText } from '../repo/tree.js';
 import { compareText, unique } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';

@@ -7,7 +7,7 @@ import { RouteMatcher, UNKNOWN_PART } from '../routes/match.js';
 import { decodeLetters, pathShape, routeKey } from '../routes/route.js';
 import type { RouteTable, ServedRoute } from '../routes/table.js';
 import { loadRoutes } from '../source/load-routes.js';
-import { perWorkspace } from './derive.js';
+import { perWorkspace } from '../workspace/derive.js';
 
 /** A request that a recipe makes, and the routes that it reaches. */
 export interface MatchedCall {

@@ -10,7 +10,7 @@ import type { ServedRoute, Unresolved } from '../routes/table.js';
 import { findRoutes, loadRoutes } from '../source/load-routes.js';
 import { compareText, unique } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
-import type { Workspace } from './workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
 
 /** A route that came, went or was deprecated. `file` and `line` are the base's for one that went. */
 export interface RouteChange {

@@ -5,7 +5,7 @@ import { needsOwner, routeKey } from '../routes/route.js';
 import type { ServedRoute } from '../routes/table.js';
 import { getOrCreate, unique } from '../support/collections.js';
 import { loadCalls, type MatchedCall } from './calls.js';
-import { perWorkspace } from './derive.js';
+import { perWorkspace } from '../workspace/derive.js';
 import { loadOwnership, type RouteOwnership } from './ownership.js';
 
 /** How well a route is driven, best first. A map with no `Routes:` lines has only `mentioned` and `none`. */

@@ -5,7 +5,7 @@ import { needsOwner, routeKey, type Route } from '../routes/route.js';
 import type { ServedRoute } from '../routes/table.js';
 import { loadRoutes } from '../source/load-routes.js';
 import { groupBy, unique, uniqueBy } from '../support/collections.js';
-import { perWorkspace } from './derive.js';
+import { perWorkspace } from '../workspace/derive.js';
 
 export interface RouteOwnership {
   route: ServedRoute;

@@ -5,7 +5,7 @@ import type { ServedRoute } from '../routes/table.js';
 import { isRecord } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
 import { writeInRepository } from '../support/files.js';
-import { requireFilesOnDisk, type Workspace } from './workspace.js';
+import { requireFilesOnDisk, type Workspace } from '../workspace/workspace.js';
 
 const FORMAT_VERSION = 1;
 

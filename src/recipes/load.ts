@@ -1,6 +1,6 @@
 import type { Family, FeatureMap, Recipe } from '../map/model.js';
-import { perWorkspace } from '../project/derive.js';
-import type { Workspace } from '../project/workspace.js';
+import { perWorkspace } from '../workspace/derive.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { getOrCreate } from '../support/collections.js';
 import type { FamilyProgram, Script } from './model.js';
 

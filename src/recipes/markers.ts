@@ -1,7 +1,7 @@
 import type { ParsedScript, SyntaxNode } from 'unbash';
 import type { BugMarker } from './model.js';
 import type { Notes } from './notes.js';
-import { parsePredicate } from './predicate.js';
+import { parsePredicate } from '../grammar/predicate.js';
 import type { Range, ShellSource } from './shell/source.js';
 import { isLeaf, walk } from './shell/syntax.js';
 

@@ -1,4 +1,4 @@
-import type { Fault } from '../control/values.js';
+import type { Fault } from '../grammar/values.js';
 import { uniqueBy } from '../support/collections.js';
 import type { Span } from '../support/position.js';
 import type { BorrowedRead, Loss, OpaqueCall, RouteCall, Script, SharedResource, UnsetRead } from './model.js';

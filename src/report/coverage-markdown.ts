@@ -1,5 +1,5 @@
 import type { PhrasingContent } from 'mdast';
-import { code, folded, list, paragraph, plain, prose, stringify, strong, table } from '../review/markdown.js';
+import { code, folded, list, paragraph, plain, prose, stringify, strong, table } from '../support/markdown.js';
 import { BAR_LEGEND, barOf, figuresOf, gapsOf, MENTIONS_NOTE, totalsOf } from './coverage-layout.js';
 import type { CoverageSummary } from './coverage-summary.js';
 

@@ -1,5 +1,5 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import type { FileFix } from '../lint/fix.js';
+import type { FileFix } from '../check/fix.js';
 import type { Palette } from './terminal.js';
 
 export function unifiedDiff({ file, before, after }: FileFix): string {

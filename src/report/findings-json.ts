@@ -1,4 +1,4 @@
-import { countErrors, type CheckResult } from '../lint/check.js';
+import { countErrors, type CheckResult } from '../check/check.js';
 import type { Finding, Location } from '../lint/rule.js';
 
 export function checkJson({ findings, preexisting, accepted, suppressed, totals, notes }: CheckResult): object {

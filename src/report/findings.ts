@@ -1,4 +1,4 @@
-import { countErrors, type CheckResult } from '../lint/check.js';
+import { countErrors, type CheckResult } from '../check/check.js';
 import { lineReader } from '../lint/lines.js';
 import type { Finding } from '../lint/rule.js';
 import type { Tree } from '../repo/tree.js';

@@ -1,4 +1,4 @@
-import { isBad, type RecipeResult, type RunResult } from '../live/results.js';
+import { isBad, type RecipeResult, type RunResult } from '../replay/results.js';
 import { groupBy } from '../support/collections.js';
 import { printable } from '../support/text.js';
 import { labelOf } from './run.js';

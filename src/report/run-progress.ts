@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { RunEvent } from '../live/context.js';
+import type { RunEvent } from '../replay/context.js';
 import { resultLine } from './run.js';
 import { paletteFor } from './terminal.js';
 

@@ -1,5 +1,5 @@
-import type { RecipeName, RecipeResult, RunHeader, RunResult, Status } from '../live/results.js';
-import { isBad, STATUSES } from '../live/results.js';
+import type { RecipeName, RecipeResult, RunHeader, RunResult, Status } from '../replay/results.js';
+import { isBad, STATUSES } from '../replay/results.js';
 import { count } from '../support/text.js';
 import { columns, type Palette } from './terminal.js';
 

@@ -1,4 +1,4 @@
-import type { CheckResult } from '../lint/check.js';
+import type { CheckResult } from '../check/check.js';
 import { gist } from '../lint/recognise.js';
 import type { Finding, Location, Rule } from '../lint/rule.js';
 import { fingerprint } from '../support/hash.js';

@@ -1,6 +1,6 @@
 import type { RootContent } from 'mdast';
 import { count, shellQuote } from '../support/text.js';
-import { code, command, list, paragraph, plain, prose, stringify } from './markdown.js';
+import { code, command, list, paragraph, plain, prose, stringify } from '../support/markdown.js';
 import { MARKER_LENGTH, withMarker } from './marker.js';
 import { introducesErrors, touchesNothing, type Review } from './model.js';
 import { routeTotals, sections, type Layout } from './sections.js';

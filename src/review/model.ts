@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { STATUSES } from '../live/results.js';
+import { STATUSES } from '../replay/results.js';
 import { isRecord } from '../support/collections.js';
 import { messageOf, UsageError } from '../support/errors.js';
 

@@ -1,12 +1,12 @@
 import { findOwners } from '../impact/owners.js';
 import { unreadable } from '../lint/bad-input.js';
-import { check, type CheckOptions } from '../lint/check.js';
-import { isBad, type Failure, type RunResult } from '../live/results.js';
+import { check, type CheckOptions } from '../check/check.js';
+import { isBad, type Failure, type RunResult } from '../replay/results.js';
 import { loadMap } from '../map/load.js';
-import type { Base } from '../project/base.js';
+import type { Base } from '../workspace/base.js';
 import { changesBeyondRoutes, compareVersions, type RouteChange } from '../project/compare.js';
 import { loadCoverage } from '../project/coverage.js';
-import type { Workspace } from '../project/workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { changedFiles } from '../repo/changes.js';
 import { count } from '../support/text.js';
 import type { Review } from './model.js';

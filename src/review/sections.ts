@@ -1,7 +1,7 @@
 import type { PhrasingContent, RootContent } from 'mdast';
-import { STATUSES } from '../live/results.js';
+import { STATUSES } from '../replay/results.js';
 import { count } from '../support/text.js';
-import { code, folded, list, output, paragraph, plain, prose, strong, table } from './markdown.js';
+import { code, folded, list, output, paragraph, plain, prose, strong, table } from '../support/markdown.js';
 import type { Review } from './model.js';
 
 /** A longer list folds away. */

@@ -1,4 +1,4 @@
-import type { Workspace, WorkspaceOptions } from '../project/workspace.js';
+import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
 
 /** The options that chose a map and its server. */
 export type Selection = Pick<WorkspaceOptions, 'config' | 'map' | 'entry'>;

@@ -1,10 +1,10 @@
 import { findAffected } from '../impact/affected.js';
 import { formatReason, type Reason } from '../impact/reasons.js';
-import type { CheckResult } from '../lint/check.js';
+import type { CheckResult } from '../check/check.js';
 import { loadMap } from '../map/load.js';
 import { sourceCovering } from '../map/sources.js';
-import type { Base } from '../project/base.js';
-import type { Workspace } from '../project/workspace.js';
+import type { Base } from '../workspace/base.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { changedFiles } from '../repo/changes.js';
 import type { Review } from './model.js';
 

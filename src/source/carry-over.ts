@@ -1,10 +1,10 @@
-import type { Workspace } from '../project/workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
 import type { Edit } from '../repo/recording-tree.js';
 import type { FileUse, TracedExtraction } from './extract.js';
-import { compareOpened, movePlaces, type MovedLines } from './moved-lines.js';
+import { compareOpened, movePlaces, type MovedLines } from './syntax/moved-lines.js';
 import { routingText } from './routing-text.js';
-import { Summaries, withParsers } from './summaries.js';
-import { languageOf } from './summary.js';
+import { Summaries, withParsers } from './modules/summaries.js';
+import { languageOf } from './syntax/summary.js';
 
 /**
  * The extraction after some edits, without running start-up again. Most edits are to functions that start-up never

@@ -1,4 +1,4 @@
-import type { Workspace } from '../project/workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { foldersAbove, inFolder } from '../repo/paths.js';
 import { RecordingTree } from '../repo/recording-tree.js';
 import { readSource, type Tree } from '../repo/tree.js';
@@ -6,8 +6,8 @@ import type { RouteTable, Unresolved } from '../routes/table.js';
 import { compareText, getOrCreate, unique, uniqueBy } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
 import { formatPlace } from '../support/position.js';
-import { javascript } from './evaluate/library/javascript.js';
-import { python } from './evaluate/library/python.js';
+import { javascript } from './languages/javascript/library/globals.js';
+import { python } from './languages/python/library/builtins.js';
 import { LIMITS, OutOfBudget } from './evaluate/effort.js';
 import { Machine, type Environment } from './evaluate/machine.js';
 import { examplePaths } from './example-environment.js';
@@ -17,11 +17,11 @@ import { FRAMEWORKS } from './frameworks/index.js';
 import { Routing } from './frameworks/routing.js';
 import { startServer } from './frameworks/start-up.js';
 import { watchers, type Watchers } from './frameworks/watchers.js';
-import { Modules } from './modules.js';
+import { Modules } from './modules/modules.js';
 import { routingText } from './routing-text.js';
-import { Summaries, withParsers } from './summaries.js';
-import { languageOf, type Language } from './summary.js';
-import type { TextTest } from './text-test.js';
+import { Summaries, withParsers } from './modules/summaries.js';
+import { languageOf, type Language } from './syntax/summary.js';
+import type { TextTest } from './modules/text-test.js';
 
 export interface Extraction extends RouteTable {
   entry: string;

@@ -1,4 +1,4 @@
-import { derive, perWorkspace } from '../project/derive.js';
+import { derive, perWorkspace } from '../workspace/derive.js';
 
 export interface Server {
   entry: string;

@@ -1,5 +1,5 @@
-import { derive, perWorkspace } from '../project/derive.js';
-import type { Workspace } from '../project/workspace.js';
+import { derive, perWorkspace } from '../workspace/derive.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { readText } from '../repo/tree.js';
 import { compareRoutes, parseRoute, routeKey } from '../routes/route.js';
 import type { RouteTable, ServedRoute } from '../routes/table.js';

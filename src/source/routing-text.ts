@@ -1,7 +1,7 @@
-import type { Workspace } from '../project/workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { FRAMEWORKS } from './frameworks/index.js';
-import type { Language } from './summary.js';
-import { TextTest } from './text-test.js';
+import type { Language } from './syntax/summary.js';
+import { TextTest } from './modules/text-test.js';
 
 /** A call that may register a route, on whatever object. Like a framework's `mention`, it only orders the reading. */
 const REGISTRATION: Record<Language, RegExp> = {

@@ -1,4 +1,4 @@
-import type { Workspace } from '../project/workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { folderOf, foldersAbove, inFolder, nameOf } from '../repo/paths.js';
 import { readSource } from '../repo/tree.js';
 import { compareText, groupBy, unique } from '../support/collections.js';
@@ -7,8 +7,8 @@ import { formatPlace } from '../support/position.js';
 import { extractFrom, type Extraction } from './extract.js';
 import type { Server } from './find-servers.js';
 import { FRAMEWORKS } from './frameworks/index.js';
-import { languageOf, type Language } from './summary.js';
-import { TextTest } from './text-test.js';
+import { languageOf, type Language } from './syntax/summary.js';
+import { TextTest } from './modules/text-test.js';
 
 const NOT_SOURCE =
   /(^|\/)(node_modules|vendor|dist|build|\.[^/]+|tests?|__tests__|__mocks__|e2e|fixtures?|specs?)\/|[._-](test|spec|e2e-spec|min)\.\w+$|(^|\/)(test_[^/]*|conftest)\.py$/;

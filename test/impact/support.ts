@@ -1,5 +1,5 @@
 import { findAffected } from '../../src/impact/affected.js';
-import { workspaceAt } from '../../src/project/workspace.js';
+import { workspaceAt } from '../../src/workspace/workspace.js';
 import { memoryTree } from '../../src/repo/memory-tree.js';
 import { memoryWorkspace } from '../support/repository.js';
 

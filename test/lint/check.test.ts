@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { builtinRules } from '../../rules/index.js';
 import { declared, family, INDEX, PETS, project, prose, recipe, server } from '../../rules/sample.js';
-import { check } from '../../src/lint/check.js';
+import { check } from '../../src/check/check.js';
 import { defineRule } from '../../src/lint/rule.js';
 import { brief, checkFiles, checkRepository } from '../support/lint.js';
 import { memoryWorkspace, repository } from '../support/repository.js';

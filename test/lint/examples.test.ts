@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { builtinRules } from '../../rules/index.js';
-import { check } from '../../src/lint/check.js';
-import { ACCEPTED_RULE, sortFindings, SUPPRESSION_RULE } from '../../src/lint/judge.js';
+import { check } from '../../src/check/check.js';
+import { ACCEPTED_RULE, sortFindings, SUPPRESSION_RULE } from '../../src/check/judge.js';
 import { runRules } from '../../src/lint/run-rules.js';
 import { memoryWorkspace, PROJECT_ROOT } from '../support/repository.js';
 

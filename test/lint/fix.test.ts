@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { family, INDEX, index, notMapped, PETS, project, server, SHOP } from '../../rules/sample.js';
-import { fix } from '../../src/lint/fix.js';
-import { openWorkspace } from '../../src/project/workspace.js';
+import { fix } from '../../src/check/fix.js';
+import { openWorkspace } from '../../src/workspace/workspace.js';
 import { folder, memoryWorkspace } from '../support/repository.js';
 
 const [PETS_ROW, SHOP_ROW] = ['| F01 | [Pets](F01-pets.md) | 1 |', '| F02 | [Pets](F02-shop.md) | 1 |'];

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { declared, family, INDEX, index, PETS, project, recipe, SHOP } from '../../rules/sample.js';
-import { acceptFindings } from '../../src/lint/accept.js';
-import { openWorkspace } from '../../src/project/workspace.js';
+import { acceptFindings } from '../../src/check/accept.js';
+import { openWorkspace } from '../../src/workspace/workspace.js';
 import { brief, checkRepository } from '../support/lint.js';
 import { repository } from '../support/repository.js';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseConfig } from '../../src/config/parse.js';
 import { init } from '../../src/init/init.js';
-import { openWorkspace } from '../../src/project/workspace.js';
+import { openWorkspace } from '../../src/workspace/workspace.js';
 import { checkRepository } from '../support/lint.js';
 import { folder, repository, scratchFolder } from '../support/repository.js';
 import { PROSE } from './sample.js';

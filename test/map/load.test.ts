@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { findMap, loadMap } from '../../src/map/load.js';
 import { filesOfSource } from '../../src/map/sources.js';
-import { findMapBase } from '../../src/project/map-base.js';
-import { openWorkspace } from '../../src/project/workspace.js';
+import { findMapBase } from '../../src/map/base.js';
+import { openWorkspace } from '../../src/workspace/workspace.js';
 import { memoryTree } from '../../src/repo/memory-tree.js';
 import { brief, checkFiles } from '../support/lint.js';
 import { memoryWorkspace, repository } from '../support/repository.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { parsePredicate } from '../../src/recipes/predicate.js';
+import { parsePredicate } from '../../src/grammar/predicate.js';
 import { MAX_SCRIPT_LENGTH } from '../../src/recipes/read.js';
 import { alarmsOf, callsOf, read } from './support.js';
 

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { parsePredicate } from '../../src/recipes/predicate.js';
+import { parsePredicate } from '../../src/grammar/predicate.js';
 import { UNKNOWN_PART } from '../../src/routes/match.js';
 import { alarmsOf, callsOf, read, readRecipes } from './support.js';
 

@@ -1,5 +1,5 @@
 // A small project that gives every command something to say, and every stored format something to hold.
-import { family, TINY_SERVER } from '../live/support.js';
+import { family, TINY_SERVER } from '../replay/support.js';
 import { repository } from '../support/repository.js';
 
 const server = (routes: string) => `import express from 'express';

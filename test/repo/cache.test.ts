@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { generateServer } from '../../bench/speed/servers.mjs';
 import { check, findAffected, loadRoutes, memoryTree, openWorkspace } from '../../src/index.js';
-import { derive } from '../../src/project/derive.js';
+import { derive } from '../../src/workspace/derive.js';
 import { Cache } from '../../src/repo/cache.js';
 import {
   CLEAN_ENV,

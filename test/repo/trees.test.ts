@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openWorkspace } from '../../src/project/workspace.js';
+import { openWorkspace } from '../../src/workspace/workspace.js';
 import { changedFiles } from '../../src/repo/changes.js';
 import { memoryTree } from '../../src/repo/memory-tree.js';
 import { MAX_FILE_BYTES, readText } from '../../src/repo/tree.js';

@@ -1,9 +1,9 @@
 import { cpSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openWorkspace } from '../../src/project/workspace.js';
+import { openWorkspace } from '../../src/workspace/workspace.js';
 import { gatherReport } from '../../src/report/html/gather.js';
-import { config, family, project } from '../live/support.js';
+import { config, family, project } from '../replay/support.js';
 import { folder, PROJECT_ROOT } from '../support/repository.js';
 
 const gather = async (cwd: string) => gatherReport(await openWorkspace({ cwd, cache: false }));

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { summarise, type RecipeResult, type RunResult } from '../../src/live/results.js';
+import { summarise, type RecipeResult, type RunResult } from '../../src/replay/results.js';
 import { renderJunit } from '../../src/report/junit.js';
 import { progressOn } from '../../src/report/run-progress.js';
 

@@ -1,4 +1,4 @@
-import { summarise, type StandingResult } from '../../src/live/results.js';
+import { summarise, type StandingResult } from '../../src/replay/results.js';
 import type { ReportData, ReportRecipe, Standing } from '../../src/report/html/model.js';
 
 const ODD_ONES: Record<string, Standing> = {

@@ -1,6 +1,6 @@
-import { check } from '../../src/lint/check.js';
-import { findMapBase } from '../../src/project/map-base.js';
-import { openWorkspace } from '../../src/project/workspace.js';
+import { check } from '../../src/check/check.js';
+import { findMapBase } from '../../src/map/base.js';
+import { openWorkspace } from '../../src/workspace/workspace.js';
 import { memoryWorkspace } from './repository.js';
 
 export function brief({ findings }) {

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
-import { openWorkspace } from '../../src/project/workspace.js';
+import { openWorkspace } from '../../src/workspace/workspace.js';
 import { memoryTree } from '../../src/repo/memory-tree.js';
 
 export const PROJECT_ROOT = fileURLToPath(new URL('../..', import.meta.url));

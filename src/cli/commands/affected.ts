@@ -1,6 +1,6 @@
 import { findAffected, includingUncertain, type Affected } from '../../impact/affected.js';
 import { formatReason, type Reason } from '../../impact/reasons.js';
-import { requireMapBase } from '../../project/map-base.js';
+import { requireMapBase } from '../../map/base.js';
 import { outsideFilesNote } from '../../report/outside-files.js';
 import { count } from '../../support/text.js';
 import type { StaticOptions } from '../define.js';

@@ -1,5 +1,5 @@
 import { movedBaseline, readBaseline, type Baseline } from '../../impact/baseline.js';
-import { requireFilesOnDisk, type Workspace } from '../../project/workspace.js';
+import { requireFilesOnDisk, type Workspace } from '../../workspace/workspace.js';
 import { writeInRepository } from '../../support/files.js';
 import { count } from '../../support/text.js';
 import type { StaticOptions } from '../define.js';

@@ -1,7 +1,7 @@
-import { check, type CheckOptions, type CheckResult } from '../../lint/check.js';
+import { check, type CheckOptions, type CheckResult } from '../../check/check.js';
 import type { Rule } from '../../lint/rule.js';
-import { findMapBase } from '../../project/map-base.js';
-import type { Workspace } from '../../project/workspace.js';
+import { findMapBase } from '../../map/base.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { checkJson, findingJson } from '../../report/findings-json.js';
 import { renderCheck, renderOutcome } from '../../report/findings.js';
 import { palette } from '../../report/terminal.js';
@@ -36,7 +36,7 @@ export async function runCheck(flags: CheckFlags): Promise<void> {
 }
 
 async function runAccept(workspace: Workspace, options: Options, flags: CheckFlags): Promise<void> {
-  const { acceptFindings } = await import('../../lint/accept.js');
+  const { acceptFindings } = await import('../../check/accept.js');
   const { file, accepted } = await acceptFindings(workspace, options);
   tell(flags, [style.plain(`accepted ${count(accepted.length, 'finding')} in ${file}; commit it`)]);
   const after = await open(flags);
@@ -44,7 +44,7 @@ async function runAccept(workspace: Workspace, options: Options, flags: CheckFla
 }
 
 async function runFix(workspace: Workspace, options: Options, flags: CheckFlags): Promise<void> {
-  const { fix } = await import('../../lint/fix.js');
+  const { fix } = await import('../../check/fix.js');
   const { renderDiff, unifiedDiff } = await import('../../report/findings-diff.js');
   const { files, fixed, result, tree } = await fix(workspace, { ...options, dryRun: flags.dryRun });
   const outcome = `${count(fixed.length, 'finding')} in ${count(files.length, 'file')}`;

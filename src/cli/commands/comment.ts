@@ -1,5 +1,5 @@
-import { parseRunResult } from '../../live/results.js';
-import { requireMapBase } from '../../project/map-base.js';
+import { parseRunResult } from '../../replay/results.js';
+import { requireMapBase } from '../../map/base.js';
 import { renderComment } from '../../review/comment.js';
 import {
   addToStepSummary,
@@ -60,7 +60,7 @@ export async function runComment(flags: CommentFlags): Promise<void> {
 async function reviewOf(flags: CommentFlags, event: WorkflowEvent): Promise<Review> {
   const { reviewChange } = await import('../../review/review.js');
   const runs = flags.results?.map((file) => parseRunResult(file, readNamed(file, flags)));
-  const replay = runs && (await import('../../live/merge.js')).mergeRuns(runs);
+  const replay = runs && (await import('../../replay/merge.js')).mergeRuns(runs);
   const workspace = await open(flags);
   const base = await requireMapBase(workspace, flags.base);
   const review = await reviewChange(workspace, base, { replay, rules: await customRules(flags) });

@@ -1,4 +1,4 @@
-import { readProvenRoutes } from '../../live/results.js';
+import { readProvenRoutes } from '../../replay/results.js';
 import { loadCoverage } from '../../project/coverage.js';
 import { summariseCoverage } from '../../report/coverage-summary.js';
 import { coverageText } from '../../report/coverage-text.js';

@@ -1,6 +1,6 @@
-import { baseAt } from '../../project/base.js';
+import { baseAt } from '../../workspace/base.js';
 import { compareVersions, type Comparison } from '../../project/compare.js';
-import { requireGit } from '../../project/workspace.js';
+import { requireGit } from '../../workspace/workspace.js';
 import { comparisonText } from '../../report/changes.js';
 import { UsageError } from '../../support/errors.js';
 import type { StaticOptions } from '../define.js';

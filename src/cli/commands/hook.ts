@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { requireGit } from '../../project/workspace.js';
+import { requireGit } from '../../workspace/workspace.js';
 import { Git } from '../../repo/git.js';
 import { installHook, uninstallHook, type HookChange } from '../../review/hook/install.js';
 import { HOOKS } from '../../review/hook/script.js';

@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { findOwners, type FileOwners, type Owner } from '../../impact/owners.js';
-import { requireMapBase } from '../../project/map-base.js';
-import type { Workspace } from '../../project/workspace.js';
+import { requireMapBase } from '../../map/base.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { changedFiles } from '../../repo/changes.js';
 import { cleanPath } from '../../repo/paths.js';
 import { columns } from '../../report/terminal.js';

@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { findMap } from '../../map/load.js';
-import { findMapBase } from '../../project/map-base.js';
-import { requireGit } from '../../project/workspace.js';
+import { findMapBase } from '../../map/base.js';
+import { requireGit } from '../../workspace/workspace.js';
 import { readPush } from '../../review/hook/push.js';
 import { open } from '../open.js';
 import { note } from '../output.js';

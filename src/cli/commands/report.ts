@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { RESULTS_FOLDER } from '../../live/results.js';
-import { resultsFolder } from '../../live/server/create.js';
-import type { Workspace } from '../../project/workspace.js';
+import { RESULTS_FOLDER } from '../../replay/results.js';
+import { resultsFolder } from '../../runtime/create.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { gatherReport } from '../../report/html/gather.js';
 import { renderReport } from '../../report/html/page.js';
 import { UsageError } from '../../support/errors.js';

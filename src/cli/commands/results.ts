@@ -1,7 +1,7 @@
-import { mergeRuns } from '../../live/merge.js';
-import { parseRunResult, readHistory, readLatestRun } from '../../live/results.js';
-import { storeRun } from '../../live/store.js';
-import { openWorkspace } from '../../project/workspace.js';
+import { mergeRuns } from '../../replay/merge.js';
+import { parseRunResult, readHistory, readLatestRun } from '../../replay/results.js';
+import { storeRun } from '../../replay/store.js';
+import { openWorkspace } from '../../workspace/workspace.js';
 import { renderHistory } from '../../report/run.js';
 import { UsageError } from '../../support/errors.js';
 import { readNamed } from '../named-files.js';

@@ -1,10 +1,10 @@
 import { accessSync, constants as fileModes, existsSync, realpathSync, statSync } from 'node:fs';
 import { constants } from 'node:os';
 import { dirname, resolve } from 'node:path';
-import { identify } from '../../live/identity.js';
-import type { Plan, Selection } from '../../live/plan.js';
-import { planReplay, replay, type ReplayOptions } from '../../live/replay.js';
-import { requireMapBase } from '../../project/map-base.js';
+import { identify } from '../../replay/identity.js';
+import type { Plan, Selection } from '../../replay/plan.js';
+import { planReplay, replay, type ReplayOptions } from '../../replay/replay.js';
+import { requireMapBase } from '../../map/base.js';
 import { renderJunit } from '../../report/junit.js';
 import { outsideFilesNote } from '../../report/outside-files.js';
 import { progressOn } from '../../report/run-progress.js';

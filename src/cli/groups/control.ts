@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { helpFor } from '../../control/help.js';
-import { VERB_WORDS } from '../../control/words.js';
+import { helpFor } from '../../grammar/help.js';
+import { VERB_WORDS } from '../../grammar/words.js';
 
 /** Lists the verbs under `--help`. They parse their own arguments, and main.ts runs them without commander. */
 export function addControlCommands(program: Command): void {

@@ -5,7 +5,7 @@ import { groupBy, unique } from '../../support/collections.js';
 import type { ChangeKind } from '../compare/change.js';
 import { OperationComparison, type OperationDifference } from '../compare/operations.js';
 import type { Contract } from '../contract.js';
-import { belongsInDocument } from '../drift.js';
+import { belongsInDocument } from '../../project/drift.js';
 import {
   finder,
   keysAnsweredBy,

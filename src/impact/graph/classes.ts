@@ -1,5 +1,5 @@
 import { getOrCreate, unique } from '../../support/collections.js';
-import type { Term } from '../outline/terms.js';
+import type { Term } from '../../source/symbols/terms.js';
 import type { Sym } from './symbols.js';
 
 /** Bases that call none of a subclass's ordinary methods. */

@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Workspace } from '../../project/workspace.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import type { Tree } from '../../repo/tree.js';
 import type { RouteTable } from '../../routes/table.js';
-import { withModules, type Modules, type Resolution } from '../../source/modules.js';
-import { languageOf } from '../../source/summary.js';
+import { withModules, type Modules, type Resolution } from '../../source/modules/modules.js';
+import { languageOf } from '../../source/syntax/summary.js';
 import { getOrCreate, unique } from '../../support/collections.js';
 import { fingerprint } from '../../support/hash.js';
 import { isTest } from '../file-kinds.js';
-import { buildOutline } from '../outline/build.js';
-import { COMMON_JS, NO_SITES, rangeKey, type Outline, type Sites } from '../outline/model.js';
-import { specifierOf, stepsOf } from '../outline/terms.js';
+import { buildOutline } from '../../source/symbols/build.js';
+import { COMMON_JS, NO_SITES, rangeKey, type Outline, type Sites } from '../../source/symbols/model.js';
+import { specifierOf, stepsOf } from '../../source/symbols/terms.js';
 
 /** A file that the server loads. Plain JSON. */
 export interface ServerFile {

@@ -1,4 +1,4 @@
-import { CALL, INSTANCE, stepsOf, type Term } from '../outline/terms.js';
+import { CALL, INSTANCE, stepsOf, type Term } from '../../source/symbols/terms.js';
 import type { SymbolGraph } from './graph.js';
 import type { Uses } from './linker.js';
 import type { Reach } from './reach.js';

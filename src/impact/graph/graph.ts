@@ -1,8 +1,8 @@
 import { nameOf } from '../../repo/paths.js';
 import type { CodeRange, RouteTable, ServedRoute } from '../../routes/table.js';
 import { getOrCreate, unique } from '../../support/collections.js';
-import { memberName, rangeKey, SCRIPT_BLOCK } from '../outline/model.js';
-import type { Term } from '../outline/terms.js';
+import { memberName, rangeKey, SCRIPT_BLOCK } from '../../source/symbols/model.js';
+import type { Term } from '../../source/symbols/terms.js';
 import type { ServerFile } from './files.js';
 import { Linker, type Uses } from './linker.js';
 import { reusableLinks, storedUses, type Snapshot } from './links.js';

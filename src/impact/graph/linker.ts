@@ -10,7 +10,7 @@ import {
   SUPER,
   UNKNOWN,
   type Term,
-} from '../outline/terms.js';
+} from '../../source/symbols/terms.js';
 import { Hierarchy } from './classes.js';
 import { externalMember, Names, symbolsOf, type Named } from './names.js';
 import { identityOf, membersOf, type FileSymbols, type Sym } from './symbols.js';

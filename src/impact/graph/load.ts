@@ -1,4 +1,4 @@
-import { perWorkspace } from '../../project/derive.js';
+import { perWorkspace } from '../../workspace/derive.js';
 import { findRoutes } from '../../source/load-routes.js';
 import { importLayoutOf, loadServerFiles } from './files.js';
 import { SymbolGraph } from './graph.js';

@@ -1,8 +1,8 @@
 import { folderOf, inFolder } from '../../repo/paths.js';
-import type { Resolution } from '../../source/modules.js';
+import type { Resolution } from '../../source/modules/modules.js';
 import { getOrCreate } from '../../support/collections.js';
-import { COMMON_JS } from '../outline/model.js';
-import { specifierOf, stepsOf, type Term } from '../outline/terms.js';
+import { COMMON_JS } from '../../source/symbols/model.js';
+import { specifierOf, stepsOf, type Term } from '../../source/symbols/terms.js';
 import type { FileSymbols, Sym } from './symbols.js';
 
 /** What a name of a module stands for. */

@@ -1,5 +1,5 @@
 import { getOrCreate } from '../../support/collections.js';
-import { memberName } from '../outline/model.js';
+import { memberName } from '../../source/symbols/model.js';
 import type { SymbolGraph } from './graph.js';
 import type { Uses } from './linker.js';
 import type { Sym } from './symbols.js';

@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../support/collections.js';
-import { memberName, type Outline, type Unit } from '../outline/model.js';
-import type { Term } from '../outline/terms.js';
+import { memberName, type Outline, type Unit } from '../../source/symbols/model.js';
+import type { Term } from '../../source/symbols/terms.js';
 import type { ServerFile } from './files.js';
 
 /** Something about one name that code in other files can depend on. */

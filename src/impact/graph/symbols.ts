@@ -1,7 +1,7 @@
 import { getOrCreate } from '../../support/collections.js';
-import type { Resolution } from '../../source/modules.js';
-import { memberName, type Unit } from '../outline/model.js';
-import type { Term } from '../outline/terms.js';
+import type { Resolution } from '../../source/modules/modules.js';
+import { memberName, type Unit } from '../../source/symbols/model.js';
+import type { Term } from '../../source/symbols/terms.js';
 import type { ServerFile } from './files.js';
 
 /** A unit of one version of the server: a node of the graph. */

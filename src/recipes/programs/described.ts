@@ -1,5 +1,5 @@
 import type { RecipeConfig } from '../../config/recipe-keys.js';
-import { VERBS } from '../../control/definitions.js';
+import { VERBS } from '../../grammar/definitions.js';
 import { parseRoute } from '../../routes/route.js';
 import { nearest } from '../../support/suggest.js';
 import type { Shell } from '../shell/shell.js';

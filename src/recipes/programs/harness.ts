@@ -1,5 +1,5 @@
 import type { RecipeConfig } from '../../config/recipe-keys.js';
-import { hasFlag, parseArguments, valueOf, type Argument, type Invocation } from '../../control/arguments.js';
+import { hasFlag, parseArguments, valueOf, type Argument, type Invocation } from '../../grammar/arguments.js';
 import { UNKNOWN_PART } from '../../routes/match.js';
 import { HTTP_METHODS } from '../../routes/route.js';
 import type { RouteCall } from '../model.js';

@@ -1,4 +1,4 @@
-import { readIfThere } from '../../live/results.js';
+import { readIfThere } from '../../replay/results.js';
 import { needsAttention, type EvidenceFile, type ReportFamily } from './model.js';
 
 /** Characters of evidence. The recipes that need attention share one such budget, and the others another. */

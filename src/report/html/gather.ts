@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { identify, isPreconditions } from '../../live/identity.js';
+import { identify, isPreconditions } from '../../replay/identity.js';
 import {
   provenRoutes,
   readHistory,
@@ -7,11 +7,11 @@ import {
   readStanding,
   recipeKey,
   type StandingResult,
-} from '../../live/results.js';
+} from '../../replay/results.js';
 import { loadMap } from '../../map/load.js';
 import type { Family } from '../../map/model.js';
 import { isDriven, loadCoverage } from '../../project/coverage.js';
-import type { Workspace } from '../../project/workspace.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { parseRoute, routeKey } from '../../routes/route.js';
 import { findRoutes } from '../../source/load-routes.js';
 import { withEvidence } from './evidence.js';

@@ -1,5 +1,5 @@
-import type { RecipeIdentity } from '../../live/identity.js';
-import type { FamilyError, HistoryEntry, StandingResult, Status } from '../../live/results.js';
+import type { RecipeIdentity } from '../../replay/identity.js';
+import type { FamilyError, HistoryEntry, StandingResult, Status } from '../../replay/results.js';
 import type { Route } from '../../routes/route.js';
 import type { Place } from '../../support/position.js';
 

@@ -1,4 +1,4 @@
-import { STATUSES, type HistoryEntry, type RecipeName } from '../../live/results.js';
+import { STATUSES, type HistoryEntry, type RecipeName } from '../../replay/results.js';
 import { count } from '../../support/text.js';
 import { formatDuration, labelOf } from '../run.js';
 import { markup, type Content, type Markup } from './markup.js';

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { badInput } from '../../lint/bad-input.js';
-import { check, type CheckOptions, type CheckResult } from '../../lint/check.js';
-import { findMapBase } from '../../project/map-base.js';
-import type { Base } from '../../project/base.js';
-import { CONFIG_NAMES, openWorkspace, type Workspace, type WorkspaceOptions } from '../../project/workspace.js';
+import { check, type CheckOptions, type CheckResult } from '../../check/check.js';
+import { findMapBase } from '../../map/base.js';
+import type { Base } from '../../workspace/base.js';
+import { CONFIG_NAMES, openWorkspace, type Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 import { Git } from '../../repo/git.js';
 import { UsageError } from '../../support/errors.js';
 

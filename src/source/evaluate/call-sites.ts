@@ -1,4 +1,4 @@
-import type { Call } from '../summary.js';
+import type { Call } from '../syntax/summary.js';
 import { holdsHost, invoke, invokeMethod } from './calls.js';
 import { findInherited, initialise, initialiseFields, lineage } from './classes.js';
 import { evaluate, evaluateItems } from './expressions.js';

@@ -1,4 +1,4 @@
-import type { Parameter } from '../summary.js';
+import type { Parameter } from '../syntax/summary.js';
 import { merge } from './branches.js';
 import { argumentsOf } from './call-sites.js';
 import { isConcrete, optionsOf, setting } from './choices.js';

@@ -1,4 +1,4 @@
-import type { ClassExpression, ClassMember, Expression, FunctionExpression, Lines } from '../summary.js';
+import type { ClassExpression, ClassMember, Expression, FunctionExpression, Lines } from '../syntax/summary.js';
 import { invoke } from './calls.js';
 import { whenPresent } from './choices.js';
 import { evaluate } from './expressions.js';

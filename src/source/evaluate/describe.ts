@@ -1,4 +1,4 @@
-import type { Expression } from '../summary.js';
+import type { Expression } from '../syntax/summary.js';
 
 /** The text of a name, a member chain or a call with literal arguments: `config.get('base')`. Undefined for the rest. */
 export function describe(expression: Expression): string | undefined {

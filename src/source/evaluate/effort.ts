@@ -1,4 +1,4 @@
-import type { FunctionExpression } from '../summary.js';
+import type { FunctionExpression } from '../syntax/summary.js';
 
 export const LIMITS = {
   steps: 5_000_000,

@@ -1,4 +1,4 @@
-import type { Call, Expression, FunctionExpression, Index, Member, Property, Spread } from '../summary.js';
+import type { Call, Expression, FunctionExpression, Index, Member, Property, Spread } from '../syntax/summary.js';
 import { evaluateCall } from './call-sites.js';
 
 import { decorate, defineClass } from './classes.js';

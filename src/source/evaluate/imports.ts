@@ -1,8 +1,8 @@
-import type { ImportBinding, Statement } from '../summary.js';
+import type { ImportBinding, Statement } from '../syntax/summary.js';
 import { itemsOf } from './iteration.js';
 import type { Machine } from './machine.js';
 import { Module, type Scope } from './scope.js';
-import { usesName } from './syntax-walk.js';
+import { usesName } from '../syntax/walk.js';
 import { ABSENT, type Value } from './values.js';
 import { declareVariable } from './variables.js';
 

@@ -1,5 +1,5 @@
 import { getOrCreate } from '../../support/collections.js';
-import type { Resolution } from '../modules.js';
+import type { Resolution } from '../modules/modules.js';
 import { choose, optionsOf, whenPresent } from './choices.js';
 import { absolutePath, repositoryPath, spellUrl } from './file-system.js';
 import type { Machine } from './machine.js';

@@ -1,8 +1,8 @@
 import type { Tree } from '../../repo/tree.js';
 import type { CodeRange, Unresolved } from '../../routes/table.js';
 import type { Place } from '../../support/position.js';
-import type { Modules } from '../modules.js';
-import type { Language } from '../summary.js';
+import type { Modules } from '../modules/modules.js';
+import type { Language } from '../syntax/summary.js';
 import { Branches, type Guard, type Outcome } from './branches.js';
 import { invoke } from './calls.js';
 import { choose, isConcrete } from './choices.js';

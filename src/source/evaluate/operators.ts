@@ -1,4 +1,4 @@
-import type { Expression } from '../summary.js';
+import type { Expression } from '../syntax/summary.js';
 import type { Outcome } from './branches.js';
 import { choose, keepOptions, mayBeAbsent, setting } from './choices.js';
 import { inherits } from './classes.js';

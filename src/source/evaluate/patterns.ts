@@ -1,4 +1,4 @@
-import type { Expression, Pattern, PatternElement } from '../summary.js';
+import type { Expression, Pattern, PatternElement } from '../syntax/summary.js';
 import { mapOptions } from './choices.js';
 import { evaluate } from './expressions.js';
 import { copyEntries, itemsOf } from './iteration.js';

@@ -1,5 +1,5 @@
-import type { Resolution } from '../modules.js';
-import type { Lines } from '../summary.js';
+import type { Resolution } from '../modules/modules.js';
+import type { Lines } from '../syntax/summary.js';
 import { Table, tick, type Cells, type Closure, type Value } from './values.js';
 
 /** A source file, or a Python namespace package, as a value. */

@@ -1,4 +1,4 @@
-import type { Expression, Statement } from '../summary.js';
+import type { Expression, Statement } from '../syntax/summary.js';
 import { evaluateCall } from './call-sites.js';
 import { whenPresent } from './choices.js';
 import { NORMAL, runAfter, runEither, type Completion } from './completion.js';

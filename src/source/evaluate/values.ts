@@ -1,5 +1,5 @@
 import type { CodeRange } from '../../routes/table.js';
-import type { ClassExpression, FunctionExpression } from '../summary.js';
+import type { ClassExpression, FunctionExpression } from '../syntax/summary.js';
 import type { Machine } from './machine.js';
 import type { Module, Scope } from './scope.js';
 

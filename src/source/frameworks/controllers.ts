@@ -1,7 +1,7 @@
 import { getOrCreate } from '../../support/collections.js';
 import { fromWorkingDirectory, glob } from '../evaluate/file-system.js';
-import { requirePath } from '../evaluate/library/folder-loaders.js';
-import { within } from '../evaluate/library/helpers.js';
+import { requirePath } from '../languages/javascript/library/folder-loaders.js';
+import { within } from '../evaluate/modelling.js';
 import { concatenate } from '../evaluate/operators.js';
 import {
   Class,

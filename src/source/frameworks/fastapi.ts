@@ -1,6 +1,6 @@
 import { invoke, invokeMethod } from '../evaluate/calls.js';
-import { argument, within } from '../evaluate/library/helpers.js';
-import { importObject } from '../evaluate/library/python-modules.js';
+import { argument, within } from '../evaluate/modelling.js';
+import { importObject } from '../languages/python/library/modules.js';
 import { applyBinary } from '../evaluate/operators.js';
 import {
   Class,

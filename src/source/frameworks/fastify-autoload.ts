@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isFolder, namesIn, treePath } from '../evaluate/file-system.js';
 import { copyEntries } from '../evaluate/iteration.js';
-import { safeRegExp } from '../evaluate/library/helpers.js';
+import { safeRegExp } from '../evaluate/modelling.js';
 import type { Machine } from '../evaluate/machine.js';
 import {
   isFunction,

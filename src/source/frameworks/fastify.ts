@@ -1,6 +1,6 @@
 import { construct } from '../evaluate/classes.js';
-import { environmentVariable } from '../evaluate/library/helpers.js';
-import { defaultIn } from '../evaluate/library/settings-packages.js';
+import { environmentVariable } from '../evaluate/modelling.js';
+import { defaultIn } from '../languages/javascript/library/settings-packages.js';
 import { setMember } from '../evaluate/members.js';
 import { Module } from '../evaluate/scope.js';
 import {

@@ -1,6 +1,6 @@
 import { invokeMethod } from '../evaluate/calls.js';
 import { construct } from '../evaluate/classes.js';
-import { argument, within } from '../evaluate/library/helpers.js';
+import { argument, within } from '../evaluate/modelling.js';
 import type { Machine, Models } from '../evaluate/machine.js';
 import { concatenate } from '../evaluate/operators.js';
 import { List, Native, type Class, type Invocation, type Value } from '../evaluate/values.js';

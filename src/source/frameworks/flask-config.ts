@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import { optionsOf, setting } from '../evaluate/choices.js';
 import { lineage } from '../evaluate/classes.js';
 import { absolutePath, treePath } from '../evaluate/file-system.js';
-import { importObject } from '../evaluate/library/python-modules.js';
-import { update } from '../evaluate/library/python-members.js';
+import { importObject } from '../languages/python/library/modules.js';
+import { update } from '../languages/python/library/members.js';
 import type { Machine } from '../evaluate/machine.js';
 import { Module } from '../evaluate/scope.js';
 import {

@@ -1,7 +1,7 @@
 import { invokeMethod } from '../evaluate/calls.js';
 import { construct } from '../evaluate/classes.js';
 import { forEachItem, itemsOf, pairsOf } from '../evaluate/iteration.js';
-import { argument, within } from '../evaluate/library/helpers.js';
+import { argument, within } from '../evaluate/modelling.js';
 import { Class, Deferred, List, Native, UNKNOWN, withMethods, type Behaviour, type Value } from '../evaluate/values.js';
 import { flaskApis } from './flask-apis.js';
 import { configuration } from './flask-config.js';

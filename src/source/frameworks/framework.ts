@@ -1,4 +1,4 @@
-import type { Language } from '../summary.js';
+import type { Language } from '../syntax/summary.js';
 import type { Family, Machine, Models } from '../evaluate/machine.js';
 import type { Module } from '../evaluate/scope.js';
 import type { Routing } from './routing.js';

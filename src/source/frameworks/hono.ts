@@ -1,6 +1,6 @@
 import { invokeMethod } from '../evaluate/calls.js';
 import { construct } from '../evaluate/classes.js';
-import { first, within } from '../evaluate/library/helpers.js';
+import { first, within } from '../evaluate/modelling.js';
 import { External, List, Table, withMethods, type Class, type Invocation, type Value } from '../evaluate/values.js';
 import { splitPath } from './express.js';
 import type { Framework } from './framework.js';

@@ -1,8 +1,8 @@
 import { mapOptions } from '../evaluate/choices.js';
 import { itemsOf } from '../evaluate/iteration.js';
-import { inject } from '../evaluate/library/containers.js';
-import { environmentVariable } from '../evaluate/library/helpers.js';
-import { defaultIn, readPath } from '../evaluate/library/settings-packages.js';
+import { inject } from '../languages/javascript/library/containers.js';
+import { environmentVariable } from '../evaluate/modelling.js';
+import { defaultIn, readPath } from '../languages/javascript/library/settings-packages.js';
 import type { Machine, Models } from '../evaluate/machine.js';
 import {
   Class,

@@ -1,7 +1,7 @@
 import { HTTP_METHODS } from '../../routes/route.js';
 import { getOrCreate } from '../../support/collections.js';
 import { construct } from '../evaluate/classes.js';
-import { itself } from '../evaluate/library/helpers.js';
+import { itself } from '../evaluate/modelling.js';
 import { concatenate } from '../evaluate/operators.js';
 import {
   Class,

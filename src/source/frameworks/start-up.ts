@@ -1,9 +1,9 @@
-import type { Expression, FunctionExpression } from '../summary.js';
+import type { Expression, FunctionExpression } from '../syntax/summary.js';
 import { holdsHost, invoke, invokeMethod } from '../evaluate/calls.js';
 import { optionsOf } from '../evaluate/choices.js';
 import type { Machine, Task } from '../evaluate/machine.js';
 import type { Module } from '../evaluate/scope.js';
-import { findAll } from '../evaluate/syntax-walk.js';
+import { findAll } from '../syntax/walk.js';
 import { Class, Closure, Table, type Invocation, type Value } from '../evaluate/values.js';
 import type { Model } from './framework.js';
 import type { Router } from './router.js';

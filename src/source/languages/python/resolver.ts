@@ -1,7 +1,7 @@
 import { folderOf, foldersAbove, inFolder, isBelow, nameOf } from '../../../repo/paths.js';
 import { readSource, type Tree } from '../../../repo/tree.js';
 import { getOrCreate, unique } from '../../../support/collections.js';
-import type { Resolution } from '../../modules.js';
+import type { Resolution } from '../../modules/modules.js';
 
 const MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt'];
 const SCRIPTS = ['main.py', 'app.py', 'server.py', 'run.py', 'manage.py', 'wsgi.py', 'asgi.py'];

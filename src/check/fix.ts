@@ -1,0 +1,88 @@
+import { requireFilesOnDisk, type Workspace } from '../workspace/workspace.js';
+import { blobId } from '../repo/blob-id.js';
+import { isBelow } from '../repo/paths.js';
+import { decodeText, type Tree } from '../repo/tree.js';
+import { compareText, getOrCreate, unique } from '../support/collections.js';
+import { writeInRepository } from '../support/files.js';
+import { check, type CheckOptions, type CheckResult } from './check.js';
+import { applyEdits, conflict } from '../lint/edits.js';
+import type { Edit, Finding } from '../lint/rule.js';
+
+/** One fix can call for another: a route that gains an owner may need a `Source:` entry too. */
+const MAX_PASSES = 10;
+
+export interface FileFix {
+  file: string;
+  before: string;
+  after: string;
+}
+
+export interface FixResult {
+  files: FileFix[];
+  fixed: Finding[];
+  /** The files as they then are, mended or unchanged after a dry run, and their check. */
+  tree: Tree;
+  result: CheckResult;
+}
+
+/** Mends the findings that have one right answer. All passes run in memory, and then each file is written once. */
+export async function fix(workspace: Workspace, options: CheckOptions & { dryRun?: boolean } = {}): Promise<FixResult> {
+  if (!options.dryRun) requireFilesOnDisk(workspace, 'check --fix');
+  const mended = new Map<string, string>();
+  const fixed: Finding[] = [];
+  const original = await check(workspace, options);
+  let [tree, result] = [workspace.tree, original];
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const { edits, findings } = compatibleFixes(result.findings);
+    if (findings.length === 0) break;
+    fixed.push(...findings);
+    for (const [file, list] of edits) {
+      mended.set(file, applyEdits(mended.get(file) ?? savedText(workspace.tree, file), list));
+    }
+    tree = overlay(workspace, new Map(mended));
+    result = await check({ ...workspace, tree }, options);
+  }
+
+  const files = [...mended]
+    .map(([file, after]) => ({ file, before: savedText(workspace.tree, file), after }))
+    .filter(({ before, after }) => before !== after)
+    .sort((a, b) => compareText(a.file, b.file));
+  if (options.dryRun) return { files, fixed, tree: workspace.tree, result: original };
+  for (const { file, after } of files) writeInRepository(workspace.root, file, after);
+  return { files, fixed, tree, result };
+}
+
+/** A fix is applied whole, or left for the next pass. */
+function compatibleFixes(all: readonly Finding[]): { edits: Map<string, Edit[]>; findings: Finding[] } {
+  const edits = new Map<string, Edit[]>();
+  const findings = all.filter(({ fix = [] }) => {
+    if (fix.length === 0 || fix.some((edit) => edits.get(edit.file)?.some((other) => conflict(edit, other))))
+      return false;
+    for (const edit of fix) getOrCreate(edits, edit.file, () => []).push(edit);
+    return true;
+  });
+  return { edits, findings };
+}
+
+/** With its byte-order mark and line ends. */
+function savedText(tree: Tree, file: string): string {
+  const bytes = tree.bytes(file) ?? new Uint8Array();
+  // Refuses what is not UTF-8, which would not survive being written back.
+  decodeText(file, bytes);
+  return Buffer.from(bytes).toString();
+}
+
+function overlay({ tree, git }: Workspace, texts: ReadonlyMap<string, string>): Tree {
+  const contents = new Map([...texts].map(([file, text]) => [file, Buffer.from(text)]));
+  const hashes = new Map([...contents].map(([file, bytes]) => [file, blobId(bytes, git?.objectFormat)]));
+  const below = (folder: string): string[] => [...texts.keys()].filter((file) => isBelow(file, folder));
+  return {
+    kind: tree.kind,
+    has: (path) => texts.has(path) || tree.has(path),
+    hasFolder: (folder) => tree.hasFolder(folder) || below(folder).length > 0,
+    list: (folder = '') => unique([...tree.list(folder), ...below(folder)]).sort(),
+    layout: () => [tree.layout(), ...[...texts.keys()].filter((file) => !tree.has(file)).sort()].join('\0'),
+    hash: (path) => hashes.get(path) ?? tree.hash(path),
+    bytes: (path) => contents.get(path) ?? tree.bytes(path),
+  };
+}

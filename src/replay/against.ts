@@ -1,0 +1,97 @@
+import { join } from 'node:path';
+import { workspaceAtRevision, type Workspace } from '../workspace/workspace.js';
+import { UsageError } from '../support/errors.js';
+import { checkOut } from './checkout.js';
+import { userEnvironment, withScratch, type FamilyPlan, type ReplayContext } from './context.js';
+import { replayFamily, type FamilyOutcome } from './family.js';
+import { PRECONDITIONS } from './identity.js';
+import type { Outcome } from './recipe.js';
+import { secretsRedactor } from '../runtime/redact.js';
+import { describeEnding, runBash, tail } from './shell.js';
+import { openFailures } from './verdicts.js';
+
+const SETUP_SECONDS = 1800;
+const SETUP_HELP = 'help: if the server must be built first, set `run.setup` in the config';
+
+export interface Replayed {
+  plan: FamilyPlan;
+  outcome: FamilyOutcome;
+}
+
+/** Replays the failed recipes on another commit, with today's map, and marks each a regression or pre-existing. */
+export async function compareWithCommit(
+  workspace: Workspace,
+  context: ReplayContext,
+  { commit, evidence }: { commit: string; evidence: string },
+  replayed: readonly Replayed[],
+): Promise<void> {
+  const failed = replayed.filter(({ outcome }) => openFailures(outcome).length > 0);
+  if (failed.length === 0 || context.signal.aborted) return;
+  const name = commit.slice(0, 8);
+  context.report({ kind: 'note', text: `Replaying the failures on ${name}` });
+
+  await withScratch(async (folder) => {
+    const cwd = join(folder, 'checkout');
+    const checkout = checkOut(context.root, commit, cwd, userEnvironment({}));
+    try {
+      const config = await configAt(workspace, commit);
+      const there = { ...context, cwd, config, keepGoing: true, debug: false, report: () => undefined };
+      const setup = workspace.config.run?.setup;
+      if (setup === undefined) checkout.linkDependencies();
+      const trouble = setup === undefined ? undefined : await prepare(there, setup, folder);
+      for (const { plan, outcome } of failed) {
+        const failures = openFailures(outcome);
+        const earlier: FamilyOutcome = trouble
+          ? { steps: new Map(), error: trouble }
+          : await replayFamily(there, upTo(plan, failures), join(evidence, plan.family.id, 'against'));
+        if (earlier.error && setup === undefined) earlier.error += `\n${SETUP_HELP}`;
+        for (const [index, failure] of failures) decide(failure, index, earlier, name);
+      }
+    } catch (error) {
+      if (!context.signal.aborted) throw error;
+    } finally {
+      checkout.remove();
+    }
+  });
+}
+
+/** The commit's own way to start the server, where it has one. */
+async function configAt(workspace: Workspace, commit: string): Promise<Workspace['config']> {
+  const { config } = await workspaceAtRevision(workspace, commit).catch((error: unknown) => {
+    if (error instanceof UsageError) return workspace;
+    throw error;
+  });
+  const startable = config.harness !== undefined || config.server?.start !== undefined;
+  return startable ? { ...workspace.config, server: config.server, harness: config.harness } : workspace.config;
+}
+
+/** Returns what went wrong, if anything. */
+async function prepare(there: ReplayContext, setup: string, folder: string): Promise<string | undefined> {
+  const env = userEnvironment({ ...there.variables, FEATUREMAP_ROOT: there.root });
+  const result = await runBash(['-ec', setup], { ...there, env, folder, timeoutSeconds: SETUP_SECONDS });
+  if (result.exitCode === 0) return undefined;
+  return `\`run.setup\` ${describeEnding(result)}:\n${tail(secretsRedactor(there.config, env).text(result.output))}`;
+}
+
+/** The steps before a failure run too, since they made the state that it met. */
+function upTo(plan: FamilyPlan, failures: readonly [number, Outcome][]): FamilyPlan {
+  const firstRunnable = plan.steps.find(({ blocked }) => blocked === undefined)?.index ?? 0;
+  const last = Math.max(firstRunnable, ...failures.map(([index]) => index));
+  return { ...plan, steps: plan.steps.filter(({ index }) => index <= last) };
+}
+
+function decide({ result }: Outcome, index: number, earlier: FamilyOutcome, commit: string): void {
+  const before = earlier.steps.get(index)?.result;
+  const ran = [...earlier.steps.values()].some((one) => !['skipped', 'blocked'].includes(one.result.status));
+  const status = before?.status ?? (index === PRECONDITIONS && ran ? 'pass' : 'skipped');
+  let finding = `no verdict from ${commit}: ${earlier.error ?? before?.reason ?? 'the run was stopped'}`;
+  if (status === 'fail') {
+    result.verdict = 'pre-existing';
+    finding = `it fails on ${commit} too, at line ${before?.failure?.line}`;
+  } else if (status !== 'skipped') {
+    result.verdict = 'regression';
+    finding = `on ${commit} it ends as ${status}`;
+  }
+  result.reason = [result.reason, finding].filter(Boolean).join('; ');
+  result.evidence.push(...(before?.evidence.slice(0, 1) ?? []));
+}

@@ -1,0 +1,93 @@
+import type { Failure as Mismatch } from '../grammar/operators.js';
+import { cut } from '../verbs/outcome.js';
+import type { BugMarker } from '../recipes/model.js';
+import { lastJsonIn, refute } from './predicate.js';
+import type { Failure, Status } from './results.js';
+import type { ScriptResult } from './script.js';
+import type { ServerAccount } from './server-watch.js';
+import type { Exchange } from '../runtime/exchanges.js';
+
+const COMMAND_NOT_FOUND = 127;
+const MAX_OPERAND_CHARS = 500;
+
+/** What was seen of one script. */
+export interface Observation extends ScriptResult {
+  /** The last call of a verb before the script ended. */
+  lastExchange?: Exchange;
+  server: Omit<ServerAccount, 'log'>;
+  timeoutSeconds: number;
+}
+
+export interface Judgement {
+  status: Extract<Status, 'pass' | 'fail' | 'xfail' | 'xpass'>;
+  reason?: string;
+  problem?: Pick<Failure, 'message' | 'expected' | 'actual'>;
+}
+
+/** `markers` is absent unless the recipe is a known bug. */
+export function judge(seen: Observation, markers?: readonly BugMarker[]): Judgement {
+  const { exitCode, lines } = seen;
+  if (exitCode === 0) return markers ? { status: 'xpass', reason: adviceToDrop(markers) } : { status: 'pass' };
+  const problem = problemOf(seen);
+  if (!markers || exitCode === null) return { status: 'fail', problem };
+
+  const hit = markers.filter(({ firstLine, lastLine }) => lines.some((line) => line >= firstLine && line <= lastLine));
+  if (hit.length === 0) return { status: 'fail', problem, reason: 'it failed at a command with no `# bug` marker' };
+  const call = failedCall(seen);
+  const notFound = exitCode === COMMAND_NOT_FOUND && !hit.some(({ predicate }) => predicate?.startsWith('exit'));
+  if (notFound || (call && couldNotTry(call, seen)))
+    return { status: 'fail', problem, reason: 'the marked command could not be tried' };
+
+  const printed = seen.lastCall === undefined ? seen.lastExchange?.output : lastJsonIn(seen.lastCall);
+  const objections = hit.map(({ predicate }) => (predicate ? refute(predicate, exitCode, printed) : undefined));
+  const [objection] = objections;
+  if (!objection || objections.includes(undefined)) return { status: 'xfail', problem };
+  const { check, expected, actual } = objection;
+  return {
+    status: 'fail',
+    problem,
+    reason: `this is not the known bug (${check}: expected ${expected}, got ${actual})`,
+  };
+}
+
+function adviceToDrop(markers: readonly BugMarker[]): string {
+  const lines = markers.map(({ span }) => span.line);
+  const comments =
+    lines.length > 0 ? `, and \`# bug\` from line${lines.length > 1 ? 's' : ''} ${lines.join(', ')}` : '';
+  return `the bug seems fixed: drop "known bug" from the label${comments}`;
+}
+
+/** The last verb call, where the script ended on it. */
+export function failedCall({ lastExchange, exitCode, firstStep }: Observation): Exchange | undefined {
+  return lastExchange?.exitCode === exitCode && (lastExchange.step ?? firstStep) >= firstStep
+    ? lastExchange
+    : undefined;
+}
+
+/** Wrong arguments, or a server that would not start or was gone already, are never the bug that a recipe describes. */
+function couldNotTry({ exitCode, args }: Exchange, { server }: Observation): boolean {
+  return (
+    exitCode === 2 ||
+    (exitCode === 3 && (args[0] === 'launch' || args[0] === 'restart' || (server.wasDown && server.isDown)))
+  );
+}
+
+function problemOf(seen: Observation): Judgement['problem'] {
+  if (seen.exitCode === null) return { message: `timed out after ${seen.timeoutSeconds} s` };
+  const mismatches = (failedCall(seen)?.failures ?? []).map((one) =>
+    one.check === '.' ? { ...one, check: 'body' } : one,
+  );
+  if (mismatches.length === 0) return problemOfCommand(seen);
+  const side = (name: keyof Mismatch): string => mismatches.map((one) => `${one.check} ${one[name]}`).join('; ');
+  const checks = mismatches.map(({ check }) => check).join(', ');
+  return { message: `a check failed: ${checks}`, expected: side('expected'), actual: side('actual') };
+}
+
+function problemOfCommand({ exitCode, falseTest, server }: Observation): Judgement['problem'] {
+  if (falseTest?.operands.length) {
+    const actual = falseTest.operands.map((operand) => cut(operand, MAX_OPERAND_CHARS)).join('; ');
+    return { message: 'a test is false', expected: falseTest.command, actual };
+  }
+  const gone = server.isDown ? `, and the server ${server.wasDown ? 'had ended before this recipe' : 'has ended'}` : '';
+  return { message: `the command exited with ${exitCode}${gone}`, expected: 'exit 0', actual: `exit ${exitCode}` };
+}

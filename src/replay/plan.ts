@@ -1,0 +1,75 @@
+import type { Family, Recipe } from '../map/model.js';
+import { loadMap } from '../map/load.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { loadProgram } from '../recipes/load.js';
+import { UsageError } from '../support/errors.js';
+import type { FamilyPlan, Step } from './context.js';
+import type { RunResult } from './results.js';
+import { dependenciesOf, rotationOf, select, shardOf, withDependencies, type Choice, type Shard } from './selection.js';
+
+export interface Selection {
+  /** Families, IDs and globs of either. Default: the whole map. */
+  selectors?: readonly string[];
+  tags?: readonly string[];
+  /** Keeps to these families, as `--affected` does. The uncertain ones are named where they are left out. */
+  only?: { families: readonly string[]; uncertain: readonly string[] };
+  /** Keeps to this day's seventh of the map. */
+  rotation?: Date;
+  shard?: Shard;
+}
+
+export interface Plan extends Pick<RunResult, 'leftOut'> {
+  plans: FamilyPlan[];
+}
+
+type Unmet = (word: string) => Promise<string | undefined>;
+
+export async function makePlan(workspace: Workspace, selection: Selection, unmet: Unmet): Promise<Plan> {
+  const { families, folder } = await loadMap(workspace);
+  if (families.length > 0 && families.every(({ style }) => style === 'prose')) {
+    throw new UsageError(
+      `${folder} is a prose map, and has no recipes to run`,
+      'docs/map-format.md shows how to write one',
+    );
+  }
+  const { only, rotation, shard } = selection;
+  const asked = select(families, selection.selectors ?? [], selection.tags ?? []);
+  const limit = only?.families ?? (rotation && rotationOf(families, rotation).map(({ id }) => id));
+  const kept = asked.filter(({ family }) => limit?.includes(family.id) ?? true);
+  const dropped = asked.filter((choice) => !kept.includes(choice)).map(({ family }) => family.id);
+
+  const plans: FamilyPlan[] = [];
+  for (const choice of shard ? shardOf(kept, shard) : kept) plans.push(await planFamily(workspace, choice, unmet));
+  const leftOut = limit && { families: dropped, uncertain: dropped.filter((id) => only?.uncertain.includes(id)) };
+  return { plans, leftOut };
+}
+
+async function planFamily(workspace: Workspace, choice: Choice, unmet: Unmet): Promise<FamilyPlan> {
+  const { family } = choice;
+  const program = await loadProgram(workspace, family);
+  const steps = new Map<number, Step>();
+  for (const index of withDependencies(choice, program)) {
+    const obstacle = dependenciesOf(family, program, index).find((other) => steps.get(other)?.blocked !== undefined);
+    const inherited =
+      obstacle === undefined ? undefined : `needs ${nameOf(recipeAt(family, obstacle))}, which is blocked`;
+    const blocked = (await whyBlocked(family, recipeAt(family, index), unmet)) ?? inherited;
+    steps.set(index, { index, dependency: !choice.recipes.includes(index), blocked });
+  }
+  return { family, program, steps: [...steps.values()] };
+}
+
+async function whyBlocked(family: Family, recipe: Recipe, unmet: Unmet): Promise<string | undefined> {
+  if (recipe.blocked) return recipe.blocked.reason ?? 'marked as blocked';
+  if (recipe.blocks.length === 0) return 'it has no shell block';
+  for (const { text } of [...family.needs, ...recipe.needs]) {
+    const reason = await unmet(text);
+    if (reason !== undefined) return reason;
+  }
+  return undefined;
+}
+
+export function recipeAt(family: Family, index: number): Recipe {
+  return family.recipes[index] as Recipe;
+}
+
+const nameOf = (recipe: Recipe): string => recipe.ids[0]?.text ?? `"${recipe.title}"`;

@@ -1,0 +1,175 @@
+import { setMaxListeners } from 'node:events';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { loadMap } from '../map/load.js';
+import { requireFilesOnDisk, requireGit, type Workspace } from '../workspace/workspace.js';
+import { RouteMatcher } from '../routes/match.js';
+import { formatRoute } from '../routes/route.js';
+import type { RouteTable } from '../routes/table.js';
+import { findRoutes } from '../source/load-routes.js';
+import { UsageError } from '../support/errors.js';
+import { compareWithCommit, type Replayed } from './against.js';
+import type { FamilyPlan, ReplayContext, RunEvent } from './context.js';
+import { replayFamily, withTheRest, type FamilyOutcome } from './family.js';
+import { needChecker } from './needs.js';
+import { makePlan, type Plan, type Selection } from './plan.js';
+import { pruneRuns } from './prune.js';
+import { isBad, readStanding, RESULTS_VERSION, summarise, type RunResult } from './results.js';
+import { resultsFolder } from '../runtime/create.js';
+import { evidenceFolder, newRunId, storeRun } from './store.js';
+import { combineRounds, markStale } from './verdicts.js';
+
+const DEFAULT_TIMEOUT_SECONDS = 900;
+
+export interface ReplayOptions extends Selection {
+  /** Families at a time. */
+  jobs?: number;
+  /** Seconds between families. */
+  delay?: number;
+  /** Seconds for a recipe with no `Timeout:` line. */
+  timeout?: number;
+  keepGoing?: boolean;
+  repeat?: number;
+  /** A revision on which failures are replayed. */
+  against?: string;
+  /** For recipes, and for `${NAME}` in the server's config. */
+  variables?: Record<string, string>;
+  /** Puts whole exchanges in the transcripts, and keeps each server's state. */
+  debug?: boolean;
+  /** Stops the run, which then cleans up and returns what it has. */
+  signal?: AbortSignal;
+  onEvent?: (event: RunEvent) => void;
+}
+
+/** What `replay` would run. Nothing of the user's is executed, so a need's `check` counts as met. */
+export function planReplay(workspace: Workspace, options: ReplayOptions = {}): Promise<Plan> {
+  return makePlan(workspace, options, needChecker(settingOf(workspace, options), { execute: false }));
+}
+
+/** Replays the selected recipes, each family on a fresh server, and stores the result under `.featuremap/`. */
+export async function replay(workspace: Workspace, options: ReplayOptions = {}): Promise<RunResult> {
+  requireFilesOnDisk(workspace, 'run');
+  const { root, git } = workspace;
+  const start = new Date();
+  const id = newRunId(start);
+  const against =
+    options.against === undefined ? undefined : requireGit(workspace, '--against').commit(options.against);
+  const commit = git?.tryCommit('HEAD') ?? null;
+  const dirty = git !== undefined && git.text(['status', '--porcelain']) !== '';
+  const { plans, leftOut } = await makePlan(workspace, options, needChecker(settingOf(workspace, options)));
+  requireServer(workspace, plans);
+  // Stored results that cannot be read should stop the run now, and not after it.
+  readStanding(root);
+  resultsFolder(root);
+
+  const table = plans.length > 0 ? await routeTable(workspace) : undefined;
+  const context = contextOf(workspace, options, table);
+  const evidence = join(root, evidenceFolder(id));
+  const replayed = await replayAll(context, plans, evidence, options);
+  if (table) for (const { plan, outcome } of replayed) await markStale(workspace, context, table, plan, outcome);
+  if (against) await compareWithCommit(workspace, context, { commit: against, evidence }, replayed);
+
+  const results = replayed.flatMap(({ outcome }) => [...outcome.steps.values()].map(({ result }) => result));
+  const errors = replayed.flatMap(({ plan, outcome: { error } }) =>
+    error ? { family: plan.family.id, message: error } : [],
+  );
+  const run: RunResult = {
+    version: RESULTS_VERSION,
+    ok: !context.signal.aborted && errors.length === 0 && !results.some(({ status }) => isBad(status)),
+    ...{ id, startedAt: start.toISOString(), durationMs: Date.now() - start.getTime(), commit, dirty },
+    ...{ summary: summarise(results), shard: options.shard, leftOut, errors, results },
+  };
+  storeRun(root, run, await loadMap(workspace));
+  pruneRuns(root, workspace.config.run?.keep);
+  return run;
+}
+
+function settingOf(
+  { root, config }: Workspace,
+  { variables = {}, signal = new AbortController().signal }: ReplayOptions,
+): Pick<ReplayContext, 'cwd' | 'config' | 'variables' | 'signal'> {
+  return { cwd: root, config, variables, signal };
+}
+
+function contextOf(workspace: Workspace, options: ReplayOptions, table: RouteTable | undefined): ReplayContext {
+  const matcher = new RouteMatcher(table?.routes ?? []);
+  const { config, map, entry } = workspace.options;
+  const flags = { config: config && workspace.configFile, map, entry, timeout: options.timeout };
+  return {
+    ...settingOf(workspace, options),
+    root: workspace.root,
+    timeoutSeconds: options.timeout ?? workspace.config.run?.timeout ?? DEFAULT_TIMEOUT_SECONDS,
+    keepGoing: options.keepGoing ?? false,
+    debug: options.debug ?? false,
+    replayFlags: [
+      ...Object.entries(flags).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, String(value)])),
+      ...Object.entries(options.variables ?? {}).flatMap(([name, value]) => ['--var', `${name}=${value}`]),
+    ],
+    routeOf: (method, path) => matcher.match(method, path).map(formatRoute)[0],
+    report: options.onEvent ?? (() => undefined),
+  };
+}
+
+function requireServer({ config, configFile }: Workspace, plans: readonly FamilyPlan[]): void {
+  const needed = plans.some(({ steps }) => steps.some(({ blocked }) => blocked === undefined));
+  if (needed && config.harness === undefined && config.server?.start === undefined) {
+    throw new UsageError(
+      'the config does not say how to start the server',
+      `set \`server.start\` or \`harness\` in ${configFile}`,
+    );
+  }
+}
+
+/** A replay works without one. */
+function routeTable(workspace: Workspace): Promise<RouteTable | undefined> {
+  return findRoutes(workspace).catch((error: unknown) => {
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  });
+}
+
+/** Runs `jobs` families at a time. An error in one stops the others, and is thrown once all have cleaned up. */
+async function replayAll(
+  outer: ReplayContext,
+  plans: readonly FamilyPlan[],
+  evidence: string,
+  { repeat = 1, delay = 0, jobs = outer.config.run?.jobs ?? 1 }: ReplayOptions,
+): Promise<Replayed[]> {
+  const broken = new AbortController();
+  const context = { ...outer, signal: AbortSignal.any([outer.signal, broken.signal]) };
+  setMaxListeners(0, context.signal);
+  context.report({ kind: 'planned', recipes: repeat * plans.reduce((sum, { steps }) => sum + steps.length, 0) });
+
+  let unstartable: string | undefined;
+  let pause: Promise<void> | undefined;
+  // Pauses queue up, so that parallel jobs start apart too. An abort only cuts one short.
+  const takeTurn = (): Promise<void> =>
+    (pause =
+      pause?.then(() => sleep(delay * 1000, undefined, { signal: context.signal }).catch(() => undefined)) ??
+      Promise.resolve());
+
+  async function replayRounds(plan: FamilyPlan): Promise<FamilyOutcome> {
+    if (unstartable)
+      return { steps: withTheRest(context, plan, new Map(), `the server of ${unstartable} would not start`) };
+    const rounds: FamilyOutcome[] = [];
+    do {
+      if (plan.steps.some(({ blocked }) => blocked === undefined)) await takeTurn();
+      const folder = join(evidence, plan.family.id, repeat > 1 ? `round-${rounds.length + 1}` : '');
+      rounds.push(await replayFamily(context, plan, folder));
+    } while (rounds.length < repeat && !rounds.at(-1)?.error && !context.signal.aborted);
+    if (rounds.at(-1)?.error && !context.keepGoing) unstartable = plan.family.id;
+    return combineRounds(rounds);
+  }
+
+  const replayed: Replayed[] = [];
+  const queue = plans.entries();
+  const work = async (): Promise<void> => {
+    for (const [at, plan] of queue) replayed[at] = { plan, outcome: await replayRounds(plan) };
+  };
+  const workers = Array.from({ length: Math.min(jobs, plans.length) }, () =>
+    work().catch((error) => broken.abort(error)),
+  );
+  await Promise.all(workers);
+  broken.signal.throwIfAborted();
+  return replayed;
+}

@@ -1,0 +1,92 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, fstatSync, openSync, readSync, rmSync } from 'node:fs';
+import { constants } from 'node:os';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { EnvironmentError, messageOf } from '../support/errors.js';
+import { endGroup } from '../runtime/groups.js';
+
+const GRACE_MS = 2000;
+const MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
+
+export interface BashOptions {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  /** Private, for the output before it is redacted. */
+  folder: string;
+  timeoutSeconds: number;
+  signal?: AbortSignal;
+  /** Receives the process group, and must end it. Otherwise what bash left running is ended when it exits. */
+  adopt?: (group: number) => void;
+}
+
+export interface BashResult {
+  /** Null after a timeout. */
+  exitCode: number | null;
+  /** Both streams, as they were interleaved, without colours. */
+  output: string;
+}
+
+/** Runs bash in a process group of its own, with no input. An abort ends the group, then throws. */
+export async function runBash(args: readonly string[], options: BashOptions): Promise<BashResult> {
+  const { cwd, env, signal } = options;
+  signal?.throwIfAborted();
+  // A file and not a pipe, which a background process would hold open.
+  const file = join(options.folder, 'output');
+  const output = openSync(file, 'a+', 0o600);
+  rmSync(file);
+  try {
+    const child = spawn('bash', args, { cwd, env, detached: true, stdio: ['ignore', output, output] });
+    await once(child, 'spawn').catch((error: unknown) => {
+      throw new EnvironmentError(`cannot run bash: ${messageOf(error)}`, 'install bash and put it on PATH');
+    });
+    const group = child.pid as number;
+    const exited = once(child, 'exit') as Promise<[code: number | null, killer: NodeJS.Signals]>;
+    const ending = await within(exited, options.timeoutSeconds, signal);
+    if (ending && options.adopt) options.adopt(group);
+    else await endGroup(group, GRACE_MS);
+    signal?.throwIfAborted();
+    return { exitCode: ending ? (ending[0] ?? 128 + constants.signals[ending[1]]) : null, output: readEnd(output) };
+  } finally {
+    closeSync(output);
+  }
+}
+
+export function endAdopted(group: number): Promise<void> {
+  return endGroup(group, GRACE_MS);
+}
+
+/** `exited with 3`, or `timed out`. */
+export function describeEnding({ exitCode }: BashResult): string {
+  return exitCode === null ? 'timed out' : `exited with ${exitCode}`;
+}
+
+/** The last lines, for a message. Redact first: a cut may split a secret. */
+export function tail(text: string): string {
+  return text.trimEnd().slice(-2000).split('\n').slice(-20).join('\n');
+}
+
+/** Undefined after a timeout or an abort. */
+function within<T>(work: Promise<T>, seconds: number, signal?: AbortSignal): Promise<T | undefined> {
+  return new Promise((resolve) => {
+    const finish = (value?: T): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', giveUp);
+      resolve(value);
+    };
+    const giveUp = (): void => finish();
+    const timer = setTimeout(giveUp, signal?.aborted ? 0 : Math.min(seconds * 1000, 2 ** 31 - 1));
+    signal?.addEventListener('abort', giveUp);
+    work.then(finish, giveUp);
+  });
+}
+
+function readEnd(descriptor: number): string {
+  const { size } = fstatSync(descriptor);
+  const bytes = Buffer.alloc(Math.min(size, MAX_OUTPUT_BYTES));
+  readSync(descriptor, bytes, 0, bytes.length, size - bytes.length);
+  const text = stripVTControlCharacters(bytes.toString());
+  // The line that the cut went through goes too, since half a secret would not be redacted.
+  return size === bytes.length ? text : text.replace(/^.*/, '[earlier output left out]');
+}

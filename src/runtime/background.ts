@@ -1,0 +1,133 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { EnvironmentError, messageOf } from '../support/errors.js';
+import { writeAtomically } from '../support/files.js';
+import { endGroup, isGroupAlive, startTimeOf } from './groups.js';
+import { redactorFor } from './redact.js';
+import type { Run } from './run.js';
+
+const GRACE_MS = 3000;
+const TAIL_LINES = 20;
+const TAIL_CHARACTERS = 4000;
+
+export type BackgroundKind = 'server' | 'helper' | 'stub' | 'capture' | 'client';
+
+interface Identity {
+  pid: number;
+  started?: string;
+}
+
+export interface SpawnOptions {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  /** Pass on our input, and keep its errors apart from its output. */
+  foreground?: boolean;
+}
+
+/** A process group that a run started, with a folder through which any verb can read it or end it. */
+export class Background {
+  readonly folder: string;
+
+  constructor(
+    readonly run: Run,
+    readonly kind: BackgroundKind,
+    readonly name: string,
+  ) {
+    this.folder = join(run.dir, 'processes', `${kind}.${name}`);
+  }
+
+  static server(run: Run): Background {
+    return new Background(run, 'server', 'main');
+  }
+
+  static all(run: Run): Background[] {
+    const folder = join(run.dir, 'processes');
+    return (existsSync(folder) ? readdirSync(folder).sort() : []).map((entry) => {
+      const [kind, ...name] = entry.split('.');
+      return new Background(run, kind as BackgroundKind, name.join('.'));
+    });
+  }
+
+  get exists(): boolean {
+    return existsSync(this.folder);
+  }
+
+  /** The id of its group while that lives. An id that has passed to another process does not count. */
+  get pid(): number | undefined {
+    const identity = this.read<Identity>('process.json');
+    if (!identity) return undefined;
+    const started = startTimeOf(identity.pid) ?? identity.started;
+    return started === identity.started && isGroupAlive(identity.pid) ? identity.pid : undefined;
+  }
+
+  get running(): boolean {
+    return this.pid !== undefined;
+  }
+
+  /** Appends to the output of earlier starts. */
+  async start([program = '', ...args]: readonly string[], options: SpawnOptions): Promise<ChildProcess> {
+    const { cwd, env, foreground } = options;
+    mkdirSync(this.folder, { recursive: true });
+    // Files and not pipes: the process outlives us.
+    const files = ['output', foreground ? 'errors' : 'output'].map((name) => openSync(this.file(name), 'a', 0o600));
+    const stdio = [foreground ? ('inherit' as const) : ('ignore' as const), ...files];
+    try {
+      const child = spawn(program, args, { cwd, env, detached: true, stdio });
+      if (child.pid !== undefined) this.write('process.json', { pid: child.pid, started: startTimeOf(child.pid) });
+      child.unref();
+      await once(child, 'spawn');
+      return child;
+    } catch (error) {
+      throw new EnvironmentError(`cannot run ${program}: ${messageOf(error)}`, 'check its name and PATH');
+    } finally {
+      for (const file of files) closeSync(file);
+    }
+  }
+
+  async end({ hard = false } = {}): Promise<void> {
+    const { pid } = this;
+    if (pid !== undefined) await endGroup(pid, hard ? 0 : GRACE_MS);
+    rmSync(this.file('process.json'), { force: true });
+  }
+
+  forget(): void {
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  /** What it has printed since `mark`, without colours. Not redacted. */
+  output(stream: 'output' | 'errors' = 'output', mark = 0): string {
+    const file = this.file(stream);
+    return existsSync(file) ? stripVTControlCharacters(readFileSync(file).subarray(mark).toString()) : '';
+  }
+
+  outputMark(): number {
+    return statSync(this.file('output'), { throwIfNoEntry: false })?.size ?? 0;
+  }
+
+  /** An error that ends with the redacted tail of the output. */
+  failure(message: string, help?: string): EnvironmentError {
+    const lines = redactorFor(this.run).text(this.output()).trimEnd().slice(-TAIL_CHARACTERS).split('\n');
+    const tail = lines.slice(-TAIL_LINES).join('\n');
+    return new EnvironmentError(tail ? `${message}; its log ends:\n${tail}` : `${message}; its log is empty`, help);
+  }
+
+  file(name: string): string {
+    return join(this.folder, name);
+  }
+
+  read<T>(name: string): T | undefined {
+    return existsSync(this.file(name)) ? (JSON.parse(readFileSync(this.file(name), 'utf8')) as T) : undefined;
+  }
+
+  write(name: string, value: unknown): void {
+    writeAtomically(this.file(name), JSON.stringify(value), 0o600);
+  }
+}
+
+/** `exited with 3`, `was killed by SIGSEGV`, or undefined while it runs. */
+export function endingOf({ exitCode, signalCode }: ChildProcess): string | undefined {
+  return signalCode ? `was killed by ${signalCode}` : exitCode === null ? undefined : `exited with ${exitCode}`;
+}

@@ -1,0 +1,105 @@
+import type { ts as TS } from 'ts-morph';
+import type {
+  ClassExpression,
+  ClassMember,
+  Expression,
+  FunctionExpression,
+  Parameter,
+  Statement,
+} from '../../../syntax/summary.js';
+import { flags, unlessEmpty } from '../../../syntax/flags.js';
+import { hasModifier, linesOf, ts, type File } from './compiler.js';
+import { expression, literal, name, propertyKey } from './expressions.js';
+import { bindingElement } from './patterns.js';
+import { statements } from './statements.js';
+
+export function functionExpression(node: TS.FunctionLikeDeclaration, file: File): FunctionExpression {
+  const parameters = node.parameters.filter(({ name }) => !(ts.isIdentifier(name) && name.text === 'this'));
+  return {
+    kind: 'function',
+    name: node.name && !ts.isComputedPropertyName(node.name) ? node.name.text : undefined,
+    parameters: parameters.map((item) => parameter(item, file)),
+    body: body(node.body, file),
+    decorators: decorators(node, file),
+    returns: typeReference(node.type),
+    ...flags({
+      arrow: ts.isArrowFunction(node),
+      async: hasModifier(node, ts.SyntaxKind.AsyncKeyword),
+      generator: node.asteriskToken,
+      getter: ts.isGetAccessor(node),
+      setter: ts.isSetAccessor(node),
+    }),
+    ...linesOf(node, file),
+  };
+}
+
+function body(node: TS.ConciseBody | undefined, file: File): Statement[] {
+  if (!node) return [];
+  if (ts.isBlock(node)) return statements(node.statements, file);
+  return [{ kind: 'return', value: expression(node, file), ...linesOf(node, file) }];
+}
+
+function parameter(node: TS.ParameterDeclaration, file: File): Parameter {
+  return {
+    ...bindingElement(node, file),
+    type: typeReference(node.type),
+    decorators: decorators(node, file),
+    ...flags({ field: node.modifiers?.some(ts.isModifier) }),
+  };
+}
+
+function decorators(node: TS.Node, file: File): Expression[] | undefined {
+  const modifiers: readonly TS.ModifierLike[] = (ts.canHaveModifiers(node) && node.modifiers) || [];
+  return unlessEmpty(modifiers.filter(ts.isDecorator).map((decorator) => expression(decorator.expression, file)));
+}
+
+/** The class or interface that a type plainly names. */
+export function typeReference(node: TS.TypeNode | undefined): Expression | undefined {
+  if (node && ts.isTypeReferenceNode(node)) return entityName(node.typeName);
+  if (!node || !ts.isUnionTypeNode(node)) return undefined;
+  const present = node.types.filter(
+    (type) => type.kind !== ts.SyntaxKind.UndefinedKeyword && !ts.isLiteralTypeNode(type),
+  );
+  return present.length === 1 ? typeReference(present[0]) : undefined;
+}
+
+export function entityName(node: TS.EntityName): Expression {
+  return ts.isIdentifier(node)
+    ? name(node.text)
+    : { kind: 'member', object: entityName(node.left), name: node.right.text };
+}
+
+export function classExpression(node: TS.ClassLikeDeclaration, file: File): ClassExpression {
+  const heritage = node.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword);
+  return {
+    kind: 'class',
+    name: node.name?.text,
+    bases: heritage?.types.map((type) => expression(type.expression, file)) ?? [],
+    decorators: decorators(node, file),
+    members: node.members.flatMap((member) => classMember(member, file) ?? []),
+    ...linesOf(node, file),
+  };
+}
+
+function classMember(node: TS.ClassElement, file: File): ClassMember | undefined {
+  const lines = linesOf(node, file);
+  if (ts.isClassStaticBlockDeclaration(node)) return { kind: 'statements', body: body(node.body, file), ...lines };
+  const isMethod = ts.isMethodDeclaration(node) || ts.isAccessor(node) || ts.isConstructorDeclaration(node);
+  if (!ts.isPropertyDeclaration(node) && !(isMethod && node.body)) return undefined;
+
+  const key = node.name ? propertyKey(node.name, file) : literal('constructor');
+  const value = ts.isPropertyDeclaration(node)
+    ? node.initializer && expression(node.initializer, file)
+    : functionExpression(node, file);
+  if (key.kind !== 'literal') {
+    const computed: Expression = { kind: 'opaque', text: 'computed member', parts: value ? [key, value] : [key] };
+    return { kind: 'statements', body: [{ kind: 'expression', value: computed, ...lines }], ...lines };
+  }
+  const common = {
+    name: String(key.value),
+    ...flags({ static: hasModifier(node, ts.SyntaxKind.StaticKeyword) }),
+    ...lines,
+  };
+  if (!ts.isPropertyDeclaration(node)) return { kind: 'method', value: value as FunctionExpression, ...common };
+  return { kind: 'field', value, type: typeReference(node.type), decorators: decorators(node, file), ...common };
+}

@@ -1,0 +1,202 @@
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { connectionTrouble, requestTarget, send, type HttpRequest } from '../../runtime/http.js';
+import { urlOf } from '../../runtime/run.js';
+import { EnvironmentError, FeaturemapError, UsageError } from '../../support/errors.js';
+import type { Call } from '../call.js';
+import { CookieJar } from '../cookie-jar.js';
+import { jsonOrText, testValue, type Failure } from '../../grammar/operators.js';
+import { cut, failuresOf, poll, unless, type Fields, type Outcome } from '../outcome.js';
+import { authHeaders, givenHeaders, pathWithQuery, requestBody, type Body } from '../request.js';
+import { serverSentEvents } from '../sse.js';
+import { judgeTimeline, kindReader, StopCondition } from '../timeline.js';
+import { statusMatches } from '../../grammar/values.js';
+
+const TIMEOUT_SECONDS = 60;
+const MAX_CHARACTERS = 6000;
+const MAX_BODY_MIB = 256;
+const USUAL_HEADERS = ['content-type', 'location'];
+
+interface Content {
+  body: unknown;
+  failures: Failure[];
+}
+
+export async function api(call: Call): Promise<Outcome> {
+  const body = await requestBody(call);
+  // While it waits for a server to come round, no answer is one more failed try.
+  const attempt = (): Promise<Outcome | EnvironmentError> =>
+    exchange(call, body).catch((error: unknown) => {
+      if (error instanceof EnvironmentError) return error;
+      throw error;
+    });
+  const isOk = (one: Outcome | Error): boolean => !(one instanceof Error) && failuresOf(call, one).length === 0;
+  const last = await poll(call.number('until-ok') ?? 0, attempt, isOk);
+  if (last instanceof Error) throw last;
+  return last;
+}
+
+async function exchange(call: Call, body: Body | undefined): Promise<Outcome> {
+  const [given = '', typed = ''] = call.words;
+  const base = urlOf(call.run);
+  const method = given.toUpperCase();
+  const path = pathWithQuery(typed, call.pairs('query'));
+  const barePath = typed.replace(/\?.*/s, '');
+  const jarName = call.text('jar');
+  const jar = jarName === undefined ? undefined : new CookieJar(call.run, jarName);
+  const headers = requestHeaders(call, body, jar?.pairsFor(requestTarget(base, barePath)) ?? []);
+  const request: HttpRequest = { base, method, path, headers, body: body?.bytes };
+  const shown = { method, path, body: body?.shown };
+
+  const seconds = call.number('timeout') ?? Math.max(TIMEOUT_SECONDS, call.number('duration') ?? 0);
+  const signal = AbortSignal.timeout(Math.ceil(seconds * 1000));
+  const start = performance.now();
+  try {
+    const response = await send(request, signal);
+    const status = response.statusCode ?? 0;
+    jar?.store(requestTarget(base, barePath), response.headers['set-cookie']);
+    const content = await (call.has('sse') ? readEvents(call, response) : readBody(call, response));
+    const ms = Math.round(performance.now() - start);
+    return {
+      result: { status, ms, request: shown, response: { headers: response.headers, body: content.body } },
+      failures: [...judgeHead(call, response, ms), ...content.failures],
+      subject: content.body,
+      value: headerText(response.headers, call.text('print-header') ?? ''),
+      answered: { method, path: barePath, status },
+      abridge: (result) => abridge(call, result),
+    };
+  } catch (error) {
+    if (error instanceof FeaturemapError) throw error;
+    if (signal.aborted) {
+      const failures = unless(false, 'response', `within ${seconds} s`, 'a timeout');
+      return { result: { request: shown }, failures, subject: undefined, abridge: (result) => abridge(call, result) };
+    }
+    throw new EnvironmentError(
+      `${method} ${barePath} got no complete answer from ${base}: ${connectionTrouble(error)}`,
+      // A replay shows the log itself, and its server is gone by the time anyone reads this.
+      call.run.managed ? undefined : 'see `featuremap doctor` and `featuremap logs`',
+    );
+  }
+}
+
+function requestHeaders(call: Call, body: Body | undefined, jarCookies: string[]): Record<string, string> {
+  const given = givenHeaders(call);
+  const cookie = [...jarCookies, given.cookie].filter(Boolean).join('; ');
+  return {
+    accept: call.has('sse') ? 'text/event-stream' : '*/*',
+    ...(body && { 'content-type': body.type }),
+    ...authHeaders(call, call.text('auth') ?? 'header'),
+    ...given,
+    ...(cookie && { cookie }),
+  };
+}
+
+async function readBody(call: Call, response: IncomingMessage): Promise<Content> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of limited(response)) chunks.push(chunk);
+  const bytes = Buffer.concat(chunks);
+  keepRaw(call, bytes);
+  const text = new TextDecoder().decode(bytes);
+  // A page or a plain text that happens to read `1.10` is no number.
+  const isText = /^text\/(?!json)/.test(response.headers['content-type'] ?? '') && !/^\s*[[{]/.test(text);
+  return { body: isText ? text : jsonOrText(text), failures: [] };
+}
+
+async function readEvents(call: Call, response: IncomingMessage): Promise<Content> {
+  const stop = new StopCondition(call);
+  const type = response.headers['content-type'] ?? 'none';
+  if (!/^text\/event-stream/i.test(type)) {
+    // A refusal is an ordinary response, and its body says why.
+    const { body } = await readBody(call, response);
+    const wrongType = unless((response.statusCode ?? 0) >= 300, 'content-type', 'text/event-stream', type);
+    return { body, failures: [...wrongType, ...stop.failures(), ...judgeTimeline(call, []).failures] };
+  }
+  const kindOf = kindReader(call);
+  const chunks: Buffer[] = [];
+  const duration = call.number('duration');
+  const timer = duration === undefined ? undefined : setTimeout(() => response.destroy(), duration * 1000);
+  try {
+    for await (const { name, data: text } of serverSentEvents(limited(response, chunks))) {
+      const data = jsonOrText(text);
+      stop.add({ kind: kindOf(data) ?? name, data });
+      if (stop.met) break;
+    }
+  } catch (error) {
+    // Whichever side cuts a stream, the events so far are the answer.
+    if (error instanceof FeaturemapError) throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+  keepRaw(call, Buffer.concat(chunks));
+  const { summary, events, failures } = judgeTimeline(call, stop.events);
+  return { body: { ...summary, frames: events }, failures: [...stop.failures(), ...failures] };
+}
+
+/** The body's chunks, decompressed where the recipe asked for an encoding, with a copy in `seen`. */
+async function* limited(response: IncomingMessage, seen?: Buffer[]): AsyncGenerator<Buffer> {
+  let size = 0;
+  for await (const chunk of await decoded(response)) {
+    size += chunk.length;
+    if (size > MAX_BODY_MIB * 2 ** 20) throw new UsageError(`the response is larger than ${MAX_BODY_MIB} MiB`);
+    seen?.push(chunk);
+    yield chunk;
+  }
+}
+
+async function decoded(response: IncomingMessage): Promise<AsyncIterable<Buffer>> {
+  const encoding = response.headers['content-encoding'] ?? '';
+  if (!['gzip', 'deflate', 'br'].includes(encoding)) return response;
+  const [zlib, { pipeline }] = await Promise.all([import('node:zlib'), import('node:stream')]);
+  // With the default flush, the empty body of a HEAD request or a 304 would be a cut-off archive.
+  const decoder =
+    encoding === 'br'
+      ? zlib.createBrotliDecompress({ finishFlush: zlib.constants.BROTLI_OPERATION_FLUSH })
+      : zlib.createUnzip({ finishFlush: zlib.constants.Z_SYNC_FLUSH });
+  return pipeline(response, decoder, () => undefined);
+}
+
+function keepRaw(call: Call, bytes: Buffer): void {
+  const file = call.text('raw-out');
+  if (file === undefined) return;
+  try {
+    mkdirSync(dirname(call.path(file)), { recursive: true });
+    writeFileSync(call.path(file), bytes);
+  } catch (error) {
+    throw new UsageError(`cannot write ${file} (${(error as NodeJS.ErrnoException).code})`);
+  }
+}
+
+function judgeHead(call: Call, { statusCode = 0, headers }: IncomingMessage, ms: number): Failure[] {
+  const expected = call.text('expect');
+  const isExpected = expected === undefined ? statusCode < 400 : statusMatches(statusCode, expected);
+  const limit = call.number('expect-max-ms') ?? Infinity;
+  const printed = call.texts('print-header').map((field) => ({ field, operator: 'exists' as const }));
+  return [
+    ...unless(isExpected, 'status', expected ?? 'below 400', statusCode),
+    ...[...call.checks('check-header'), ...printed].flatMap((check) => {
+      return testValue(headerText(headers, check.field), { ...check, field: `header ${check.field}` }) ?? [];
+    }),
+    ...unless(ms <= limit, 'time', `at most ${limit} ms`, `${ms} ms`),
+  ];
+}
+
+function headerText(headers: IncomingHttpHeaders, given: string): string | undefined {
+  const name = given.toLowerCase();
+  return Object.hasOwn(headers, name) ? [headers[name]].flat().join(', ') : undefined;
+}
+
+function abridge(call: Call, result: Fields): Fields {
+  const { request, response } = result as { request: Fields; response?: { headers: Fields; body: unknown } };
+  const shorten = (body: unknown): unknown =>
+    call.has('quiet') ? undefined : cut(body, call.number('max-chars') ?? MAX_CHARACTERS);
+  const wanted = [...USUAL_HEADERS, ...call.checks('check-header').map(({ field }) => field.toLowerCase())];
+  const headers = Object.entries(response?.headers ?? {}).filter(
+    ([name]) => call.has('all-headers') || wanted.includes(name),
+  );
+  return {
+    ...result,
+    request: { ...request, body: shorten(request.body) },
+    response: response && { headers: Object.fromEntries(headers), body: shorten(response.body) },
+  };
+}

@@ -1,0 +1,79 @@
+import { join } from 'node:path';
+import { Background } from '../../runtime/background.js';
+import { createRun, resultsFolder, type RunOptions } from '../../runtime/create.js';
+import { forgetCurrent, makeCurrent } from '../../runtime/current.js';
+import { probe } from '../../runtime/health.js';
+import { removeRun, startServer } from '../../runtime/lifecycle.js';
+import type { Run } from '../../runtime/run.js';
+import { EnvironmentError, UsageError } from '../../support/errors.js';
+import type { Call } from '../call.js';
+import { interruptible } from '../interruption.js';
+import type { Outcome } from '../outcome.js';
+import { describeRun } from './server.js';
+
+export function launch(call: Call): Promise<Outcome> {
+  const options = { env: Object.fromEntries(call.pairs('env')), noAuth: call.has('no-auth') };
+  return openRun(call, options, (run, signal) => startServer(run, { signal, variables: call.surroundings.env }));
+}
+
+export function attach(call: Call): Promise<Outcome> {
+  const url = (call.text('url') ?? '').replace(/\/+$/, '');
+  if (!URL.canParse(url)) throw new UsageError(`${url} is not an address`);
+  const variable = call.text('key-env');
+  const key = variable === undefined ? '' : call.surroundings.env[variable]?.trim();
+  if (key === undefined || (variable !== undefined && key === '')) {
+    throw new UsageError('the variable that --key-env names is not set', 'export it, and pass its name without a $');
+  }
+  return openRun(call, { attach: { url, key } }, async (run, signal) => {
+    const trouble = await probe(run, signal);
+    if (trouble) throw new EnvironmentError(`${url} is not ready: ${trouble}`, 'start the server, or check --url');
+  });
+}
+
+/** Makes a run and brings it up, or leaves nothing of it. */
+async function openRun(
+  call: Call,
+  own: Partial<RunOptions>,
+  bringUp: (run: Run, signal: AbortSignal) => Promise<void>,
+): Promise<Outcome> {
+  const current = call.findRun();
+  const parent = call.has('new') || call.namedRun !== undefined ? current : undefined;
+  const setting = await settingOf(call, parent);
+  if (current && !parent) await replace(current);
+
+  return interruptible(async (signal) => {
+    const run = createRun({ ...setting, ...own, parent, variables: call.surroundings.env });
+    try {
+      await bringUp(run, signal);
+      if (!parent) makeCurrent(run);
+    } catch (error) {
+      await removeRun(run);
+      throw error;
+    }
+    call.knownRun = run;
+    return { result: describeRun(run) };
+  });
+}
+
+async function settingOf(call: Call, parent?: Run): Promise<Pick<RunOptions, 'root' | 'config' | 'evidence'>> {
+  if (parent && !call.has('config')) {
+    const { root, server, secretNames, evidence } = parent;
+    return { root, config: { server, secrets: secretNames }, evidence };
+  }
+  const { openWorkspace } = await import('../../workspace/workspace.js');
+  const { root, config } = await openWorkspace({ cwd: call.surroundings.cwd, config: call.text('config') });
+  const stamp = new Date().toISOString().replace(/[-:.Z]/g, '');
+  return { root, config, evidence: parent?.evidence ?? join(resultsFolder(root), 'manual', stamp) };
+}
+
+/** Clears away an earlier run, unless something of it still works. */
+async function replace(current: Run): Promise<void> {
+  if (current.attached ? Background.all(current).some(({ running }) => running) : Background.server(current).running) {
+    throw new UsageError(
+      `a run is already active here, at ${current.url}`,
+      'end it with `featuremap stop`, or add a further server with --new',
+    );
+  }
+  await removeRun(current);
+  forgetCurrent(current);
+}

@@ -1,0 +1,67 @@
+// What helpers, stubs and captures share: they have a name, and live in the background until the run ends.
+import { Background, endingOf, type BackgroundKind } from '../../runtime/background.js';
+import { ownCommand } from '../../runtime/environment.js';
+import { UsageError } from '../../support/errors.js';
+import { count } from '../../support/text.js';
+import type { Call } from '../call.js';
+import { compilePattern } from '../../grammar/operators.js';
+import { keepLast, poll, settle, type Outcome } from '../outcome.js';
+import { judgeCount } from '../timeline.js';
+import { SERVICE_WORD } from '../../grammar/words.js';
+
+const TAIL_LINES = 50;
+const SERVICE_SECONDS = 60;
+
+/** The one that the call's first word names. */
+export function existing(call: Call, kind: BackgroundKind): Background {
+  const [name = ''] = call.words;
+  const found = new Background(call.run, kind, name);
+  if (found.exists) return found;
+  const others = Background.all(call.run).flatMap((each) => (each.kind === kind ? each.name : []));
+  throw new UsageError(
+    `there is no ${kind} named ${name}`,
+    others.length > 0 ? `this run has ${others.join(', ')}` : 'start it first',
+  );
+}
+
+/** A name is free again once its process has ended. */
+export function fresh(call: Call, kind: BackgroundKind, name: string): Background {
+  const background = new Background(call.run, kind, name);
+  if (background.running)
+    throw new UsageError(`the ${kind} ${name} is already running`, 'stop it, or pick another name');
+  background.forget();
+  return background;
+}
+
+/** Starts one of our own services, and returns the first status that it writes. */
+export async function startService<Status>(call: Call, service: Background): Promise<Status> {
+  const { run, kind, name } = service;
+  const child = await service.start([...ownCommand(), SERVICE_WORD, run.dir, kind, name], call.surroundings);
+  const look = () => ({ ending: endingOf(child), status: service.read<Status>('status.json') });
+  const { ending, status } = await poll(SERVICE_SECONDS, look, (seen) => Boolean(seen.ending ?? seen.status));
+  if (status) return status;
+  await service.end();
+  throw service.failure(`the ${kind} ${name} ${ending ?? 'did not start in time'}`);
+}
+
+/** Asserts on what a process has printed. */
+export function readLines(call: Call, source: Background): Promise<Outcome> {
+  const pattern = compilePattern(call.text('grep') ?? '');
+  return settle(call, () => {
+    const { running } = source;
+    const all = source.output().split(/\r?\n/);
+    if (all.at(-1) === '') all.pop();
+    const lines = all.filter((line) => pattern.test(line));
+    const seen = count(lines.length, 'line') + (lines.length > 0 ? `, the first: ${lines[0]}` : '');
+    return {
+      result: { running, count: lines.length, lines },
+      failures: judgeCount(
+        call,
+        call.has('grep') ? `lines that match ${call.text('grep')}` : 'lines',
+        lines.length,
+        seen,
+      ),
+      abridge: keepLast('lines', call.number('tail') ?? TAIL_LINES),
+    };
+  });
+}

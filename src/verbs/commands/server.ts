@@ -1,0 +1,71 @@
+import { join } from 'node:path';
+import { Background } from '../../runtime/background.js';
+import { newKey } from '../../runtime/create.js';
+import { forgetCurrent } from '../../runtime/current.js';
+import { serverEnvironment } from '../../runtime/environment.js';
+import { probe } from '../../runtime/health.js';
+import { addedRuns, endProcesses, removeRun, startServer } from '../../runtime/lifecycle.js';
+import { keepSecrets, redactorFor } from '../../runtime/redact.js';
+import type { Run } from '../../runtime/run.js';
+import { UsageError } from '../../support/errors.js';
+import type { Call } from '../call.js';
+import { interruptible } from '../interruption.js';
+import { unless, type Fields, type Outcome } from '../outcome.js';
+import { readLines } from './named.js';
+
+export function describeRun(run: Run): Fields {
+  const { dir, url, key, attached, evidence } = run;
+  return { run: dir, url, key, attached, pid: Background.server(run).pid, state: join(dir, 'state'), evidence };
+}
+
+export async function doctor({ run }: Call): Promise<Outcome> {
+  const trouble = await probe(run);
+  const processes = Background.all(run).map(({ kind, name, pid }) => ({ kind, name, pid, running: pid !== undefined }));
+  const isRunning = run.attached || Background.server(run).running;
+  return {
+    result: {
+      ...describeRun(run),
+      healthy: isRunning && !trouble,
+      processes,
+      runs: addedRuns(run).map(({ dir }) => dir),
+    },
+    failures: [
+      ...unless(isRunning, 'server process', 'running', 'ended'),
+      ...unless(!trouble, 'health', 'ready', trouble ?? ''),
+    ],
+  };
+}
+
+export async function restart(call: Call): Promise<Outcome> {
+  const server = ownServer(call, 'restart');
+  const { run } = server;
+  Object.assign(run.env, Object.fromEntries(call.pairs('env')));
+  // Settings that cannot be expanded are refused while the server still runs.
+  serverEnvironment(run, 0, call.surroundings.env);
+  await server.end({ hard: call.has('hard') });
+  if (call.has('rotate-key')) Object.assign(run, { key: newKey(), previousKey: run.key || undefined });
+  await interruptible((signal) => startServer(run, { signal, variables: call.surroundings.env }));
+  return { result: describeRun(run) };
+}
+
+export async function stop(call: Call): Promise<Outcome> {
+  const run = call.findRun();
+  if (!run) return { result: { stopped: false } };
+  keepSecrets(run, call.surroundings.env);
+  // The list of secrets goes with the run.
+  const result = redactorFor(run).json({ stopped: true, run: run.dir, evidence: run.evidence });
+  // A replay has yet to read its run's records, and removes the folder itself.
+  await (run.managed ? endProcesses(run) : removeRun(run));
+  forgetCurrent(run);
+  return { result };
+}
+
+export function logs(call: Call): Promise<Outcome> {
+  return readLines(call, ownServer(call, 'read the log of'));
+}
+
+function ownServer({ run }: Call, action: string): Background {
+  const server = Background.server(run);
+  if (server.exists) return server;
+  throw new UsageError(`cannot ${action} a server that featuremap did not start`, 'use `featuremap launch`');
+}

@@ -1,0 +1,118 @@
+import { join } from 'node:path';
+import { recordExchange, STEP_VARIABLE } from '../runtime/exchanges.js';
+import { keepSecrets, redactorFor, redactorOf, type Redactor } from '../runtime/redact.js';
+import { isRunFolder } from '../runtime/run.js';
+import { FeaturemapError, messageOf, UsageError } from '../support/errors.js';
+import { writeAtomically } from '../support/files.js';
+import { parseArguments, type Invocation } from '../grammar/arguments.js';
+import { Call, type Surroundings } from './call.js';
+import { helpFor } from '../grammar/help.js';
+import { textOf, type Failure } from '../grammar/operators.js';
+import { chosenValue, cut, failuresOf, type Outcome, type VerbLoader } from './outcome.js';
+
+const MAX_FAILURE_CHARACTERS = 500;
+/** A longer result is recorded as it was printed. */
+const MAX_RECORDED_CHARACTERS = 1_000_000;
+
+/** What a verb's process should print and exit with. */
+export interface Printout {
+  exitCode: number;
+  stdout: string;
+  stderr: string;
+}
+
+interface Ending {
+  exitCode: number;
+  outcome: Outcome;
+  failures: Failure[];
+  error?: { message: string; help?: string };
+}
+
+/** Carries out the words after `featuremap`, and records the call in its run. */
+export async function executeVerb(
+  args: readonly string[],
+  surroundings: Surroundings,
+  load: VerbLoader,
+): Promise<Printout> {
+  const invocation = parseArguments(args);
+  if (invocation.problems.some(({ index }) => args[index] === '--help' || args[index] === '-h')) {
+    return { exitCode: 0, stdout: helpFor(invocation.verb?.name ?? args[0] ?? ''), stderr: '' };
+  }
+  const call = new Call(invocation, surroundings);
+  const ending = await attempt(invocation, call, load).catch(endingOfError);
+
+  const run = call.knownRun;
+  if (run && isRunFolder(run.top)) keepSecrets(run, surroundings.env);
+  const redactor = run ? redactorFor(run) : redactorOf([surroundings.env.FEATUREMAP_KEY ?? '']);
+  const kept = present(ending, redactor);
+  if (run) {
+    const { exitCode, outcome } = ending;
+    const output = JSON.stringify(kept.whole).length > MAX_RECORDED_CHARACTERS ? kept.abridged : kept.whole;
+    const request = redactor.json({ args: [...args], answered: outcome.answered });
+    const step = Number(surroundings.env[STEP_VARIABLE]) || undefined;
+    recordExchange(run, { version: 1, ...request, exitCode, step, output, failures: kept.failures });
+    const name = call.text('save');
+    if (name !== undefined && !ending.error) {
+      writeAtomically(join(run.evidence, `${name}.json`), jsonText({ ...kept.whole, args: request.args }));
+    }
+  }
+  return printout(call, ending, call.has('unsafe-unredacted') ? redactorOf([]) : redactor);
+}
+
+async function attempt({ verb, problems }: Invocation, call: Call, load: VerbLoader): Promise<Ending> {
+  // The run comes first, so that even a call with wrong arguments is recorded and redacted.
+  call.findRun();
+  const problem = problems.find(({ advisory }) => !advisory);
+  if (problem || !verb) throw new UsageError(problem?.message ?? 'a verb is missing', problem?.help);
+  const outcome = await (await load(verb.name))(call);
+  if (call.has('save') && !call.knownRun)
+    throw new UsageError('--save needs a run', 'start one with `featuremap launch`');
+  const failures = failuresOf(call, outcome);
+  return { exitCode: failures.length > 0 ? 1 : 0, outcome, failures };
+}
+
+function endingOfError(error: unknown): Ending {
+  const known = error instanceof FeaturemapError;
+  if (!known && !(error instanceof Error && 'syscall' in error)) throw error;
+  return {
+    exitCode: known ? error.exitCode : 3,
+    outcome: { result: {} },
+    failures: [],
+    error: { message: messageOf(error), help: known ? error.help : undefined },
+  };
+}
+
+function present({ exitCode, outcome, error, ...ending }: Ending, redactor: Redactor) {
+  const failures = redactor
+    .json(ending.failures)
+    .map((failure) => ({ ...failure, actual: textOf(cut(failure.actual, MAX_FAILURE_CHARACTERS)) }));
+  const head = {
+    version: 1,
+    ok: exitCode === 0,
+    error: redactor.json(error),
+    ...(failures.length > 0 && { failures }),
+  };
+  const result = redactor.json(outcome.result);
+  return { failures, whole: { ...head, ...result }, abridged: { ...head, ...(outcome.abridge?.(result) ?? result) } };
+}
+
+function printout(call: Call, ending: Ending, redactor: Redactor): Printout {
+  const { exitCode } = ending;
+  const { failures, abridged } = present(ending, redactor);
+  const lines = failures.map(({ check, expected, actual }) => `failed ${check}: expected ${expected}, got ${actual}`);
+  if (abridged.error) lines.push(`error ${abridged.error.message}`);
+  if (abridged.error?.help) lines.push(`  help: ${abridged.error.help}`);
+  const stderr = lines.map((line) => `${line}\n`).join('');
+
+  if (!call.has('field', 'print-header')) return { exitCode, stdout: jsonText(abridged), stderr };
+  if (exitCode === 0)
+    return { exitCode, stdout: `${textOf(redactor.json(chosenValue(call, ending.outcome)))}\n`, stderr };
+  // Whoever captures one value would never see the object on stdout.
+  return { exitCode, stdout: '', stderr: ending.error ? stderr : jsonText(abridged) + stderr };
+}
+
+/** JSON escapes the C0 controls by itself, but not the others, which terminals obey too. */
+function jsonText(value: object): string {
+  const json = JSON.stringify(value, null, 2);
+  return `${json.replace(/[\x7f-\x9f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`)}\n`;
+}

@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Exchange } from '../runtime/exchanges.js';
+import type { Call } from './call.js';
+import { fieldAt, testCheck, textOf, type Failure } from '../grammar/operators.js';
+
+const FIRST_POLL_MS = 10;
+const LONGEST_POLL_MS = 250;
+
+export type Fields = Record<string, unknown>;
+
+/** What a verb found. Nothing in it is redacted or cut yet, so assertions see the truth. */
+export interface Outcome {
+  result: Fields;
+  /** Of the verb's own assertions; `failuresOf` adds the common ones. */
+  failures?: Failure[];
+  /** What `--check` and `--field` look at. Default: the result. */
+  subject?: unknown;
+  /** The one value to print, where a flag other than `--field` asks for it. */
+  value?: unknown;
+  answered?: Exchange['answered'];
+  /** Shortens the result for printing. It gets the redacted one, since a cut may split a secret. */
+  abridge?: (result: Fields) => Fields;
+}
+
+export type Verb = (call: Call) => Outcome | Promise<Outcome>;
+export type VerbLoader = (name: string) => Verb | Promise<Verb>;
+
+export function failuresOf(call: Call, outcome: Outcome): Failure[] {
+  const own = [
+    ...(outcome.failures ?? []),
+    ...call.checks('check').flatMap((one) => testCheck(subjectOf(outcome), one) ?? []),
+  ];
+  const field = call.text('field');
+  if (field === undefined || own.length > 0) return own;
+  return [testCheck(subjectOf(outcome), { field, operator: 'exists' }) ?? []].flat();
+}
+
+/** The one value that the caller asked for, if any. */
+export function chosenValue(call: Call, outcome: Outcome): unknown {
+  const field = call.text('field');
+  return field === undefined ? outcome.value : fieldAt(subjectOf(outcome), field);
+}
+
+function subjectOf(outcome: Outcome): unknown {
+  return 'subject' in outcome ? outcome.subject : outcome.result;
+}
+
+/** The failure, unless the assertion holds. */
+export function unless(holds: boolean, check: string, expected: string, actual: string | number): Failure[] {
+  return holds ? [] : [{ check, expected, actual: String(actual) }];
+}
+
+/** Repeats `attempt` until `isFinal` accepts its result or the time is up, and returns the last result. */
+export async function poll<T>(
+  seconds: number,
+  attempt: () => T | Promise<T>,
+  isFinal: (result: T) => boolean,
+): Promise<T> {
+  const start = performance.now();
+  for (;;) {
+    const result = await attempt();
+    const elapsed = performance.now() - start;
+    if (isFinal(result) || elapsed >= seconds * 1000) return result;
+    await sleep(Math.min(FIRST_POLL_MS + elapsed / 20, LONGEST_POLL_MS, seconds * 1000 - elapsed));
+  }
+}
+
+/** Assertions that time can only break, and those that it can bring about. */
+const ABSENCES = ['expect-none', 'expect-no-kind', 'expect-open'];
+const ARRIVALS = ['kind', 'any', 'at-least', 'before', 'min', 'frames', 'close'].map((name) => `expect-${name}`);
+
+/** Carries out `--wait`: until the assertions hold or, where all of them say that something stays away, until one fails. */
+export function settle(call: Call, attempt: () => Outcome): Promise<Outcome> {
+  const watching = call.has(...ABSENCES) && !call.has(...ARRIVALS, 'check');
+  return poll(call.number('wait') ?? 0, attempt, (outcome) => failuresOf(call, outcome).length > 0 === watching);
+}
+
+/** The value itself if it is short enough, else the start of its text. */
+export function cut(value: unknown, limit: number): unknown {
+  const text = value === undefined ? '' : textOf(value);
+  return text.length <= limit ? value : `${text.slice(0, limit)}... (${text.length - limit} more characters)`;
+}
+
+/** Prints only the last items of a list. */
+export function keepLast(key: string, amount: number): Outcome['abridge'] {
+  return (result) => ({ ...result, [key]: amount === 0 ? [] : (result[key] as unknown[]).slice(-amount) });
+}

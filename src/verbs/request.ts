@@ -1,0 +1,73 @@
+// What `api` and `ws` send: the key, the query, the headers and the body.
+import { basename } from 'node:path';
+import { bearer, keyHeader } from '../runtime/auth.js';
+import { UsageError } from '../support/errors.js';
+import type { Call } from './call.js';
+import { jsonOrText } from '../grammar/operators.js';
+
+const WRONG_KEY_LENGTH = 48;
+
+export interface Body {
+  type: string;
+  bytes: Buffer;
+  /** How the result shows it. */
+  shown: unknown;
+}
+
+export function pathWithQuery(path: string, pairs: readonly [string, string][]): string {
+  const query = pairs.map((pair) => pair.map(encodeURIComponent).join('=')).join('&');
+  return query === '' ? path : `${path}${path.includes('?') ? '&' : '?'}${query}`;
+}
+
+/** The header for an `--auth` mode. Modes that carry the key elsewhere have none. */
+export function authHeaders(call: Call, mode: string): Record<string, string> {
+  const { run } = call;
+  const key = call.text('key') ?? run.key;
+  // As long as the right one, so that a server cannot refuse it for its length alone.
+  const wrong = '0'.repeat(key.length || WRONG_KEY_LENGTH);
+  switch (mode) {
+    case 'header':
+      return keyHeader(run, key);
+    case 'bad':
+      return keyHeader(run, wrong);
+    case 'bearer':
+      return key === '' ? {} : bearer(key);
+    case 'bearer-bad':
+      return bearer(wrong);
+    case 'previous':
+      if (run.previousKey !== undefined) return keyHeader(run, run.previousKey);
+      throw new UsageError('this run has had only one key', 'run `featuremap restart --rotate-key` first');
+    default:
+      return {};
+  }
+}
+
+/** `--header`, by lower-case name. A name that is given twice is sent once, with both values. */
+export function givenHeaders(call: Call): Record<string, string> {
+  const headers = new Map<string, string>();
+  const cookies = call.texts('cookie').map((text) => ['cookie', text] as const);
+  for (const [given, value] of [...call.pairs('header', ':'), ...cookies]) {
+    if (/(?!\t)\p{Cc}/u.test(value)) throw new UsageError(`the header ${given} holds a control character`);
+    const name = given.toLowerCase();
+    // Node writes a header's characters as single bytes.
+    const bytes = Buffer.from(value.trim()).toString('latin1');
+    headers.set(name, headers.has(name) ? [headers.get(name), bytes].join(name === 'cookie' ? '; ' : ', ') : bytes);
+  }
+  return Object.fromEntries(headers);
+}
+
+export async function requestBody(call: Call): Promise<Body | undefined> {
+  const json = await call.jsonInput();
+  if (json) return { type: 'application/json', bytes: json, shown: jsonOrText(json.toString()) };
+  const [fields, files] = [call.pairs('form'), call.pairs('file')];
+  const shown = Object.fromEntries([...fields, ...files]);
+  if (files.length === 0) {
+    const bytes = Buffer.from(new URLSearchParams(fields).toString());
+    return fields.length === 0 ? undefined : { type: 'application/x-www-form-urlencoded', bytes, shown };
+  }
+  const form = new FormData();
+  for (const [name, value] of fields) form.append(name, value);
+  for (const [name, path] of files) form.append(name, new Blob([call.readFile(path)]), basename(path));
+  const encoded = new Response(form);
+  return { type: encoded.headers.get('content-type') ?? '', bytes: Buffer.from(await encoded.arrayBuffer()), shown };
+}
