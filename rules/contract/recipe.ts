@@ -1,5 +1,6 @@
 import { documentFile } from '../../src/contract/outline.js';
 import { defineRule } from '../../src/lint/rule.js';
+import { isHttp } from '../../src/routes/kinds.js';
 import { derive } from '../../src/workspace/derive.js';
 import { family, PETS, recipe } from '../sample.js';
 import { documented } from './sample.js';
@@ -44,7 +45,7 @@ Mend the recipe, or the document.`,
     const file = documentFile(workspace);
     if (file === undefined) return;
     const matched = (await loadCalls())
-      .filter(({ call, routes }) => routes.length === 1 && !call.described && call.method !== 'WS')
+      .filter(({ call, routes }) => routes.length === 1 && !call.described && isHttp(call))
       // The calls that `init` drafts are not written yet.
       .filter((entry) => entry.recipe?.blocked?.reason !== 'draft');
     const requests = matched.flatMap(({ call, routes }) =>

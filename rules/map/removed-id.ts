@@ -1,6 +1,6 @@
-import { unreadable } from '../../src/lint/bad-input.js';
 import { defineRule } from '../../src/lint/rule.js';
 import { findMap } from '../../src/map/load.js';
+import { ifUnreadable } from '../../src/support/errors.js';
 import { family, PETS, project } from '../sample.js';
 
 const LIST = '- `F01.list`: pets are listed.';
@@ -30,7 +30,7 @@ Keep the row and say \`retired\` in it. A retired sub-feature needs no recipe.`,
     { title: 'A base with no map', base: {}, files: project(), findings: [] },
   ],
   async check({ base, loadMap, report }) {
-    const before = base && (await findMap(base).catch(unreadable));
+    const before = base && (await findMap(base).catch(ifUnreadable(undefined)));
     if (!before) return;
     const { families, index } = await loadMap();
     const kept = new Set(families.flatMap(({ subFeatures }) => subFeatures.map(({ id }) => id)));

@@ -1,11 +1,10 @@
-import type { Base } from '../workspace/base.js';
-import { workspaceAtRevision, type Workspace } from '../workspace/workspace.js';
-import { UsageError } from '../support/errors.js';
-import { unreadable } from '../lint/bad-input.js';
-import { judge, type Judgement } from './judge.js';
 import { codeReader, recognise } from '../lint/recognise.js';
 import { defineRule, type Finding, type Rule, type RuleDefinition } from '../lint/rule.js';
 import { checkRuleNames, severityOf } from '../lint/severity.js';
+import { UsageError, ifUnreadable } from '../support/errors.js';
+import type { Base } from '../workspace/base.js';
+import { workspaceAtRevision, type Workspace } from '../workspace/workspace.js';
+import { judge, type Judgement } from './judge.js';
 import type { Totals } from './survey.js';
 
 export interface CheckOptions {
@@ -65,8 +64,8 @@ export function vouchFor(workspace: Workspace, judgement: Judgement, base: Base 
     workspace,
     rules.map((rule) => rule.name),
   );
-  const fatal = noServer?.tolerated === false ? noServer : failures.find((f) => f.message !== noServer?.message);
-  if (fatal) throw new UsageError(fatal.message, fatal.help);
+  const fatal = noServer?.tolerated === false ? noServer : failures.find((f) => f.identity !== noServer?.identity);
+  if (fatal) throw new UsageError(fatal.message, fatal.help, fatal.identity);
 
   const notes = [...judgement.notes];
   if (noServer) notes.push(`route rules were skipped: ${noServer.message}${noServer.help ? `; ${noServer.help}` : ''}`);
@@ -84,7 +83,7 @@ async function introduced(all: Finding[], workspace: Workspace, base: Base, rule
   const committing = workspace.tree.kind === 'index' && countErrors(findings) > 0;
   const merged = committing ? workspace.git?.tryCommit('MERGE_HEAD') : undefined;
   if (merged === undefined) return findings;
-  const parent = await workspaceAtRevision(workspace, merged).catch(unreadable);
+  const parent = await workspaceAtRevision(workspace, merged).catch(ifUnreadable(undefined));
   return parent ? absentFrom(parent, findings, workspace, rules) : findings;
 }
 
@@ -92,7 +91,7 @@ async function absentFrom(before: Workspace, findings: Finding[], now: Workspace
   if (findings.length === 0) return findings;
   // With today's severities, so that turning a rule on does not make its old faults new.
   const config = { ...before.config, rules: now.config.rules };
-  const old = await judge({ ...before, config }, rules).catch(unreadable);
+  const old = await judge({ ...before, config }, rules).catch(ifUnreadable(undefined));
   const codeAt = codeReader(before.tree);
   const known = (old?.findings ?? []).map((finding) => ({ ...finding, code: () => codeAt(finding) }));
   return recognise(findings, known, now.tree).fresh;

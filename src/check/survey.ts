@@ -1,12 +1,11 @@
 import { builtinRules } from '../../rules/index.js';
-import { loadMap } from '../map/load.js';
-import type { Workspace } from '../workspace/workspace.js';
-import { loadRoutes } from '../source/load-routes.js';
-import { UsageError } from '../support/errors.js';
-import { badInput } from '../lint/bad-input.js';
 import { readSuppressions, type Suppression } from '../lint/read-suppressions.js';
-import { runRules, type RuleRun } from '../lint/run-rules.js';
+import { runRules, type RuleFailure, type RuleRun } from '../lint/run-rules.js';
 import type { RuleHead } from '../lint/severity.js';
+import { loadMap } from '../map/load.js';
+import { loadRoutes } from '../source/load-routes.js';
+import { UsageError, badInput } from '../support/errors.js';
+import type { Workspace } from '../workspace/workspace.js';
 
 // Importing this file loads every rule, so only a cache miss does.
 
@@ -23,7 +22,7 @@ export interface Survey extends RuleRun {
   suppressions: Suppression[];
   totals: Totals;
   /** Why there is no route table. A map that claims no routes can do without one. */
-  noServer?: { message: string; help?: string; tolerated: boolean };
+  noServer?: Omit<RuleFailure, 'rule'> & { tolerated: boolean };
   notes: string[];
 }
 
@@ -42,7 +41,10 @@ export async function survey(workspace: Workspace): Promise<Survey> {
       recipes: map.families.reduce((sum, family) => sum + family.recipes.length, 0),
       routes: served?.routes.length,
     },
-    noServer: table instanceof UsageError ? { message: table.message, help: table.help, tolerated } : undefined,
+    noServer:
+      table instanceof UsageError
+        ? { message: table.message, help: table.help, identity: table.identity, tolerated }
+        : undefined,
     notes: served && !map.declaresRoutes ? ['no family has a `Routes:` line, so route ownership was not checked'] : [],
   };
 }

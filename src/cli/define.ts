@@ -47,3 +47,9 @@ export function staticCommand(parent: Command, spec: CommandSpec): Command {
 }
 
 export const BASE_HELP = 'compare from the merge base of this revision and HEAD';
+
+export function rulesOption(): Option {
+  return new Option('--rules <file>', 'load your own rules from this JavaScript module (repeatable)').argParser(
+    (file: string, earlier: string[] = []) => [...earlier, file],
+  );
+}

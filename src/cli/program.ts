@@ -1,27 +1,37 @@
 import { Command, CommanderError } from 'commander';
-import { addCheckCommands } from './groups/check.js';
-import { addContractCommands } from './groups/contract.js';
-import { addControlCommands } from './groups/control.js';
-import { addImpactCommands } from './groups/impact.js';
-import { addMapCommands } from './groups/map.js';
-import { addReplayCommands } from './groups/replay.js';
-import { addReportCommands } from './groups/report.js';
-import { addReviewCommands } from './groups/review.js';
-import { addRouteCommands } from './groups/routes.js';
+import { VERB_WORDS } from '../grammar/words.js';
 
-const GROUPS: [heading: string, add: (program: Command) => void][] = [
-  ['Keep the map:', addMapCommands],
-  ['Keep the map:', addCheckCommands],
-  ['Read the server:', addRouteCommands],
-  ['Read the server:', addContractCommands],
-  ['Judge a change:', addImpactCommands],
-  ['Judge a change:', addReviewCommands],
-  ['Replay:', addReplayCommands],
-  ['Replay:', addReportCommands],
-  ['Control verbs, for recipes:', addControlCommands],
-];
+/** By heading in the help. A command's file, and all that it imports, runs only when it is needed. */
+const COMMANDS: Record<string, Record<string, () => Promise<{ define(program: Command): void }>>> = {
+  'Keep the map:': {
+    init: () => import('./commands/init.js'),
+    coverage: () => import('./commands/coverage.js'),
+    ids: () => import('./commands/ids.js'),
+    check: () => import('./commands/check.js'),
+    snapshot: () => import('./commands/snapshot.js'),
+    explain: () => import('./commands/explain.js'),
+  },
+  'Read the server:': {
+    routes: () => import('./commands/routes.js'),
+    diff: () => import('./commands/diff.js'),
+    contract: () => import('./commands/contract.js'),
+  },
+  'Judge a change:': {
+    affected: () => import('./commands/affected.js'),
+    owners: () => import('./commands/owners.js'),
+    baseline: () => import('./commands/baseline.js'),
+    comment: () => import('./commands/comment.js'),
+    hook: () => import('./commands/hook.js'),
+  },
+  'Replay:': {
+    run: () => import('./commands/run.js'),
+    results: () => import('./commands/results.js'),
+    report: () => import('./commands/report.js'),
+  },
+};
 
-export function createProgram(): Command {
+/** With the command of that name alone or, where there is none, with all. */
+export async function createProgram(name = ''): Promise<Command> {
   const program = new Command('featuremap')
     .description("Keeps an API server's feature map honest.")
     .version(VERSION)
@@ -29,13 +39,25 @@ export function createProgram(): Command {
     .enablePositionalOptions()
     .showHelpAfterError('(add --help to see the options)')
     .addHelpText('after', '\nExample:\n  featuremap init && featuremap check && featuremap coverage');
-  for (const [heading, add] of GROUPS) add(program.commandsGroup(heading));
+  const group = Object.values(COMMANDS).find((commands) => Object.hasOwn(commands, name));
+  if (group) {
+    (await group[name]?.())?.define(program);
+    return program;
+  }
+  for (const [heading, commands] of Object.entries(COMMANDS)) {
+    for (const load of Object.values(commands)) (await load()).define(program.commandsGroup(heading));
+  }
+  // The verbs are only listed here. They parse their own arguments, and main.ts runs them without commander.
+  const { helpFor } = await import('../grammar/help.js');
+  program.commandsGroup('Control verbs, for recipes:');
+  for (const [word, summary] of Object.entries(VERB_WORDS))
+    program.command(word).description(summary).helpInformation = () => helpFor(word);
   return program;
 }
 
 export async function runProgram(args: readonly string[]): Promise<void> {
   try {
-    await createProgram().parseAsync(args, { from: 'user' });
+    await (await createProgram(args[0])).parseAsync(args, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode === 0) return;

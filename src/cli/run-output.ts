@@ -4,6 +4,7 @@ import { renderJunit } from '../report/junit.js';
 import { renderRun } from '../report/run.js';
 import { print, printJson, style } from './output.js';
 
+export const RUN_FORMATS = ['text', 'json', 'junit'];
 export type RunFormat = 'text' | 'json' | 'junit';
 
 /** Prints a result, and sets the exit code that it stands for. */

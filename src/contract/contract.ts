@@ -1,7 +1,7 @@
 import type { OpenAPIV3_1 } from 'openapi-types';
 import type { Tree } from '../repo/tree.js';
 import { isRecord, unique } from '../support/collections.js';
-import { entriesOf, itemsOf, loadDocument, type ApiDocument, type Node } from './document.js';
+import { entriesOf, itemsOf, loadDocument, type ApiDocument, type Written } from './document.js';
 import { endpointsOf, type Address, type Endpoint } from './endpoints.js';
 import type { Schema } from './schema/model.js';
 import { SchemaReader } from './schema/reader.js';
@@ -16,7 +16,7 @@ export interface Contract {
 export interface Operation extends Address {
   deprecated: boolean;
   /** By what identifies them on the wire: a path parameter's position, a header's name in lower case. */
-  parameters: Map<string, Parameter>;
+  parameters: Map<string, OperationParameter>;
   body?: { required: boolean; content: Content };
   /** By `200`, `4XX` or `default`. */
   responses: Map<string, Response>;
@@ -24,7 +24,7 @@ export interface Operation extends Address {
   security: Requirement[];
 }
 
-export interface Parameter {
+export interface OperationParameter {
   name: string;
   /** `query`, `header`, `path` or `cookie`. */
   location: string;
@@ -41,7 +41,7 @@ export type Content = Map<string, Schema>;
 export interface Response {
   content: Content;
   /** By name in lower case. */
-  headers: Map<string, Parameter>;
+  headers: Map<string, OperationParameter>;
   /** What @fastify/swagger writes for a route with no response schema, whatever the route answers. */
   placeholder: boolean;
 }
@@ -68,7 +68,9 @@ class OperationReader {
 
   read(endpoint: Endpoint): Operation {
     const { method, path, writtenPath, basePaths, node } = endpoint;
-    const body = node.requestBody ? this.document.resolve(node.requestBody) : undefined;
+    const body: Written<OpenAPIV3_1.RequestBodyObject> | undefined = node.requestBody
+      ? this.document.resolve(node.requestBody)
+      : undefined;
     const responses = entriesOf(node.responses).filter(([status]) => !status.startsWith('x-'));
     const security = itemsOf(node.security ?? this.document.root.security);
     return {
@@ -81,9 +83,9 @@ class OperationReader {
     };
   }
 
-  private parameters({ node, pathItem, writtenPath }: Endpoint): Map<string, Parameter> {
+  private parameters({ node, pathItem, writtenPath }: Endpoint): Map<string, OperationParameter> {
     const inPath = [...writtenPath.matchAll(/\{([^}:]*)[^}]*\}/g)].map(([, name]) => name);
-    const parameters = new Map<string, Parameter>();
+    const parameters = new Map<string, OperationParameter>();
     for (const written of [...itemsOf(pathItem.parameters), ...itemsOf(node.parameters)]) {
       const parameter = this.parameter(this.document.resolve(written));
       const { name, location } = parameter;
@@ -95,7 +97,7 @@ class OperationReader {
     return parameters;
   }
 
-  private parameter(node: Node): Parameter {
+  private parameter(node: Written<OpenAPIV3_1.ParameterObject>): OperationParameter {
     const location = String(node.in);
     const [encoded] = this.content(node.content);
     const style = typeof node.style === 'string' ? node.style : /^(query|cookie)$/.test(location) ? 'form' : 'simple';
@@ -111,9 +113,9 @@ class OperationReader {
   }
 
   private response(written: unknown): Response {
-    const { content, headers, description } = this.document.resolve(written);
+    const { content, headers, description }: Written<OpenAPIV3_1.ResponseObject> = this.document.resolve(written);
     const described = entriesOf(headers).filter(([name]) => !IGNORED_HEADERS.test(name));
-    const header = (name: string, value: unknown): Parameter =>
+    const header = (name: string, value: unknown): OperationParameter =>
       this.parameter({ ...this.document.resolve(value), name, in: 'header' });
     return {
       content: this.content(content),

@@ -7,6 +7,9 @@ import type { Place } from '../support/position.js';
 import { parseFile, type ParsedFile } from './syntax.js';
 
 /** An object of the document, as written and not validated. */
+/** An object of the specification as it is written: only its fields can be asked for, and they may hold anything. */
+export type Written<T> = { [Field in keyof T]?: unknown };
+
 export type Node = Record<string, unknown>;
 
 /** What a `$ref` points at. */

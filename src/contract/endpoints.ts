@@ -1,8 +1,9 @@
+import type { OpenAPIV3_1 } from 'openapi-types';
 import { HTTP_METHODS, normalisePath, type Route } from '../routes/route.js';
 import { isRecord, unique } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
 import type { Place } from '../support/position.js';
-import { entriesOf, isReference, itemsOf, type ApiDocument, type Node } from './document.js';
+import { entriesOf, isReference, itemsOf, type ApiDocument, type Written } from './document.js';
 
 /** Where an operation is reached. `path` starts with the base path of its first server. */
 export interface Address extends Route {
@@ -14,8 +15,8 @@ export interface Address extends Route {
 
 /** An operation as it is written. */
 export interface Endpoint extends Address {
-  node: Node;
-  pathItem: Node;
+  node: Written<OpenAPIV3_1.OperationObject>;
+  pathItem: Written<OpenAPIV3_1.PathItemObject>;
   locate: () => Place;
 }
 

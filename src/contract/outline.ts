@@ -8,12 +8,12 @@ export interface ListedOperation extends Address, Place {
 }
 
 /** What most questions need of a document, small enough to cache. */
-export interface Outline {
+export interface DocumentOutline {
   operations: ListedOperation[];
   sha256: string;
 }
 
-export function loadOutline(workspace: Workspace, file: string): Promise<Outline> {
+export function loadOutline(workspace: Workspace, file: string): Promise<DocumentOutline> {
   return derive(workspace, ['openapi-outline', file], async ({ tree }) => {
     const [{ loadDocument }, { endpointsOf }] = await Promise.all([import('./document.js'), import('./endpoints.js')]);
     const document = await loadDocument(tree, file);

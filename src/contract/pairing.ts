@@ -1,6 +1,8 @@
-import { HTTP_METHODS, pathShape, type Route } from '../routes/route.js';
+import { isHttp, kindOf } from '../routes/kinds.js';
+import { HTTP_METHODS, needsOwner, pathShape, type Route } from '../routes/route.js';
 import type { ServedRoute } from '../routes/table.js';
 import { groupBy } from '../support/collections.js';
+import { nameOf } from '../repo/paths.js';
 import type { Address } from './endpoints.js';
 
 export interface Pairing<L, R = L> {
@@ -63,7 +65,7 @@ export function keysOfOperation(operation: Address): string[] {
 /** Frameworks answer HEAD wherever they answer GET, and a socket opens with a GET. */
 export function keysAnsweredBy({ method, path, slashed }: ServedRoute): string[] {
   const paths = slashed ? [path, `${path}/`] : [path];
-  const methods = { ALL: HTTP_METHODS, GET: ['GET', 'HEAD'], WS: ['GET'] }[method] ?? [method];
+  const methods = { ALL: HTTP_METHODS, GET: ['GET', 'HEAD'] }[method] ?? [kindOf({ method }).openedBy ?? method];
   return methods.flatMap((answered) => paths.map((spelt) => operationKey({ method: answered, path: spelt })));
 }
 
@@ -76,4 +78,12 @@ export function finder<T>(items: readonly T[], keysOf: (item: T) => string[]): R
     return (keys) => keys.map((key) => index.get(spell(key))).find((item) => item !== undefined);
   };
   return { exact: indexBy((key) => key), loose: indexBy(withoutTrailingSlash) };
+}
+
+export function belongsInDocument(route: ServedRoute, file = ''): boolean {
+  const name = nameOf(route.path);
+  const servesDocument =
+    route.method === 'GET' &&
+    (/^(openapi|swagger)\.(json|ya?ml)$/.test(name) || (file !== '' && name === nameOf(file)));
+  return needsOwner(route) && isHttp(route) && !route.hidden && !route.builtin && !servesDocument;
 }

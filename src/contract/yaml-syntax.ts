@@ -12,7 +12,11 @@ export function parseYaml(name: string, text: string): ParsedFile {
   const [error] = document.errors;
   if (error) {
     const { line } = lines.linePos(error.pos[0]);
-    throw new UsageError(`${name}:${line} is not valid YAML: ${error.message}`, 'mend it, or generate it again');
+    throw new UsageError(
+      `${name}:${line} is not valid YAML: ${error.message}`,
+      'mend it, or generate it again',
+      `${name} is not valid YAML: ${error.message}`,
+    );
   }
 
   const lineOf = (keys: readonly string[]): number => {

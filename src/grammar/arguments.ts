@@ -2,7 +2,7 @@ import { nearest } from '../support/suggest.js';
 import { VERBS, type VerbDefinition } from './definitions.js';
 import type { FlagDefinition, ValueDefinition } from './flags.js';
 import { isOperator, OPERATOR_NAMES, takesValue } from './operators.js';
-import { operandFault, valueFault, type Fault } from './values.js';
+import { operandFault, valueFault, type ValueFault } from './values.js';
 
 /** `index` is the word's place in the parsed list. In `--flag=value`, both have the same. */
 export interface Argument {
@@ -17,21 +17,23 @@ export interface FlagUse {
   values: Argument[];
 }
 
-export interface Problem extends Fault {
+export interface ArgumentProblem extends ValueFault {
   /** The offending word. */
   index: number;
   /** The call can still be made, and a linter should say so all the same. */
   advisory?: boolean;
+  /** The word names no verb or flag of ours. */
+  unknownWord?: boolean;
 }
 
-export interface Invocation {
+export interface CommandLine {
   /** Absent when the verb is wrong, not known, or an outside harness's own. */
   verb?: VerbDefinition;
   positionals: Argument[];
   flags: FlagUse[];
   /** The words after `--`. */
   rest: string[];
-  problems: Problem[];
+  problems: ArgumentProblem[];
   /** A word that is not understood may stand for any arguments. */
   incomplete: boolean;
 }
@@ -44,29 +46,29 @@ export interface ParseOptions {
 }
 
 /** Parses the words after the harness's name. It never throws: what is wrong is in `problems`. */
-export function parseArguments(words: readonly string[], options: ParseOptions = {}): Invocation {
+export function parseArguments(words: readonly string[], options: ParseOptions = {}): CommandLine {
   return new Parser(words, options.isKnown ?? (() => true), options.outside ?? false).parse();
 }
 
-export function hasFlag({ flags }: Invocation, name: string): boolean {
+export function hasFlag({ flags }: CommandLine, name: string): boolean {
   return flags.some((use) => use.name === name);
 }
 
 /** The words of each use of a flag. */
-export function usesOf({ flags }: Invocation, name: string): string[][] {
+export function usesOf({ flags }: CommandLine, name: string): string[][] {
   return flags.filter((use) => use.name === name).map((use) => use.values.map(({ text }) => text));
 }
 
-export function valuesOf(invocation: Invocation, name: string): string[] {
+export function valuesOf(invocation: CommandLine, name: string): string[] {
   return usesOf(invocation, name).flat();
 }
 
-export function valueOf(invocation: Invocation, name: string): string | undefined {
+export function valueOf(invocation: CommandLine, name: string): string | undefined {
   return valuesOf(invocation, name).at(-1);
 }
 
 class Parser {
-  private readonly result: Invocation = { positionals: [], flags: [], rest: [], problems: [], incomplete: false };
+  private readonly result: CommandLine = { positionals: [], flags: [], rest: [], problems: [], incomplete: false };
   private readonly queue: Argument[];
 
   constructor(
@@ -77,7 +79,7 @@ class Parser {
     this.queue = words.map((text, index) => ({ text, index }));
   }
 
-  parse(): Invocation {
+  parse(): CommandLine {
     const start = this.takeVerbWord();
     const verb = start && this.readVerb(start);
     if (!start && !this.outside) this.report(0, { message: 'a verb is missing' });
@@ -118,6 +120,7 @@ class Parser {
       message: word
         ? `there is no verb "${word === first ? '' : `${first.text} `}${word.text}"`
         : `${first.text} needs an action`,
+      unknownWord: word !== undefined,
       help: suggestion ? `did you mean ${suggestion}?` : `use one of ${names.join(', ')}`,
     });
     return undefined;
@@ -151,6 +154,7 @@ class Parser {
     if (this.outside && (isOurs || !suggestion)) return;
     this.report(index, {
       message: `${verb.name} has no flag ${text}`,
+      unknownWord: true,
       help: suggestion ? `did you mean ${suggestion}?` : `see featuremap ${verb.name} --help`,
     });
   }
@@ -256,7 +260,7 @@ class Parser {
     }
   }
 
-  private report(index: number, fault: Fault | undefined): void {
+  private report(index: number, fault: Omit<ArgumentProblem, 'index'> | undefined): void {
     if (fault) this.result.problems.push({ index, ...fault });
   }
 }

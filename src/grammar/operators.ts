@@ -1,3 +1,5 @@
+import { isRecord } from '../support/collections.js';
+
 /** `FIELD OP [VALUE]`. */
 export interface Check {
   field: string;
@@ -6,7 +8,7 @@ export interface Check {
 }
 
 /** An assertion that did not hold. */
-export interface Failure {
+export interface Mismatch {
   /** What was looked at: `status`, a field, a header. */
   check: string;
   expected: string;
@@ -61,12 +63,12 @@ export function fieldAt(value: unknown, path: string): unknown {
   return path.startsWith('.') ? fieldAt(value, path.slice(1)) : undefined;
 }
 
-export function testCheck(subject: unknown, check: Check): Failure | undefined {
+export function testCheck(subject: unknown, check: Check): Mismatch | undefined {
   return testValue(fieldAt(subject, check.field), check);
 }
 
 /** Like `testCheck`, for a value that is already picked out. */
-export function testValue(actual: unknown, { field, operator, value }: Check): Failure | undefined {
+export function testValue(actual: unknown, { field, operator, value }: Check): Mismatch | undefined {
   if (holds(actual, operator, value)) return undefined;
   const shown = actual === undefined ? 'nothing' : JSON.stringify(actual);
   const remark = actual === null && value === 'null' ? ', which only `missing` matches' : '';
@@ -112,13 +114,9 @@ export function numberOf(value: unknown): number {
   return typeof value === 'string' && /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(value) ? Number(value) : NaN;
 }
 
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 function childOf(value: unknown, key: string): unknown {
   if (Array.isArray(value)) return INTEGER.test(key) ? value.at(Number(key)) : undefined;
-  return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+  return isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined;
 }
 
 /** Text is compared as text, so that version "1.10" is not "1.1". */

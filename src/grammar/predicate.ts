@@ -1,6 +1,7 @@
+import { nearest } from '../support/suggest.js';
+import { splitClauses } from './clauses.js';
 import { isOperator, OPERATOR_NAMES, takesValue, type Check } from './operators.js';
 import { operandFault } from './values.js';
-import { nearest } from '../support/suggest.js';
 
 interface Malformed {
   kind: 'malformed';
@@ -12,29 +13,21 @@ interface Malformed {
 export type Predicate = { kind: 'exit'; code: number } | { kind: 'checks'; checks: Check[] } | Malformed;
 
 const FORMS = 'write `exit N`, or `PATH OP [VALUE]` clauses joined by &&, such as `status eq 500`';
-/** `&&`, a quoted value, or a bare word, in which quotes are ordinary characters. */
-const TOKEN = /&&|"(?:[^"\\]|\\.)*"(?=\s|&&|$)|'[^']*'(?=\s|&&|$)|(?:(?!&&)\S)+/gs;
 const MAX_LENGTH = 2000;
 
 /** Never throws. `outside` allows for the regular expressions and comparisons of an outside harness. */
 export function parsePredicate(text: string, outside = false): Predicate {
   if (text.length > MAX_LENGTH) return malformed(`it is longer than ${MAX_LENGTH} characters`);
-  const clauses: RegExpExecArray[][] = [[]];
-  for (const token of text.matchAll(TOKEN)) {
-    if (token[0] === '&&') clauses.push([]);
-    else clauses.at(-1)!.push(token);
-  }
+  const clauses = splitClauses(text);
   const [, code] = /^\s*exit\s+(\S+)\s*$/.exec(text) ?? [];
   if (code !== undefined && !isOperator(code)) {
     const valid = /^\d+$/.test(code) && Number(code) >= 1 && Number(code) <= 255;
     return valid ? { kind: 'exit', code: Number(code) } : malformed(`exit takes a code from 1 to 255, not "${code}"`);
   }
   const checks: Check[] = [];
-  for (const [field, operator, ...rest] of clauses) {
-    if (!field) return malformed(clauses.length > 1 ? 'a clause is empty' : 'it is empty');
-    const [first, last] = [rest[0], rest.at(-1)];
-    const value = first && last && text.slice(first.index, last.index + last[0].length);
-    const check = readClause(unquote(field[0]), operator?.[0], value, rest.length === 1, outside);
+  for (const { field, operator, value, isOneWord } of clauses) {
+    if (field === undefined) return malformed(clauses.length > 1 ? 'a clause is empty' : 'it is empty');
+    const check = readClause(unquote(field), operator, value, isOneWord, outside);
     if ('kind' in check) return check;
     checks.push(check);
   }

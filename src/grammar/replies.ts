@@ -1,5 +1,6 @@
+import { isRecord } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
-import { isObject, jsonOrText } from './operators.js';
+import { jsonOrText } from './operators.js';
 
 /** One scripted answer of a stub. */
 export interface Reply {
@@ -22,7 +23,7 @@ const isHeader = ([name, value]: [string, unknown]): boolean =>
 
 const KEYS = new Map<string, [expected: string, accepts: (value: unknown) => boolean]>([
   ['status', ['a status from 200 to 599', (value) => typeof value === 'number' && /^[2-5]\d\d$/.test(`${value}`)]],
-  ['headers', ['header names with text values', (value) => isObject(value) && Object.entries(value).every(isHeader)]],
+  ['headers', ['header names with text values', (value) => isRecord(value) && Object.entries(value).every(isHeader)]],
   ['body', ['anything', () => true]],
   ['events', ['a list', Array.isArray]],
   ['delay', ['seconds', isSeconds]],
@@ -33,7 +34,7 @@ const KEYS = new Map<string, [expected: string, accepts: (value: unknown) => boo
 /** From `503`, `200:BODY`, `hang`, `reset`, or an object or its JSON. */
 export function parseReply(given: unknown): Reply {
   const reply = typeof given === 'string' || typeof given === 'number' ? expand(`${given}`) : given;
-  if (!isObject(reply)) {
+  if (!isRecord(reply)) {
     throw new UsageError(
       `${JSON.stringify(given)} is not a reply`,
       'write STATUS, STATUS:BODY, hang, reset or a JSON object',

@@ -1,4 +1,5 @@
 import { UsageError } from '../support/errors.js';
+import { splitClauses, type Clause } from './clauses.js';
 import { isOperator, OPERATOR_NAMES, takesValue, type Check } from './operators.js';
 
 /** Picks events: each clause is a kind or a check on the event, and all must hold. */
@@ -6,7 +7,7 @@ export type Selector = (string | Check)[];
 
 /** `job.finished`, or `tool_call && tool eq read && path contains STANDARDS`. */
 export function parseSelector(text: string): Selector {
-  return text.split('&&').map((clause) => parseClause(clause.trim()));
+  return splitClauses(text).map(parseClause);
 }
 
 /** Selectors joined by `||`, or plain kinds joined by commas. */
@@ -14,10 +15,10 @@ export function parseAlternatives(text: string): Selector[] {
   return text.split(/\|\||&&|[^\s,]\s+[^\s,]/.test(text) ? '||' : ',').map(parseSelector);
 }
 
-function parseClause(clause: string): string | Check {
-  const [, field, operator, value] = /^(\S+)(?:\s+(\S+)(?:\s+(.*))?)?$/s.exec(clause) ?? [];
+function parseClause({ field, operator, value }: Clause): string | Check {
   if (field !== undefined && operator === undefined) return field;
   if (field === undefined || !operator || !isOperator(operator) || takesValue(operator) !== (value !== undefined)) {
+    const clause = [field, operator, value].join(' ').trim();
     throw new UsageError(
       `"${clause}" is neither a kind nor FIELD OP [VALUE]`,
       `the operators are ${OPERATOR_NAMES.join(', ')}`,

@@ -1,23 +1,22 @@
+import { EXTENSION_METHODS, HTTP_METHODS } from '../routes/route.js';
 import { FeaturemapError, messageOf } from '../support/errors.js';
 import type { ValueDefinition, ValueType } from './flags.js';
 import { compilePattern, numberOf, type Operator } from './operators.js';
 import { parseReply } from './replies.js';
 import { parseAlternatives, parseSelector } from './selectors.js';
 
-export interface Fault {
+export interface ValueFault {
   message: string;
   help?: string;
 }
 
+const SENDABLE_METHODS = [...HTTP_METHODS.filter((method) => method !== 'CONNECT'), ...EXTENSION_METHODS];
 const NAME = String.raw`\w[\w.-]{0,99}`;
 
 const SHAPES: Partial<Record<ValueType, [shape: RegExp, expected: string]>> = {
   count: [/^\d+$/, 'a whole number'],
   seconds: [/^(\d{1,6}(\.\d*)?|\.\d+)$/, 'a number from 0 to 999999'],
-  method: [
-    /^(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|TRACE|QUERY|SEARCH|PURGE|REPORT|PROP(FIND|PATCH)|MKCOL|COPY|MOVE|(UN)?(LOCK|LINK))$/i,
-    'an HTTP method',
-  ],
+  method: [new RegExp(`^(${SENDABLE_METHODS.join('|')})$`, 'i'), 'an HTTP method'],
   path: [/^\//, 'a path that starts with /'],
   url: [/^https?:\/\/[^\s/?#@]+(\/[^\s?#]*)?$/, 'an http or https address without a password or a query'],
   statuses: [/^[1-5](\d\d|xx)(\s*,\s*[1-5](\d\d|xx))*$/i, 'a status such as 200, 2xx or 200,422'],
@@ -39,7 +38,12 @@ const PARSERS: Partial<Record<ValueType, (text: string) => unknown>> = {
 const PYTHON_SYNTAX = /\(\?[P#>(a-zA-Z]|[*+?}]\+/;
 
 /** Why `text` will not do as `owner`'s value. An outside harness has choices, names and patterns of its own. */
-export function valueFault(owner: string, value: ValueDefinition, text: string, outside: boolean): Fault | undefined {
+export function valueFault(
+  owner: string,
+  value: ValueDefinition,
+  text: string,
+  outside: boolean,
+): ValueFault | undefined {
   const { type, choices } = value;
   if (outside && (choices || ['name', 'evidence', 'event', 'path'].includes(type))) return undefined;
   if (outside && type === 'pattern' && PYTHON_SYNTAX.test(text)) return undefined;
@@ -59,7 +63,7 @@ export function valueFault(owner: string, value: ValueDefinition, text: string, 
 }
 
 /** Why `text` will not do after `operator`. */
-export function operandFault(operator: Operator, text: string, outside: boolean): Fault | undefined {
+export function operandFault(operator: Operator, text: string, outside: boolean): ValueFault | undefined {
   if (operator === 'matches') return valueFault(operator, { label: '', type: 'pattern' }, text, outside);
   if (operator.startsWith('len-')) return valueFault(operator, { label: '', type: 'count' }, text, outside);
   const needsNumber = ['lt', 'le', 'gt', 'ge'].includes(operator) && !outside;

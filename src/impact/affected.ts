@@ -1,10 +1,10 @@
 import { findMap, loadMap } from '../map/load.js';
-import type { Base } from '../workspace/base.js';
 import { loadCalls } from '../project/calls.js';
-import type { Workspace } from '../workspace/workspace.js';
 import { changedFiles } from '../repo/changes.js';
 import { loadRoutes } from '../source/load-routes.js';
-import { UsageError } from '../support/errors.js';
+import { ifUnreadable } from '../support/errors.js';
+import type { Base } from '../workspace/base.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { Change } from './change.js';
 import { familyRoutes } from './family-routes.js';
 import { SymbolGraph } from './graph/graph.js';
@@ -38,9 +38,9 @@ export async function findAffected(workspace: Workspace, base: Pick<Base, 'works
   await loadRoutes(workspace);
   if (paths.length === 0) return { families: [], uncertain: [], unaccounted: [], outside: [], ...counts };
 
-  const earlierMap = await findMap(base.workspace).catch(orIfUnreadable(undefined));
+  const earlierMap = await findMap(base.workspace).catch(ifUnreadable(undefined));
   const [earlierGraph, graph] = [
-    await loadGraph(base.workspace).catch(orIfUnreadable(SymbolGraph.empty())),
+    await loadGraph(base.workspace).catch(ifUnreadable(SymbolGraph.empty())),
     await loadGraph(workspace),
   ];
   const calls = await loadCalls(workspace);
@@ -49,20 +49,20 @@ export async function findAffected(workspace: Workspace, base: Pick<Base, 'works
     {
       workspace: base.workspace,
       map: earlierMap,
-      tracer: new Tracer(
+      server: new Tracer(
         earlierGraph,
         () => familyRoutes(map, calls, earlierGraph.table.routes, earlierMap ?? map),
         ready,
       ),
     },
-    { workspace, map, tracer: new Tracer(graph, () => familyRoutes(map, calls, graph.table.routes), ready) },
+    { workspace, map, server: new Tracer(graph, () => familyRoutes(map, calls, graph.table.routes), ready) },
   );
   for (const path of paths) await change.addFile(path);
   change.addSymbols(new Set(paths));
   change.addMoves(changes);
   if (paths.some((path) => /\.(json|ya?ml)$/.test(path))) {
     const { contractChanges } = await import('../project/compare.js');
-    change.addContract(await contractChanges(base.workspace, workspace).catch(orIfUnreadable([])));
+    change.addContract(await contractChanges(base.workspace, workspace).catch(ifUnreadable([])));
   }
 
   const families = change.selection.families();
@@ -84,12 +84,4 @@ export function includingUncertain(affected: Affected): Affected {
     return { id, title, kind: 'indirect', reasons };
   });
   return { ...affected, families: [...affected.families, ...added], uncertain: [] };
-}
-
-/** The change under review may be the one that mends the server or the map. */
-function orIfUnreadable<T>(fallback: T): (error: unknown) => T {
-  return (error) => {
-    if (error instanceof UsageError) return fallback;
-    throw error;
-  };
 }

@@ -1,28 +1,28 @@
 import type { ContractChange } from '../contract/compare/change.js';
 import type { Family, FeatureMap } from '../map/model.js';
 import { sourceCovering } from '../map/sources.js';
-import type { Workspace } from '../workspace/workspace.js';
 import type { FileChange } from '../repo/changes.js';
 import { nameOf } from '../repo/paths.js';
 import { readSource } from '../repo/tree.js';
 import { parseRoute, routeKey } from '../routes/route.js';
+import { languageOf } from '../source/languages/index.js';
 import { withModules } from '../source/modules/modules.js';
-import { languageOf } from '../source/syntax/summary.js';
+import type { Outline } from '../source/symbols/model.js';
 import { groupBy } from '../support/collections.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { changedSymbols, differInMeaning } from './changed-symbols.js';
+import type { ServerVersion } from './evidence.js';
 import { FileKinds, isAboutRepository, type FileKind } from './file-kinds.js';
 import { outlineOf } from './graph/files.js';
 import type { Sym } from './graph/symbols.js';
 import { canonical, changedServerKeys, namesFile, recipesDiffer, shellOf } from './map-changes.js';
-import type { Outline } from '../source/symbols/model.js';
 import { selectChangedRoutes, selectRoute } from './route-changes.js';
 import { Selection } from './selection.js';
-import type { Tracer } from './tracer.js';
 
 interface Version {
   workspace: Workspace;
   map?: FeatureMap;
-  tracer: Tracer;
+  server: ServerVersion;
 }
 
 const GLOBAL_NOTES: Partial<Record<FileKind, string>> = {
@@ -46,9 +46,9 @@ export class Change {
     private readonly before: Version,
     private readonly after: Version & { map: FeatureMap },
   ) {
-    const { graph, families } = after.tracer;
+    const { graph, families } = after.server;
     this.selection = new Selection(after.map);
-    this.kinds = new FileKinds(after.workspace, after.map, [before.tracer.graph, graph]);
+    this.kinds = new FileKinds(after.workspace, after.map, [before.server.graph, graph]);
     // A moved file is still listed where it was by the earlier map alone.
     this.families = [...after.map.families, ...(before.map?.families ?? [])];
     const traceable = families.filter(
@@ -98,20 +98,20 @@ export class Change {
   /** `paths` are the changed files. Code in the others can change too: by being loaded, or by what its names lead to. */
   addSymbols(paths: ReadonlySet<string>): void {
     const { selection, before, after } = this;
-    const { removed, changed } = changedSymbols(before.tracer.graph, after.tracer.graph);
-    selectChangedRoutes(selection, before.tracer, after.tracer, new Set([...removed, ...changed]));
+    const { removed, changed } = changedSymbols(before.server.graph, after.server.graph);
+    selectChangedRoutes(selection, before.server, after.server, new Set([...removed, ...changed]));
     for (const [path, symbols] of groupBy([...changed, ...removed], ({ file }) => file.path)) {
       if (this.kinds.of(path) !== 'loaded') continue;
-      const isReached = (symbol: Sym): boolean => selection.addTrace(this.tracerOf(symbol).trace(symbol));
+      const isReached = (symbol: Sym): boolean => selection.addTrace(this.serverOf(symbol).trace(symbol));
       const unreached = symbols.filter((symbol) => !isReached(symbol));
       if (!paths.has(path)) continue;
       // What is gone and was used by nothing cannot be missed.
-      const isOpen = unreached.some((symbol) => this.tracerOf(symbol) === after.tracer);
+      const isOpen = unreached.some((symbol) => this.serverOf(symbol) === after.server);
       const isListed = selection.addBySource(path, isOpen ? this.families : this.untraceable);
       if (isOpen && !isListed && !this.isAccountedFor(path)) this.widen(path);
     }
     for (const path of paths) {
-      const line = after.tracer.graph.files.get(path)?.source.outline.brokenAt;
+      const line = after.server.graph.files.get(path)?.source.outline.brokenAt;
       if (line !== undefined && this.kinds.of(path) === 'loaded')
         selection.addEveryone(path, `line ${line} does not parse`);
     }
@@ -139,20 +139,23 @@ export class Change {
     const changed = new Set(
       changes.flatMap(({ routes }) => routes.flatMap((text) => parseRoute(text) ?? []).map(routeKey)),
     );
-    const { tracer } = this.after;
-    for (const route of tracer.graph.table.routes) {
-      if (changed.has(routeKey(route))) selectRoute(this.selection, tracer, route, 'has another contract');
+    const { server } = this.after;
+    for (const route of server.graph.table.routes) {
+      if (changed.has(routeKey(route))) selectRoute(this.selection, server, route, 'has another contract');
     }
   }
 
-  private tracerOf({ file }: Sym): Tracer {
-    return this.after.tracer.graph.files.get(file.path) === file ? this.after.tracer : this.before.tracer;
+  private serverOf({ file }: Sym): ServerVersion {
+    return this.after.server.graph.files.get(file.path) === file ? this.after.server : this.before.server;
   }
 
   /** Whether references explain why the server loads the file. */
   private isAccountedFor(path: string): boolean {
-    const { graph } = this.after.tracer;
-    return graph.files.get(path)?.symbols.some((symbol) => this.after.tracer.leadsAnywhere(symbol)) ?? false;
+    const { server } = this.after;
+    return (server.graph.files.get(path)?.symbols ?? []).some((symbol) => {
+      const { reachesRoute, global } = server.trace(symbol);
+      return reachesRoute || global !== undefined;
+    });
   }
 
   private widen(path: string): void {
@@ -172,10 +175,10 @@ export class Change {
 
   /** A data file belongs to the code that holds its name. */
   private addNamedByCode(path: string, onlyInServer: boolean): boolean {
-    const { tracer } = this.after;
-    const readers = onlyInServer && !this.kinds.isServerFile(path) ? [] : tracer.graph.naming(path);
+    const { server } = this.after;
+    const readers = onlyInServer && !this.kinds.isServerFile(path) ? [] : server.graph.naming(path);
     const traced = readers.filter((symbol) =>
-      this.selection.addTrace(tracer.trace(symbol), ({ kind, chain, note }) => ({
+      this.selection.addTrace(server.trace(symbol), ({ kind, chain, note }) => ({
         kind,
         chain: [path, ...chain],
         file: path,

@@ -1,15 +1,15 @@
 import { diffRoutes } from '../routes/diff.js';
 import { formatRoute, routeKey } from '../routes/route.js';
 import type { ServedRoute } from '../routes/table.js';
+import type { ServerVersion } from './evidence.js';
 import type { Sym } from './graph/symbols.js';
 import type { Selection } from './selection.js';
-import type { Tracer } from './tracer.js';
 
 /** Selects for routes that came, went, or have other hooks than before although no hook's code changed. */
 export function selectChangedRoutes(
   selection: Selection,
-  before: Tracer,
-  after: Tracer,
+  before: ServerVersion,
+  after: ServerVersion,
   edited: ReadonlySet<Sym>,
 ): void {
   const { added, removed, deprecated } = diffRoutes(before.graph.table.routes, after.graph.table.routes);
@@ -26,7 +26,7 @@ export function selectChangedRoutes(
   for (const route of rewired) selectRoute(selection, after, route, 'has other hooks');
 }
 
-export function selectRoute(selection: Selection, { families }: Tracer, route: ServedRoute, what: string): void {
+export function selectRoute(selection: Selection, { families }: ServerVersion, route: ServedRoute, what: string): void {
   const reason = { chain: [`${formatRoute(route)} ${what}`], file: route.file, line: route.line };
   selection.touchesServer = true;
   for (const { family, owned, called } of families) {

@@ -1,8 +1,8 @@
 import type { Family, FeatureMap } from '../map/model.js';
 import { sourceCovering } from '../map/sources.js';
 import { getOrCreate } from '../support/collections.js';
+import type { Trace } from './evidence.js';
 import { compareKinds, rankReasons, type Reason } from './reasons.js';
-import type { Trace } from './tracer.js';
 
 export interface AffectedFamily {
   id: string;

@@ -3,23 +3,15 @@ import { RouteMatcher } from '../routes/match.js';
 import { formatRoute } from '../routes/route.js';
 import type { ServedRoute } from '../routes/table.js';
 import { getOrCreate } from '../support/collections.js';
+import type { ServerVersion, Trace } from './evidence.js';
 import type { FamilyRoutes } from './family-routes.js';
 import { usesOnFreshStart } from './graph/fresh-start.js';
 import type { SymbolGraph } from './graph/graph.js';
-import { Reach, type Path, type ReachOptions } from './graph/reach.js';
+import { Reach, type ReachOptions, type UsePath } from './graph/reach.js';
 import type { Sym } from './graph/symbols.js';
 import { Users } from './graph/users.js';
 import { restartsServer } from './map-changes.js';
 import type { Reason } from './reasons.js';
-
-/** What a change to one symbol leads to. */
-export interface Trace {
-  global?: Reason;
-  /** By family id. */
-  families: Map<string, Reason>;
-  /** Whether it reaches any route, in a family or not. */
-  reachesRoute: boolean;
-}
 
 /** What some routes run. */
 class RouteReach {
@@ -55,7 +47,7 @@ interface FamilyReach {
  * Follows symbols of one version to the routes and families that use them. It rests on how a family is replayed: on a
  * fresh server, which holds only the objects that start-up and the family's own requests have made.
  */
-export class Tracer {
+export class Tracer implements ServerVersion {
   private readonly byFamily = new Map<FamilyRoutes, FamilyReach>();
   private readonly knownFamilies = once(() => this.findFamilies());
   private readonly requests = once(() => new RouteReach(this.graph, this.graph.table.routes).reach);
@@ -111,11 +103,6 @@ export class Tracer {
     return { global: this.globalReason(symbol), families, reachesRoute };
   }
 
-  /** Whether start-up or any route uses it. */
-  leadsAnywhere(symbol: Sym): boolean {
-    return this.requests().has(symbol) || this.anyStart().has(symbol);
-  }
-
   private globalReason(symbol: Sym): Reason | undefined {
     const [started, hooked] = [this.freshStart().pathFrom(symbol), this.commonHooks().pathFrom(symbol)];
     if (started) return reasonAlong(started, 'global', 'start-up');
@@ -157,7 +144,7 @@ function once<T>(compute: () => T): () => T {
   return () => (value ??= compute());
 }
 
-function reasonAlong({ symbols, guessed }: Path, kind: Reason['kind'], end: string, note?: string): Reason {
+function reasonAlong({ symbols, guessed }: UsePath, kind: Reason['kind'], end: string, note?: string): Reason {
   const [{ file, unit }, ...users] = symbols as [Sym, ...Sym[]];
   // A registration that has no name of its own is told by its route, or by its line.
   const start =

@@ -1,8 +1,7 @@
 import { stringify } from 'yaml';
-import { foldersAbove, inFolder } from '../repo/paths.js';
 import type { Tree } from '../repo/tree.js';
 import type { RouteTable } from '../routes/table.js';
-import { shellQuote } from '../support/text.js';
+import { frameworkNamed } from '../source/frameworks/index.js';
 
 const PROBE = /\/(?:ready|readyz|health|healthz|alive|ping|status)\/?$/;
 
@@ -14,7 +13,7 @@ export function configText(tree: Tree, map: string, table: RouteTable | undefine
   const ready = probe
     ? `ready: ${probe.path} # answers with a success once the server is up`
     : '# ready: /health # a path that answers with a success; without one, any answer from / will do';
-  const start = entry?.endsWith('.py') ? pythonStart(tree, entry.replace(/\p{Cc}/gu, '?'), framework) : 'npm start';
+  const start = frameworkNamed(framework)?.startCommand?.(tree, (entry ?? '').replace(/\p{Cc}/gu, '?')) ?? 'npm start';
   return `${stringify({ version: 1, map, entry }, { lineWidth: 0 })}
 # A rule can be error, warn or off. \`featuremap explain\` lists them.
 # rules:
@@ -30,14 +29,4 @@ export function configText(tree: Tree, map: string, table: RouteTable | undefine
 #   auth:
 #     header: X-API-Key # \`api\` and \`ws\` send the key in it
 `;
-}
-
-function pythonStart(tree: Tree, entry: string, framework: string | undefined): string {
-  if (framework === 'flask') return `flask --app ${shellQuote(entry)} run --port $PORT`;
-  const root = foldersAbove(entry).find((folder) => !tree.has(inFolder(folder, '__init__.py'))) ?? '';
-  const module = entry
-    .slice(root ? root.length + 1 : 0)
-    .replace(/(\/__init__)?\.py$/, '')
-    .replaceAll('/', '.');
-  return `uvicorn ${root && `--app-dir ${shellQuote(root)} `}${shellQuote(`${module}:app`)} --port $PORT`;
 }

@@ -1,8 +1,9 @@
 import type { Heading, InlineCode, ListItem, PhrasingContent, RootContent } from 'mdast';
 import { nameOf } from '../repo/paths.js';
-import { list, paragraph, plain, stringify, table } from '../support/markdown.js';
+import { kindOf } from '../routes/kinds.js';
 import { spellRoute } from '../routes/route.js';
 import type { ServedRoute } from '../routes/table.js';
+import { list, paragraph, plain, stringify, table } from '../support/markdown.js';
 import { printable } from '../support/text.js';
 import type { DraftFamily } from './draft.js';
 
@@ -72,11 +73,7 @@ function wayTo(route: ServedRoute): PhrasingContent[] {
   const remarks = [route.deprecated && ', deprecated', route.conditional && ', only under some setting'].filter(
     Boolean,
   );
-  return [
-    plain(route.method === 'WS' ? 'WebSocket: ' : 'HTTP: '),
-    code(spellRoute(route)),
-    plain(`${remarks.join('')}.`),
-  ];
+  return [plain(`${kindOf(route).label}: `), code(spellRoute(route)), plain(`${remarks.join('')}.`)];
 }
 
 function heading(depth: Heading['depth'], text: string): Heading {

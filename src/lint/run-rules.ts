@@ -13,6 +13,7 @@ export interface RuleFailure {
   rule: string;
   message: string;
   help?: string;
+  identity: string;
 }
 
 /** Plain JSON, so that it can be cached. */
@@ -35,7 +36,7 @@ export async function runRules(workspace: Workspace, rules: readonly Rule[], bas
       run.completed.push(rule.name);
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
-      run.failures.push({ rule: rule.name, message: error.message, help: error.help });
+      run.failures.push({ rule: rule.name, message: error.message, help: error.help, identity: error.identity });
     }
   }
   return run;

@@ -5,7 +5,7 @@ import type { RouteCall } from '../recipes/model.js';
 import { nearestRoute, possibleRoute } from '../recipes/near-route.js';
 import { RouteMatcher, UNKNOWN_PART } from '../routes/match.js';
 import { decodeLetters, pathShape, routeKey } from '../routes/route.js';
-import type { RouteTable, ServedRoute } from '../routes/table.js';
+import { type RouteTable, type ServedRoute, isBelowAny } from '../routes/table.js';
 import { loadRoutes } from '../source/load-routes.js';
 import { perWorkspace } from '../workspace/derive.js';
 
@@ -59,5 +59,5 @@ function mayMiss(call: RouteCall, { opaqueMounts }: RouteTable): boolean {
   // Middleware answers preflights, on any path.
   if (method === 'OPTIONS') return true;
   if (expects.length > 0 && expects.every((status) => /^(?:40[45]|3..)$/.test(status))) return true;
-  return opaqueMounts.some((prefix) => `${path}/`.startsWith(`${prefix.replace(/\/$/, '')}/`));
+  return isBelowAny(opaqueMounts, path);
 }

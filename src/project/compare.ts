@@ -1,5 +1,5 @@
 import type { ContractChange } from '../contract/compare/change.js';
-import { documentFile, loadOutline, type Outline } from '../contract/outline.js';
+import { documentFile, loadOutline, type DocumentOutline } from '../contract/outline.js';
 import { finder, keysOfOperation, operationKey } from '../contract/pairing.js';
 import { claimsOf, ownerFinder } from '../map/claims.js';
 import { findMap } from '../map/load.js';
@@ -9,7 +9,7 @@ import { formatRoute } from '../routes/route.js';
 import type { ServedRoute, Unresolved } from '../routes/table.js';
 import { findRoutes, loadRoutes } from '../source/load-routes.js';
 import { compareText, unique } from '../support/collections.js';
-import { UsageError } from '../support/errors.js';
+import { UsageError, badInput, ifUnreadable } from '../support/errors.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 /** A route that came, went or was deprecated. `file` and `line` are the base's for one that went. */
@@ -81,13 +81,8 @@ function routeChange(route: ServedRoute, owner: string | undefined): RouteChange
 
 /** The head's, then the base's. The change under review may be the one that mends the base's. */
 async function mapsOf(base: Workspace, head: Workspace): Promise<(FeatureMap | undefined)[]> {
-  const earlier = await findMap(base).catch(usageError);
-  return [await findMap(head), earlier instanceof UsageError ? undefined : earlier];
-}
-
-function usageError(error: unknown): UsageError {
-  if (error instanceof UsageError) return error;
-  throw error;
+  const earlier = await findMap(base).catch(ifUnreadable(undefined));
+  return [await findMap(head), earlier];
 }
 
 async function compareDocuments(base: Workspace, head: Workspace): Promise<Pick<Comparison, 'changes' | 'notes'>> {
@@ -95,7 +90,7 @@ async function compareDocuments(base: Workspace, head: Workspace): Promise<Pick<
   if (file === undefined) return { changes: [], notes: [] };
   const oldFile = documentFile(base) ?? file;
   const after = await loadOutline(head, file);
-  const before = await loadOutline(base, oldFile).catch(usageError);
+  const before = await loadOutline(base, oldFile).catch(badInput);
   if (before instanceof UsageError)
     return { changes: [], notes: [`the contract was not compared: in the base, ${before.message}`] };
   if (before.sha256 === after.sha256) return { changes: [], notes: [] };
@@ -122,7 +117,10 @@ async function compareDocuments(base: Workspace, head: Workspace): Promise<Pick<
 }
 
 /** A map spells a route as the server does; a document may add a base path or a slash, and knows no catch-all. */
-function ownersOfOperations({ operations }: Outline, map: FeatureMap | undefined): [route: string, id: string][] {
+function ownersOfOperations(
+  { operations }: DocumentOutline,
+  map: FeatureMap | undefined,
+): [route: string, id: string][] {
   const ownerOf = ownerFinder(map);
   const claims = finder(map ? claimsOf(map) : [], ({ route }) => [operationKey(route)]);
   return operations.flatMap((operation): [string, string][] => {

@@ -1,6 +1,7 @@
 import { claimFinder, claimsOf, type Claim } from '../map/claims.js';
 import { loadMap } from '../map/load.js';
 import type { Family, FeatureMap } from '../map/model.js';
+import { isHttp } from '../routes/kinds.js';
 import { needsOwner, routeKey, type Route } from '../routes/route.js';
 import type { ServedRoute } from '../routes/table.js';
 import { loadRoutes } from '../source/load-routes.js';
@@ -55,7 +56,7 @@ export function joinOwnership(map: FeatureMap, served: readonly ServedRoute[]): 
   const used = new Set(routes.flatMap(({ claims }) => claims));
   // Frameworks answer HEAD wherever they answer GET.
   const isImplied = ({ method, path }: Route): boolean =>
-    (method !== 'WS' && isServed('ALL', path)) || (method === 'HEAD' && isServed('GET', path));
+    (isHttp({ method }) && isServed('ALL', path)) || (method === 'HEAD' && isServed('GET', path));
   const byKey = new Map(routes.map((entry) => [routeKey(entry.route), entry]));
   return {
     routes,

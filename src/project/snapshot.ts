@@ -3,8 +3,8 @@ import { readText } from '../repo/tree.js';
 import { compareRoutes, formatRoute, type Route } from '../routes/route.js';
 import type { ServedRoute } from '../routes/table.js';
 import { isRecord } from '../support/collections.js';
-import { UsageError } from '../support/errors.js';
 import { writeInRepository } from '../support/files.js';
+import { parseJson, versioned } from '../support/json.js';
 import { requireFilesOnDisk, type Workspace } from '../workspace/workspace.js';
 
 const FORMAT_VERSION = 1;
@@ -33,20 +33,7 @@ export function formatList(key: string, entries: readonly object[]): string {
 
 /** Undefined when the text is not such a list. A newer version is refused, so that nothing overwrites it. */
 export function parseList(file: string, text: string, key: string): StoredList | undefined {
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-  if (!isRecord(json) || typeof json.version !== 'number') return undefined;
-  if (json.version > FORMAT_VERSION) {
-    throw new UsageError(
-      `${file} has version ${json.version}, and this release reads version ${FORMAT_VERSION}`,
-      'upgrade featuremap',
-    );
-  }
-  const values = json[key];
+  const values = versioned(file, parseJson(text), FORMAT_VERSION)?.[key];
   if (!Array.isArray(values)) return undefined;
   const starts = text.split('\n').flatMap((line, index) => (/^\s+\{/.test(line) ? [index + 1] : []));
   return values.map((value: unknown, index) => ({ value, line: starts[index] ?? 1 }));

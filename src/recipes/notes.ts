@@ -1,12 +1,13 @@
-import type { Fault } from '../grammar/values.js';
+import type { ValueFault } from '../grammar/values.js';
 import { uniqueBy } from '../support/collections.js';
 import type { Span } from '../support/position.js';
-import type { BorrowedRead, Loss, OpaqueCall, RouteCall, Script, SharedResource, UnsetRead } from './model.js';
-import type { Check } from './shell/outcome.js';
+import type { BorrowedRead, Loss, Mistake, OpaqueCall, RouteCall, Script, SharedResource, UnsetRead } from './model.js';
+import type { ShellCheck } from './shell/outcome.js';
 import type { Range, ShellSource } from './shell/source.js';
 import { isKnown, shown, type Field } from './shell/values.js';
 
 type ListName = Exclude<keyof Script, 'readsFrom' | 'bugMarkers'>;
+type MistakeList = { [List in ListName]: Mistake[] extends Script[List] ? List : never }[ListName];
 
 const SHARED_FOLDER = /^\/(?:tmp|var\/tmp|dev\/shm)\/./;
 const FIRST_UNPRIVILEGED_PORT = 1024;
@@ -47,22 +48,14 @@ export class Notes {
       this.add('saves', { text: id, span: this.span(at) }, `${at.pos} ${id}`);
   }
 
-  mistake(
-    list: 'syntaxErrors' | 'badArguments' | 'badMarkers',
-    fault: Fault & { tentative?: boolean },
-    at: Range,
-  ): void {
+  mistake(list: MistakeList, fault: ValueFault & { tentative?: boolean }, at: Range): void {
     const { message, help, tentative } = fault;
     this.add(list, { message: shown(message), help, span: this.span(at), tentative });
   }
 
-  deadCheck({ name, at }: Check, loss: Loss, tentative: boolean): void {
+  deadCheck({ name, at }: ShellCheck, loss: Loss, tentative: boolean): void {
     const key = `${at.pos} ${at.end}`;
     this.add('deadChecks', { loss, name: shown(name), span: this.span(at), ...(tentative && { tentative }) }, key);
-  }
-
-  sleep(at: Range): void {
-    this.add('sleeps', this.span(at));
   }
 
   written({ text, at }: Field): void {
@@ -88,11 +81,6 @@ export class Notes {
     if (!this.assignsUnseen) this.unsetReads.push({ name, span: this.span(at) });
   }
 
-  /** A call of a function that only an earlier script defines. */
-  lostFunction({ text, at }: Field): void {
-    if (!this.assignsUnseen) this.add('lostFunctions', { text, span: this.span(at) }, text);
-  }
-
   /** Runs `action`, then forgets its reads of the unset variables that `isForgiven` names. */
   forgivingReads<T>(action: () => T, isForgiven: (name: string) => boolean): T {
     const before = this.unsetReads.length;
@@ -112,12 +100,10 @@ export class Notes {
     this.add('sharedResources', { kind, name, span: this.span(at) }, name);
   }
 
-  private add<List extends ListName>(
-    list: List,
-    item: NonNullable<Script[List]>[number],
-    key = JSON.stringify(item),
-  ): void {
-    if (this.said.size === this.said.add(list + key).size) return;
+  /** Adds to any list of the script, unless an item of that key is there. */
+  add<List extends ListName>(list: List, item: NonNullable<Script[List]>[number], key = JSON.stringify(item)): void {
+    if (this.said.has(list + key)) return;
+    this.said.add(list + key);
     const items: unknown[] = (this.script[list] ??= []);
     items.push(item);
   }

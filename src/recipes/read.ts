@@ -40,7 +40,8 @@ class FamilyReader {
       runBody: run,
       runProgram: (shell, words) => {
         const [name] = words;
-        if (name && this.earlierFunctions.has(name.text)) shell.notes.lostFunction(name);
+        if (name && this.earlierFunctions.has(name.text) && !shell.notes.assignsUnseen)
+          shell.notes.add('lostFunctions', { text: name.text, span: shell.notes.span(name.at) }, name.text);
         return runProgram(shell, words, config);
       },
     };

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
+import { secretsRedactor } from '../runtime/redact.js';
+import { ifUnreadable } from '../support/errors.js';
 import { workspaceAtRevision, type Workspace } from '../workspace/workspace.js';
-import { UsageError } from '../support/errors.js';
 import { checkOut } from './checkout.js';
 import { userEnvironment, withScratch, type FamilyPlan, type ReplayContext } from './context.js';
 import { replayFamily, type FamilyOutcome } from './family.js';
 import { PRECONDITIONS } from './identity.js';
-import type { Outcome } from './recipe.js';
-import { secretsRedactor } from '../runtime/redact.js';
+import type { StepOutcome } from './recipe.js';
 import { describeEnding, runBash, tail } from './shell.js';
 import { openFailures } from './verdicts.js';
 
@@ -57,10 +57,7 @@ export async function compareWithCommit(
 
 /** The commit's own way to start the server, where it has one. */
 async function configAt(workspace: Workspace, commit: string): Promise<Workspace['config']> {
-  const { config } = await workspaceAtRevision(workspace, commit).catch((error: unknown) => {
-    if (error instanceof UsageError) return workspace;
-    throw error;
-  });
+  const { config } = await workspaceAtRevision(workspace, commit).catch(ifUnreadable(workspace));
   const startable = config.harness !== undefined || config.server?.start !== undefined;
   return startable ? { ...workspace.config, server: config.server, harness: config.harness } : workspace.config;
 }
@@ -74,13 +71,13 @@ async function prepare(there: ReplayContext, setup: string, folder: string): Pro
 }
 
 /** The steps before a failure run too, since they made the state that it met. */
-function upTo(plan: FamilyPlan, failures: readonly [number, Outcome][]): FamilyPlan {
+function upTo(plan: FamilyPlan, failures: readonly [number, StepOutcome][]): FamilyPlan {
   const firstRunnable = plan.steps.find(({ blocked }) => blocked === undefined)?.index ?? 0;
   const last = Math.max(firstRunnable, ...failures.map(([index]) => index));
   return { ...plan, steps: plan.steps.filter(({ index }) => index <= last) };
 }
 
-function decide({ result }: Outcome, index: number, earlier: FamilyOutcome, commit: string): void {
+function decide({ result }: StepOutcome, index: number, earlier: FamilyOutcome, commit: string): void {
   const before = earlier.steps.get(index)?.result;
   const ran = [...earlier.steps.values()].some((one) => !['skipped', 'blocked'].includes(one.result.status));
   const status = before?.status ?? (index === PRECONDITIONS && ran ? 'pass' : 'skipped');

@@ -1,19 +1,19 @@
 import { EnvironmentError } from '../support/errors.js';
 import type { FamilyPlan, ReplayContext } from './context.js';
 import { PRECONDITIONS } from './identity.js';
-import { replayRecipe, unrunResult, type Outcome } from './recipe.js';
+import { replayRecipe, unrunResult, type StepOutcome } from './recipe.js';
 import { withSession, type Session } from './session.js';
 
 export interface FamilyOutcome {
   /** By the step's index, in order. */
-  steps: Map<number, Outcome>;
+  steps: Map<number, StepOutcome>;
   /** Why the server would not start. */
   error?: string;
 }
 
 /** Replays a family once, on a fresh server. After an abort, it returns what there is. */
 export async function replayFamily(context: ReplayContext, plan: FamilyPlan, evidence: string): Promise<FamilyOutcome> {
-  const steps = new Map<number, Outcome>();
+  const steps = new Map<number, StepOutcome>();
   let reason = 'it did not run';
   let error: string | undefined;
   try {
@@ -38,9 +38,9 @@ export async function replayFamily(context: ReplayContext, plan: FamilyPlan, evi
 export function withTheRest(
   context: ReplayContext,
   { family, steps }: FamilyPlan,
-  done: Map<number, Outcome>,
+  done: Map<number, StepOutcome>,
   whySkipped: string,
-): Map<number, Outcome> {
+): Map<number, StepOutcome> {
   for (const { index, blocked } of steps.filter((step) => !done.has(step.index))) {
     const result = unrunResult(family, index, blocked === undefined ? 'skipped' : 'blocked', blocked ?? whySkipped);
     done.set(index, { result, transcript: '' });
@@ -54,10 +54,10 @@ async function runSteps(
   context: ReplayContext,
   session: Session,
   plan: FamilyPlan,
-  done: Map<number, Outcome>,
+  done: Map<number, StepOutcome>,
 ): Promise<string> {
   const { family } = plan;
-  const record = (index: number, outcome: Outcome): void => {
+  const record = (index: number, outcome: StepOutcome): void => {
     done.set(index, outcome);
     context.report({ kind: 'ended', result: outcome.result, transcript: outcome.transcript });
   };

@@ -1,4 +1,4 @@
-import type { Failure as Mismatch } from '../grammar/operators.js';
+import type { Mismatch } from '../grammar/operators.js';
 import { cut } from '../verbs/outcome.js';
 import type { BugMarker } from '../recipes/model.js';
 import { lastJsonIn, refute } from './predicate.js';
@@ -11,21 +11,21 @@ const COMMAND_NOT_FOUND = 127;
 const MAX_OPERAND_CHARS = 500;
 
 /** What was seen of one script. */
-export interface Observation extends ScriptResult {
+export interface ObservedScript extends ScriptResult {
   /** The last call of a verb before the script ended. */
   lastExchange?: Exchange;
   server: Omit<ServerAccount, 'log'>;
   timeoutSeconds: number;
 }
 
-export interface Judgement {
+export interface ScriptVerdict {
   status: Extract<Status, 'pass' | 'fail' | 'xfail' | 'xpass'>;
   reason?: string;
   problem?: Pick<Failure, 'message' | 'expected' | 'actual'>;
 }
 
 /** `markers` is absent unless the recipe is a known bug. */
-export function judge(seen: Observation, markers?: readonly BugMarker[]): Judgement {
+export function judge(seen: ObservedScript, markers?: readonly BugMarker[]): ScriptVerdict {
   const { exitCode, lines } = seen;
   if (exitCode === 0) return markers ? { status: 'xpass', reason: adviceToDrop(markers) } : { status: 'pass' };
   const problem = problemOf(seen);
@@ -58,21 +58,21 @@ function adviceToDrop(markers: readonly BugMarker[]): string {
 }
 
 /** The last verb call, where the script ended on it. */
-export function failedCall({ lastExchange, exitCode, firstStep }: Observation): Exchange | undefined {
+export function failedCall({ lastExchange, exitCode, firstStep }: ObservedScript): Exchange | undefined {
   return lastExchange?.exitCode === exitCode && (lastExchange.step ?? firstStep) >= firstStep
     ? lastExchange
     : undefined;
 }
 
 /** Wrong arguments, or a server that would not start or was gone already, are never the bug that a recipe describes. */
-function couldNotTry({ exitCode, args }: Exchange, { server }: Observation): boolean {
+function couldNotTry({ exitCode, args }: Exchange, { server }: ObservedScript): boolean {
   return (
     exitCode === 2 ||
     (exitCode === 3 && (args[0] === 'launch' || args[0] === 'restart' || (server.wasDown && server.isDown)))
   );
 }
 
-function problemOf(seen: Observation): Judgement['problem'] {
+function problemOf(seen: ObservedScript): ScriptVerdict['problem'] {
   if (seen.exitCode === null) return { message: `timed out after ${seen.timeoutSeconds} s` };
   const mismatches = (failedCall(seen)?.failures ?? []).map((one) =>
     one.check === '.' ? { ...one, check: 'body' } : one,
@@ -83,7 +83,7 @@ function problemOf(seen: Observation): Judgement['problem'] {
   return { message: `a check failed: ${checks}`, expected: side('expected'), actual: side('actual') };
 }
 
-function problemOfCommand({ exitCode, falseTest, server }: Observation): Judgement['problem'] {
+function problemOfCommand({ exitCode, falseTest, server }: ObservedScript): ScriptVerdict['problem'] {
   if (falseTest?.operands.length) {
     const actual = falseTest.operands.map((operand) => cut(operand, MAX_OPERAND_CHARS)).join('; ');
     return { message: 'a test is false', expected: falseTest.command, actual };

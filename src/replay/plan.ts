@@ -5,9 +5,17 @@ import { loadProgram } from '../recipes/load.js';
 import { UsageError } from '../support/errors.js';
 import type { FamilyPlan, Step } from './context.js';
 import type { RunResult } from './results.js';
-import { dependenciesOf, rotationOf, select, shardOf, withDependencies, type Choice, type Shard } from './selection.js';
+import {
+  dependenciesOf,
+  rotationOf,
+  select,
+  shardOf,
+  withDependencies,
+  type ChosenRecipes,
+  type Shard,
+} from './selection.js';
 
-export interface Selection {
+export interface ReplaySelection {
   /** Families, IDs and globs of either. Default: the whole map. */
   selectors?: readonly string[];
   tags?: readonly string[];
@@ -24,7 +32,7 @@ export interface Plan extends Pick<RunResult, 'leftOut'> {
 
 type Unmet = (word: string) => Promise<string | undefined>;
 
-export async function makePlan(workspace: Workspace, selection: Selection, unmet: Unmet): Promise<Plan> {
+export async function makePlan(workspace: Workspace, selection: ReplaySelection, unmet: Unmet): Promise<Plan> {
   const { families, folder } = await loadMap(workspace);
   if (families.length > 0 && families.every(({ style }) => style === 'prose')) {
     throw new UsageError(
@@ -44,7 +52,7 @@ export async function makePlan(workspace: Workspace, selection: Selection, unmet
   return { plans, leftOut };
 }
 
-async function planFamily(workspace: Workspace, choice: Choice, unmet: Unmet): Promise<FamilyPlan> {
+async function planFamily(workspace: Workspace, choice: ChosenRecipes, unmet: Unmet): Promise<FamilyPlan> {
   const { family } = choice;
   const program = await loadProgram(workspace, family);
   const steps = new Map<number, Step>();

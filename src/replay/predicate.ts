@@ -1,11 +1,11 @@
-import { jsonOrText, testCheck, type Failure } from '../grammar/operators.js';
+import { jsonOrText, testCheck, type Mismatch } from '../grammar/operators.js';
 import { parsePredicate } from '../grammar/predicate.js';
 import { isRecord } from '../support/collections.js';
 
 const MAX_JSON_STARTS = 50;
 
 /** Why a `# bug:` predicate does not describe what happened, or undefined where it does. */
-export function refute(text: string, exitCode: number, printed: unknown): Failure | undefined {
+export function refute(text: string, exitCode: number, printed: unknown): Mismatch | undefined {
   const predicate = parsePredicate(text);
   if (predicate.kind === 'malformed') return { check: 'predicate', expected: 'well-formed', actual: predicate.message };
   if (predicate.kind === 'exit') {

@@ -19,10 +19,10 @@ import { tail } from './shell.js';
 /** The key check or the router may have given these, without the route's handler. */
 const UNPROVEN_STATUSES = [401, 404, 405];
 
-export interface Outcome {
+export interface StepOutcome {
   result: RecipeResult;
-  /** The request that it ended on, if it failed. */
-  lastRequest?: Exchange['answered'];
+  /** The request whose status it failed on. */
+  refusal?: Exchange['answered'];
   transcript: string;
 }
 
@@ -46,7 +46,7 @@ export async function replayRecipe(
   session: Session,
   { family, program }: FamilyPlan,
   index: number,
-): Promise<Outcome> {
+): Promise<StepOutcome> {
   const recipe: Recipe | undefined = family.recipes[index];
   const blocks = recipe?.blocks ?? family.preconditions;
   const markers = recipe?.knownBug && (program.recipes[index]?.bugMarkers ?? []);
@@ -97,7 +97,8 @@ export async function replayRecipe(
       relative(context.root, path),
     ),
   });
-  return { result, transcript, lastRequest: problem && seen.lastExchange?.answered };
+  const failedOnStatus = problem && call?.failures.some(({ check }) => check === 'status');
+  return { result, transcript, refusal: failedOnStatus ? call?.answered : undefined };
 }
 
 function transcriptOf(exchanges: readonly Exchange[], output: string, inFull: boolean): string {

@@ -2,26 +2,26 @@ import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { loadMap } from '../map/load.js';
-import { requireFilesOnDisk, requireGit, type Workspace } from '../workspace/workspace.js';
 import { RouteMatcher } from '../routes/match.js';
 import { formatRoute } from '../routes/route.js';
 import type { RouteTable } from '../routes/table.js';
+import { resultsFolder } from '../runtime/create.js';
 import { findRoutes } from '../source/load-routes.js';
-import { UsageError } from '../support/errors.js';
+import { ifUnreadable, UsageError } from '../support/errors.js';
+import { requireFilesOnDisk, requireGit, type Workspace } from '../workspace/workspace.js';
 import { compareWithCommit, type Replayed } from './against.js';
 import type { FamilyPlan, ReplayContext, RunEvent } from './context.js';
 import { replayFamily, withTheRest, type FamilyOutcome } from './family.js';
 import { needChecker } from './needs.js';
-import { makePlan, type Plan, type Selection } from './plan.js';
+import { makePlan, type Plan, type ReplaySelection } from './plan.js';
 import { pruneRuns } from './prune.js';
 import { isBad, readStanding, RESULTS_VERSION, summarise, type RunResult } from './results.js';
-import { resultsFolder } from '../runtime/create.js';
 import { evidenceFolder, newRunId, storeRun } from './store.js';
 import { combineRounds, markStale } from './verdicts.js';
 
 const DEFAULT_TIMEOUT_SECONDS = 900;
 
-export interface ReplayOptions extends Selection {
+export interface ReplayOptions extends ReplaySelection {
   /** Families at a time. */
   jobs?: number;
   /** Seconds between families. */
@@ -122,10 +122,7 @@ function requireServer({ config, configFile }: Workspace, plans: readonly Family
 
 /** A replay works without one. */
 function routeTable(workspace: Workspace): Promise<RouteTable | undefined> {
-  return findRoutes(workspace).catch((error: unknown) => {
-    if (error instanceof UsageError) return undefined;
-    throw error;
-  });
+  return findRoutes(workspace).catch(ifUnreadable(undefined));
 }
 
 /** Runs `jobs` families at a time. An error in one stops the others, and is thrown once all have cleaned up. */

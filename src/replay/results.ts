@@ -1,12 +1,13 @@
 // What a replay leaves under .featuremap/, and how to read it. Readers of reports load nothing else of the runner.
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { RESULTS_FOLDER } from '../runtime/results-folder.js';
 import { isRecord, unique } from '../support/collections.js';
 import { messageOf, UsageError } from '../support/errors.js';
 import { pathWithin, realLocation } from '../support/files.js';
+import { versioned } from '../support/json.js';
 
 export const RESULTS_VERSION = 1;
-export const RESULTS_FOLDER = '.featuremap';
 export const LATEST_FILE = `${RESULTS_FOLDER}/latest.json`;
 export const STANDING_FILE = `${RESULTS_FOLDER}/standing.json`;
 export const HISTORY_FILE = `${RESULTS_FOLDER}/history.jsonl`;
@@ -176,14 +177,9 @@ function parseVersioned(name: string, text: string): Record<string, unknown> {
   } catch (error) {
     throw new UsageError(`${name} is not JSON: ${messageOf(error)}`, cureFor(name));
   }
-  if (!isRecord(value) || typeof value.version !== 'number') throw notResults(name);
-  if (value.version > RESULTS_VERSION) {
-    throw new UsageError(
-      `${name} has version ${value.version}, and this release reads version ${RESULTS_VERSION}`,
-      'upgrade featuremap',
-    );
-  }
-  return value;
+  const results = versioned(name, value, RESULTS_VERSION);
+  if (!results) throw notResults(name);
+  return results;
 }
 
 const isText = (value: unknown): boolean => typeof value === 'string';

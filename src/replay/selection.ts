@@ -7,7 +7,7 @@ import { UsageError } from '../support/errors.js';
 import { nearest } from '../support/suggest.js';
 
 /** A family, and the indexes of the recipes that were asked for. */
-export interface Choice {
+export interface ChosenRecipes {
   family: Family;
   recipes: number[];
 }
@@ -27,7 +27,11 @@ const idsOf = (recipe: Recipe): string[] => recipe.ids.map(({ text }) => text);
 const tagsOf = (family: Family, recipe: Recipe): string[] => [...family.tags, ...recipe.tags];
 
 /** The recipes that match one of the selectors and one of the tags. An empty list asks for nothing in particular. */
-export function select(families: readonly Family[], selectors: readonly string[], tags: readonly string[]): Choice[] {
+export function select(
+  families: readonly Family[],
+  selectors: readonly string[],
+  tags: readonly string[],
+): ChosenRecipes[] {
   const bySelector = selectors.map((selector) =>
     matching(families, 'family or ID', selector, (family, recipe) => [...namesOf(family), ...idsOf(recipe)]),
   );
@@ -71,7 +75,7 @@ export function dependenciesOf(family: Family, program: FamilyProgram, index: nu
 }
 
 /** The chosen recipes and all that they need, in file order. */
-export function withDependencies({ family, recipes }: Choice, program: FamilyProgram): number[] {
+export function withDependencies({ family, recipes }: ChosenRecipes, program: FamilyProgram): number[] {
   const all = new Set(recipes);
   for (const index of all) for (const dependency of dependenciesOf(family, program, index)) all.add(dependency);
   return [...all].sort((a, b) => a - b);
@@ -84,9 +88,9 @@ export function rotationOf(families: readonly Family[], date: Date): Family[] {
 }
 
 /** Deals out whole families, largest first, each to the lightest shard. Every machine of a matrix gets the same deal. */
-export function shardOf(choices: readonly Choice[], { index, total }: Shard): Choice[] {
+export function shardOf(choices: readonly ChosenRecipes[], { index, total }: Shard): ChosenRecipes[] {
   const loads = new Array<number>(Math.min(total, choices.length)).fill(0);
-  const ours = new Set<Choice>();
+  const ours = new Set<ChosenRecipes>();
   for (const choice of choices.toSorted((a, b) => b.recipes.length - a.recipes.length)) {
     const least = Math.min(...loads);
     const lightest = loads.indexOf(least);

@@ -3,12 +3,12 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FeatureMap } from '../map/model.js';
 import { folderOf } from '../repo/paths.js';
+import { resultsFolder } from '../runtime/create.js';
+import { RESULTS_FOLDER } from '../runtime/results-folder.js';
 import { writeInRepository } from '../support/files.js';
 import { identify, isPreconditions, PRECONDITIONS } from './identity.js';
 import type { HistoryEntry, RecipeName, RunHeader, RunResult, StandingResult, Status } from './results.js';
-import { HISTORY_FILE, LATEST_FILE, LEDGER_FILE, RESULTS_FOLDER, STANDING_FILE } from './results.js';
-import { isBad, readStanding, recipeKey } from './results.js';
-import { resultsFolder } from '../runtime/create.js';
+import { HISTORY_FILE, isBad, LATEST_FILE, LEDGER_FILE, readStanding, recipeKey, STANDING_FILE } from './results.js';
 
 /** Sorts by time: `20260102T030405678-1a2b`. */
 export function newRunId(start: Date): string {

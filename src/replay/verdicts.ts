@@ -1,12 +1,12 @@
 import { loadCalls } from '../project/calls.js';
-import type { Workspace } from '../workspace/workspace.js';
 import { UNKNOWN_PART } from '../routes/match.js';
 import type { Route } from '../routes/route.js';
-import type { RouteTable } from '../routes/table.js';
+import { isBelowAny, type RouteTable } from '../routes/table.js';
 import { getOrCreate, unique } from '../support/collections.js';
+import type { Workspace } from '../workspace/workspace.js';
 import type { FamilyPlan, ReplayContext } from './context.js';
 import type { FamilyOutcome } from './family.js';
-import type { Outcome } from './recipe.js';
+import type { StepOutcome } from './recipe.js';
 import { isBad, type Status } from './results.js';
 
 /** The round whose result stands for all. */
@@ -16,11 +16,11 @@ const WORST_FIRST: Status[] = ['fail', 'xpass', 'xfail', 'pass', 'blocked', 'ski
 export function combineRounds(rounds: readonly FamilyOutcome[]): FamilyOutcome {
   const [only] = rounds;
   if (only && rounds.length === 1) return only;
-  const byStep = new Map<number, Outcome[]>();
+  const byStep = new Map<number, StepOutcome[]>();
   for (const { steps } of rounds) for (const [index, one] of steps) getOrCreate(byStep, index, () => []).push(one);
 
-  const combine = (index: number, outcomes: Outcome[]): Outcome => {
-    const rank = ({ result }: Outcome): number => WORST_FIRST.indexOf(result.status);
+  const combine = (index: number, outcomes: StepOutcome[]): StepOutcome => {
+    const rank = ({ result }: StepOutcome): number => WORST_FIRST.indexOf(result.status);
     const worst = outcomes.reduce((a, b) => (rank(b) < rank(a) ? b : a));
     // Preconditions that pass have no result.
     const attempts = rounds.map(({ steps, error }) => steps.get(index)?.result.status ?? (error ? 'skipped' : 'pass'));
@@ -33,7 +33,7 @@ export function combineRounds(rounds: readonly FamilyOutcome[]): FamilyOutcome {
 }
 
 /** The failures that have no verdict yet. */
-export function openFailures({ steps }: FamilyOutcome): [index: number, outcome: Outcome][] {
+export function openFailures({ steps }: FamilyOutcome): [index: number, outcome: StepOutcome][] {
   return [...steps].filter(([, { result }]) => result.status === 'fail' && result.verdict === null);
 }
 
@@ -57,14 +57,9 @@ export async function markStale(
 }
 
 /** The request that a recipe failed on, where the server refused it and no route matches it. */
-function refusedRequest(
-  { result, lastRequest }: Outcome,
-  context: ReplayContext,
-  table: RouteTable,
-): Route | undefined {
-  if (!lastRequest || ![404, 405].includes(lastRequest.status)) return undefined;
-  const { method, path, status } = lastRequest;
-  const mounted = table.opaqueMounts.some((prefix) => `${path}/`.startsWith(`${prefix.replace(/\/$/, '')}/`));
-  const unexpected = result.failure?.actual?.includes(`status ${status}`);
-  return unexpected && !mounted && !context.routeOf(method, path) ? lastRequest : undefined;
+function refusedRequest({ refusal }: StepOutcome, context: ReplayContext, table: RouteTable): Route | undefined {
+  if (!refusal || ![404, 405].includes(refusal.status)) return undefined;
+  const { method, path } = refusal;
+  const mounted = isBelowAny(table.opaqueMounts, path);
+  return !mounted && !context.routeOf(method, path) ? refusal : undefined;
 }

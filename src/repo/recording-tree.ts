@@ -13,14 +13,14 @@ const QUESTIONS = {
 export type Observation = [question: keyof typeof QUESTIONS, path: string, answer: string | boolean];
 
 /** A file that is still there, with other content. */
-export interface Edit {
+export interface FileEdit {
   path: string;
   earlierHash: string;
 }
 
 /** What a computation that observed these would find changed in `tree`. Undefined when files came or went, or past `limit`. */
-export function editsSince(observations: readonly Observation[], tree: Tree, limit: number): Edit[] | undefined {
-  const edits: Edit[] = [];
+export function editsSince(observations: readonly Observation[], tree: Tree, limit: number): FileEdit[] | undefined {
+  const edits: FileEdit[] = [];
   for (const [question, path, earlier] of observations) {
     const answer = QUESTIONS[question](tree, path);
     if (answer === earlier) continue;

@@ -5,7 +5,7 @@ import { percentOf, type CoverageSummary, type FamilyCoverage } from './coverage
 
 type Detail = CoverageSummary['details'][number];
 
-export interface Gap {
+export interface CoverageGap {
   heading: string;
   routes: Detail[];
 }
@@ -23,7 +23,7 @@ const WEAK: [Drive, string][] = [
 ];
 
 /** The kinds of shortfall that occur, worst first. */
-export function gapsOf({ basis, details, multipleOwners }: CoverageSummary): Gap[] {
+export function gapsOf({ basis, details, multipleOwners }: CoverageSummary): CoverageGap[] {
   const owned = details.filter(({ owners }) => owners.length > 0);
   const contested = new Set(multipleOwners);
   return [

@@ -1,4 +1,4 @@
-import { BAR_LEGEND, barOf, figuresOf, gapsOf, MENTIONS_NOTE, totalsOf, type Gap } from './coverage-layout.js';
+import { BAR_LEGEND, barOf, figuresOf, gapsOf, MENTIONS_NOTE, totalsOf, type CoverageGap } from './coverage-layout.js';
 import type { CoverageSummary } from './coverage-summary.js';
 import { columns, type Palette } from './terminal.js';
 
@@ -25,7 +25,7 @@ export function coverageText(summary: CoverageSummary, style: Palette, all: bool
   ];
 }
 
-function gapLines({ heading, routes }: Gap, style: Palette, limit: number): string[] {
+function gapLines({ heading, routes }: CoverageGap, style: Palette, limit: number): string[] {
   const listed = routes
     .slice(0, limit)
     .map(({ route, owners }) => ['', style.plain(route), style.dim(owners.join(', '))]);

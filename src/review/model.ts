@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { STATUSES } from '../replay/results.js';
-import { isRecord } from '../support/collections.js';
 import { messageOf, UsageError } from '../support/errors.js';
+import { versioned } from '../support/json.js';
 
 export const REVIEW_VERSION = 1;
 
@@ -82,11 +82,7 @@ export function parseReview(name: string, json: string): Review {
         .replace(/\s+/g, ' '),
     );
   }
-  if (!isRecord(value) || typeof value.version !== 'number') throw refuse('it has no version');
-  if (value.version > REVIEW_VERSION) {
-    const message = `${name} has version ${value.version}, and this release reads version ${REVIEW_VERSION}`;
-    throw new UsageError(message, 'upgrade featuremap');
-  }
+  if (!versioned(name, value, REVIEW_VERSION)) throw refuse('it has no version');
   const result = z.safeParse(reviewSchema, value);
   if (!result.success) throw refuse(`${result.error.issues[0]?.path.join('.')} is missing or wrong`);
   return result.data;

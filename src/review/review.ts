@@ -1,14 +1,14 @@
-import { findOwners } from '../impact/owners.js';
-import { unreadable } from '../lint/bad-input.js';
 import { check, type CheckOptions } from '../check/check.js';
-import { isBad, type Failure, type RunResult } from '../replay/results.js';
+import { findOwners } from '../impact/owners.js';
 import { loadMap } from '../map/load.js';
-import type { Base } from '../workspace/base.js';
 import { changesBeyondRoutes, compareVersions, type RouteChange } from '../project/compare.js';
 import { loadCoverage } from '../project/coverage.js';
-import type { Workspace } from '../workspace/workspace.js';
+import { isBad, type Failure, type RunResult } from '../replay/results.js';
 import { changedFiles } from '../repo/changes.js';
+import { ifUnreadable } from '../support/errors.js';
 import { count } from '../support/text.js';
+import type { Base } from '../workspace/base.js';
+import type { Workspace } from '../workspace/workspace.js';
 import type { Review } from './model.js';
 import { selectionOf } from './selection.js';
 import { touchedFamilies } from './touched.js';
@@ -60,7 +60,10 @@ async function serverFacts(workspace: Workspace, base: Base): Promise<ServerFact
   const comparison = await compareVersions(base.workspace, workspace);
   const { added, removed, deprecated, unresolved, notes } = comparison;
   const owned = (routes: RouteChange[]): Review['added'] => routes.map(({ route, owner }) => ({ route, owner }));
-  const [before, after] = [await loadCoverage(base.workspace).catch(unreadable), await loadCoverage(workspace)];
+  const [before, after] = [
+    await loadCoverage(base.workspace).catch(ifUnreadable(undefined)),
+    await loadCoverage(workspace),
+  ];
   // A file that is gone needs no owner.
   const present = changedFiles(base.workspace.tree, workspace.tree).filter(({ status }) => status !== 'deleted');
   const claimsFiles = (await loadMap(workspace)).style === 'executable';

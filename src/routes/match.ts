@@ -1,4 +1,5 @@
 import { getOrCreate } from '../support/collections.js';
+import { isHttp } from './kinds.js';
 import { pathShape, type Route } from './route.js';
 
 /** Stands, in a call's method or path, for text that is not known before the recipe runs. */
@@ -82,7 +83,7 @@ export class RouteMatcher<T extends Route> {
 
 function rankMethod(served: string, called: string): number | undefined {
   if (served === called) return 2;
-  if (called === 'WS' || served === 'WS') return served === 'ALL' ? 0 : undefined;
+  if (!isHttp({ method: called }) || !isHttp({ method: served })) return served === 'ALL' ? 0 : undefined;
   if (called.includes(UNKNOWN_PART)) return 2;
   if (served === 'GET' && called === 'HEAD') return 1;
   return served === 'ALL' ? 0 : undefined;

@@ -1,8 +1,13 @@
 import { unescape } from 'node:querystring';
 import { compareText } from '../support/collections.js';
+import { OTHER_KINDS } from './kinds.js';
 
 export const HTTP_METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS', 'TRACE', 'CONNECT', 'QUERY'];
-export const METHODS = [...HTTP_METHODS, 'WS', 'ALL'];
+/** WebDAV's and others that servers may answer, and that recipes may send. */
+export const EXTENSION_METHODS = 'SEARCH PURGE REPORT PROPFIND PROPPATCH MKCOL COPY MOVE LOCK UNLOCK LINK UNLINK'.split(
+  ' ',
+);
+export const METHODS = [...HTTP_METHODS, ...Object.keys(OTHER_KINDS), 'ALL'];
 
 /** A method and a path template: parameters are `{name}`, and a catch-all is `{name:path}`. */
 export interface Route {

@@ -56,3 +56,8 @@ export interface RouteTable {
   /** Source files that start-up loads without importing them: autoloaded folders, Next.js route files. */
   loadedFiles: string[];
 }
+
+/** Whether a path is one of the prefixes, such as a table's `opaqueMounts`, or lies below one. */
+export function isBelowAny(prefixes: readonly string[], path: string): boolean {
+  return prefixes.some((prefix) => `${path}/`.startsWith(prefix.replace(/\/?$/, '/')));
+}

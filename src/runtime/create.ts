@@ -5,12 +5,12 @@ import { join } from 'node:path';
 import type { ServerConfig } from '../config/server-keys.js';
 import { writeInRepository } from '../support/files.js';
 import { shellQuote } from '../support/text.js';
-import { RESULTS_FOLDER } from '../replay/results.js';
 import { ownCommand } from './environment.js';
 import { keepSecrets } from './redact.js';
+import { RESULTS_FOLDER } from './results-folder.js';
 import { RUN_PREFIX, RUN_VERSION, saveRun, type Run } from './run.js';
 
-export interface RunOptions {
+export interface NewRunOptions {
   root: string;
   config: ServerConfig;
   evidence: string;
@@ -26,7 +26,7 @@ export interface RunOptions {
 }
 
 /** Makes a run's private folder. Nothing is started yet; `removeRun` undoes it. */
-export function createRun(options: RunOptions): Run {
+export function createRun(options: NewRunOptions): Run {
   const { root, config, evidence, parent, attach, managed = false, env = {} } = options;
   const dir = realpathSync(mkdtempSync(join(parent?.dir ?? tmpdir(), RUN_PREFIX)));
   for (const folder of ['bin', 'home', 'state', 'tmp']) mkdirSync(join(dir, folder));

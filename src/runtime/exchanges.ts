@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Failure } from '../grammar/operators.js';
+import type { Mismatch } from '../grammar/operators.js';
 import { appendRecord, readRecords, type Run } from './run.js';
 
 /** Holds how many commands of a recipe have begun, so that a call can say which of them made it. */
@@ -18,7 +18,7 @@ export interface Exchange {
   answered?: { method: string; path: string; status: number };
   /** The verb's JSON object, whatever part of it was printed. */
   output: unknown;
-  failures: Failure[];
+  failures: Mismatch[];
 }
 
 export function recordExchange(run: Run, exchange: Exchange): void {

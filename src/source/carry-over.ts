@@ -1,10 +1,10 @@
+import type { FileEdit } from '../repo/recording-tree.js';
 import type { Workspace } from '../workspace/workspace.js';
-import type { Edit } from '../repo/recording-tree.js';
 import type { FileUse, TracedExtraction } from './extract.js';
-import { compareOpened, movePlaces, type MovedLines } from './syntax/moved-lines.js';
-import { routingText } from './routing-text.js';
+import { languageOfEntry } from './frameworks/index.js';
 import { Summaries, withParsers } from './modules/summaries.js';
-import { languageOf } from './syntax/summary.js';
+import { routingText } from './routing-text.js';
+import { compareOpened, movePlaces, type MovedLines } from './syntax/moved-lines.js';
 
 /**
  * The extraction after some edits, without running start-up again. Most edits are to functions that start-up never
@@ -13,10 +13,10 @@ import { languageOf } from './syntax/summary.js';
 export function carryOver(
   workspace: Workspace,
   earlier: TracedExtraction,
-  edits: readonly Edit[],
+  edits: readonly FileEdit[],
 ): Promise<TracedExtraction | undefined> {
   const summaries = new Summaries(workspace.tree, workspace.cache);
-  const looksLikeRouting = routingText(workspace, languageOf(earlier.extraction.entry) ?? 'javascript');
+  const looksLikeRouting = routingText(workspace, languageOfEntry(earlier.extraction.entry));
   return withParsers(() => {
     const uses = new Map<string, FileUse>(earlier.uses);
     const moved = new Map<string, MovedLines>();

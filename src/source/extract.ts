@@ -1,4 +1,3 @@
-import type { Workspace } from '../workspace/workspace.js';
 import { foldersAbove, inFolder } from '../repo/paths.js';
 import { RecordingTree } from '../repo/recording-tree.js';
 import { readSource, type Tree } from '../repo/tree.js';
@@ -6,22 +5,21 @@ import type { RouteTable, Unresolved } from '../routes/table.js';
 import { compareText, getOrCreate, unique, uniqueBy } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
 import { formatPlace } from '../support/position.js';
-import { javascript } from './languages/javascript/library/globals.js';
-import { python } from './languages/python/library/builtins.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { LIMITS, OutOfBudget } from './evaluate/effort.js';
 import { Machine, type Environment } from './evaluate/machine.js';
 import { examplePaths } from './example-environment.js';
-import { isUnknownPath } from './frameworks/flatten.js';
 import { chooseApp } from './frameworks/choose-app.js';
-import { FRAMEWORKS } from './frameworks/index.js';
+import { frameworksOf, languageOfEntry } from './frameworks/index.js';
 import { Routing } from './frameworks/routing.js';
 import { startServer } from './frameworks/start-up.js';
 import { watchers, type Watchers } from './frameworks/watchers.js';
+import { languageOf } from './languages/index.js';
+import type { Language } from './languages/language.js';
 import { Modules } from './modules/modules.js';
-import { routingText } from './routing-text.js';
 import { Summaries, withParsers } from './modules/summaries.js';
-import { languageOf, type Language } from './syntax/summary.js';
 import type { TextTest } from './modules/text-test.js';
+import { routingText } from './routing-text.js';
 
 export interface Extraction extends RouteTable {
   entry: string;
@@ -58,7 +56,7 @@ export async function extractFrom(workspace: Workspace, entry: string, isTrial =
   const { cache, config } = workspace;
   const settings = new Map(Object.entries(config.settings ?? {}));
   const summaries = new Summaries(workspace.tree, cache);
-  const looksLikeRouting = routingText(workspace, languageOf(entry) ?? 'javascript');
+  const looksLikeRouting = routingText(workspace, languageOfEntry(entry));
   // Whatever else is read goes through this tree, and then all of its text matters.
   const tree = new RecordingTree(workspace.tree);
   const input = { tree, modules: new Modules(tree, cache, summaries), looksLikeRouting, entry, isTrial, settings };
@@ -79,32 +77,35 @@ export async function extractFrom(workspace: Workspace, entry: string, isTrial =
 /** A variable that the source gives no default may have one in the example environment. */
 function extractWithExamples(input: ExtractionInput): Extraction {
   const { tree, entry, settings } = input;
-  const plain = extract(input);
-  const examples = plain.unresolved.some(isUnknownPath) ? examplePaths(tree, entry) : [];
+  const { extraction: plain, lacksSetting } = extract(input);
+  const examples = lacksSetting ? examplePaths(tree, entry) : [];
   if (examples.every(([name]) => settings.has(name))) return plain;
-  const filled = extract({ ...input, settings: new Map([...examples, ...settings]) });
+  const { extraction: filled } = extract({ ...input, settings: new Map([...examples, ...settings]) });
   return filled.routes.length > plain.routes.length && filled.unresolved.length < plain.unresolved.length
     ? filled
     : plain;
 }
 
-function extract(input: ExtractionInput): Extraction {
+function extract(input: ExtractionInput): { extraction: Extraction; lacksSetting?: boolean } {
   const { tree, modules, entry } = input;
-  const language = languageOf(entry) ?? 'javascript';
+  const language = languageOfEntry(entry);
   const error = tree.has(entry) ? modules.summary(entry)?.error : undefined;
   if (error)
-    throw new UsageError(`${entry}:${error.line} does not parse: ${error.message}`, "mend the server's entry file");
+    throw new UsageError(
+      `${entry}:${error.line} does not parse: ${error.message}`,
+      "mend the server's entry file",
+      `${entry} does not parse: ${error.message}`,
+    );
 
-  const frameworks = FRAMEWORKS.filter((framework) => framework.language === language);
   const machine: Machine = new Machine({
     ...surroundings(input, language),
-    ...watchers(() => ({ machine, routing })),
+    ...watchers(language, () => ({ machine, routing })),
   });
   const routing = new Routing(machine);
-  const models = frameworks.map((framework) => framework.model(routing, machine));
+  const models = frameworksOf(language).map((framework) => framework.model(routing, machine));
   for (const model of models) {
     machine.addModels(model.exports);
-    machine.addFamilies(model.families ?? []);
+    machine.addPatterns(model.patterns ?? []);
   }
 
   try {
@@ -118,10 +119,10 @@ function extract(input: ExtractionInput): Extraction {
     );
   }
 
-  const { app, routes, unresolved, opaqueMounts } = chooseApp(routing.routers);
+  const { app, routes, unresolved, opaqueMounts, lacksSetting } = chooseApp(routing.routers);
   const listed = new Set(routes.flatMap(({ registrations }) => registrations.map(formatPlace)));
   const stillUnknown = routing.wrongGuesses.filter((place) => !listed.has(formatPlace(place)));
-  return {
+  const extraction = {
     entry,
     ...(app && { framework: app.framework, app: { file: app.site.file, line: app.site.line, started: app.started } }),
     routes,
@@ -129,6 +130,7 @@ function extract(input: ExtractionInput): Extraction {
     opaqueMounts,
     loadedFiles: [...machine.loader.loadedByName].sort(),
   };
+  return { extraction, lacksSetting };
 }
 
 function surroundings(
@@ -136,14 +138,15 @@ function surroundings(
   language: Language,
 ): Omit<Environment, keyof Watchers> {
   const folders = foldersAbove(entry);
-  const marks = language === 'python' ? ['pyproject.toml', 'setup.py', 'requirements.txt'] : ['package.json'];
   const texts = new Map<string, string | undefined>();
   return {
     tree,
-    modules,
     settings,
-    dialect: language === 'python' ? python() : javascript(),
-    workingDirectory: folders.find((folder) => marks.some((name) => tree.has(inFolder(folder, name)))) ?? '',
+    summaryOf: (file) => modules.summary(file),
+    resolver: modules.resolver(language),
+    semantics: language.semantics,
+    workingDirectory:
+      folders.find((folder) => language.projectFiles.some((name) => tree.has(inFolder(folder, name)))) ?? '',
     manifests: (names) =>
       folders
         .flatMap((folder) => names.map((name) => inFolder(folder, name)))

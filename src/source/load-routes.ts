@@ -34,8 +34,9 @@ async function onlyServer(workspace: Workspace): Promise<string> {
   const [server, ...others] = await findServers(workspace);
   if (!server && workspace.config.openapi !== undefined) return workspace.config.openapi;
   if (!server) {
+    const titles = (await import('./frameworks/index.js')).FRAMEWORKS.flatMap(({ title }) => title ?? []);
     throw new NoServerError(
-      'found no Fastify, Express, NestJS, Hono, Koa, Next.js, FastAPI or Flask server',
+      `found no ${titles.slice(0, -1).join(', ')} or ${titles.at(-1)} server`,
       `name the file that starts it with --entry; ${OTHER_SOURCES}`,
     );
   }
@@ -58,6 +59,7 @@ async function readEntry(workspace: Workspace, entry: string): Promise<RouteTabl
     throw new NoServerError(
       `the entry ${entry} is not in ${where}`,
       'give its path from the repository root, and see that git does not ignore it',
+      `no entry ${entry}`,
     );
   }
   if (/\.(json|ya?ml)$/i.test(entry)) {
@@ -80,6 +82,7 @@ async function readEntry(workspace: Workspace, entry: string): Promise<RouteTabl
     throw new NoServerError(
       `${entry} starts no server that featuremap can read${hint}`,
       `set the entry to the file that makes the app; ${OTHER_SOURCES}`,
+      `no server in ${entry}`,
     );
   }
   return table;

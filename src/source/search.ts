@@ -1,13 +1,13 @@
-import type { Workspace } from '../workspace/workspace.js';
 import { folderOf, foldersAbove, inFolder, nameOf } from '../repo/paths.js';
-import { readSource } from '../repo/tree.js';
 import { compareText, groupBy, unique } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
 import { formatPlace } from '../support/position.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { extractFrom, type Extraction } from './extract.js';
 import type { Server } from './find-servers.js';
 import { FRAMEWORKS } from './frameworks/index.js';
-import { languageOf, type Language } from './syntax/summary.js';
+import { languageOf } from './languages/index.js';
+import type { Language } from './languages/language.js';
 import { TextTest } from './modules/text-test.js';
 
 const NOT_SOURCE =
@@ -46,7 +46,7 @@ async function searchAmong(workspace: Workspace, files: readonly string[]): Prom
   const makers = filesThatMakeAnApp(workspace, files).slice(0, MAX_CANDIDATES);
   const entries = unique([
     ...makers.flatMap((maker) => [...launchersOf(maker, files), maker]),
-    ...nextFolders(workspace, files),
+    ...FRAMEWORKS.flatMap((framework) => framework.serverFolders?.(workspace.tree, files) ?? []),
   ]);
   const found: Found[] = [];
   for (const entry of entries) {
@@ -104,19 +104,4 @@ function launchersOf(maker: string, files: readonly string[]): string[] {
       languageOf(file) === languageOf(maker) && LAUNCHER_NAME.test(nameOf(file)) && folders.includes(folderOf(file)),
   );
   return launchers.sort((a, b) => folders.indexOf(folderOf(a)) - folders.indexOf(folderOf(b))).slice(0, MAX_LAUNCHERS);
-}
-
-/** The app or pages folders of the packages that depend on Next.js. */
-function nextFolders({ tree }: Workspace, files: readonly string[]): string[] {
-  const folders = files.flatMap(
-    (file) =>
-      /^((?:.*?\/)??app)\/(?:.*\/)?route\.[jt]sx?$|^((?:.*?\/)??pages)\/api\//.exec(file)?.slice(1).filter(Boolean) ??
-      [],
-  );
-  return unique(folders).filter((folder) => {
-    const manifest = foldersAbove(folder)
-      .map((above) => inFolder(above, 'package.json'))
-      .find((file) => tree.has(file));
-    return manifest !== undefined && /"next"\s*:/.test(readSource(tree, manifest) ?? '');
-  });
 }

@@ -6,6 +6,8 @@ export abstract class FeaturemapError extends Error {
     message: string,
     /** What to do next. */
     readonly help?: string,
+    /** Equal for the same fault in two versions of the files. Given where the message names a line or a version. */
+    readonly identity = message,
   ) {
     super(message);
     this.name = new.target.name;
@@ -24,4 +26,18 @@ export class EnvironmentError extends FeaturemapError {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** For `catch`, where a map, server or config that cannot be read is an answer and not a failure. */
+export function badInput(error: unknown): UsageError {
+  if (error instanceof UsageError) return error;
+  throw error;
+}
+
+/** For `catch`: the change under review may be the one that mends what its base could not read. */
+export function ifUnreadable<T>(fallback: T): (error: unknown) => T {
+  return (error) => {
+    badInput(error);
+    return fallback;
+  };
 }

@@ -1,6 +1,7 @@
 // Nodes for text that comes from a repository. Whatever it holds, it stays text in a comment and in a CI log.
 import type { Code, InlineCode, PhrasingContent, RootContent, Table, Text } from 'mdast';
-import { remark } from 'remark';
+import remarkStringify from 'remark-stringify';
+import { unified } from 'unified';
 import remarkGfm from 'remark-gfm';
 import { printable } from './text.js';
 
@@ -12,7 +13,7 @@ const HARMLESS_WORD = /^[("']*(?!www\.|gh-\d)[\p{L}\p{M}\p{N}'→-]*[)"'.,;:?!]*
 /** Code that the text marks itself, a route, or a word. */
 const TOKEN = /\(?`([^`]+)`[).,;:]*|(?:\b[A-Z]{2,7} \/)?\S+/g;
 
-const writer = remark().use(remarkGfm, { tablePipeAlign: false }).data('settings', { bullet: '-' });
+const writer = unified().use(remarkStringify, { bullet: '-' }).use(remarkGfm, { tablePipeAlign: false });
 
 export function stringify(children: RootContent[]): string {
   return writer.stringify({ type: 'root', children });

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { findCurrentRun } from '../runtime/current.js';
 import { readRun, type Run } from '../runtime/run.js';
 import { UsageError } from '../support/errors.js';
-import { hasFlag, usesOf, valueOf, valuesOf, type Invocation } from '../grammar/arguments.js';
+import { hasFlag, usesOf, valueOf, valuesOf, type CommandLine } from '../grammar/arguments.js';
 import type { Check, Operator } from '../grammar/operators.js';
 import { splitPair } from '../grammar/values.js';
 
@@ -15,12 +15,12 @@ export interface Surroundings {
 }
 
 /** One use of a verb: its arguments, which the parser has accepted, and the run that it acts on. */
-export class Call {
+export class VerbCall {
   /** Set once a verb has found or made its run. */
   knownRun?: Run;
 
   constructor(
-    private readonly invocation: Invocation,
+    private readonly invocation: CommandLine,
     readonly surroundings: Surroundings,
   ) {}
 

@@ -4,11 +4,11 @@ import { keepSecrets, redactorFor, redactorOf, type Redactor } from '../runtime/
 import { isRunFolder } from '../runtime/run.js';
 import { FeaturemapError, messageOf, UsageError } from '../support/errors.js';
 import { writeAtomically } from '../support/files.js';
-import { parseArguments, type Invocation } from '../grammar/arguments.js';
-import { Call, type Surroundings } from './call.js';
+import { parseArguments, type CommandLine } from '../grammar/arguments.js';
+import { VerbCall, type Surroundings } from './call.js';
 import { helpFor } from '../grammar/help.js';
-import { textOf, type Failure } from '../grammar/operators.js';
-import { chosenValue, cut, failuresOf, type Outcome, type VerbLoader } from './outcome.js';
+import { textOf, type Mismatch } from '../grammar/operators.js';
+import { chosenValue, cut, failuresOf, type VerbOutcome, type VerbLoader } from './outcome.js';
 
 const MAX_FAILURE_CHARACTERS = 500;
 /** A longer result is recorded as it was printed. */
@@ -23,8 +23,8 @@ export interface Printout {
 
 interface Ending {
   exitCode: number;
-  outcome: Outcome;
-  failures: Failure[];
+  outcome: VerbOutcome;
+  failures: Mismatch[];
   error?: { message: string; help?: string };
 }
 
@@ -38,7 +38,7 @@ export async function executeVerb(
   if (invocation.problems.some(({ index }) => args[index] === '--help' || args[index] === '-h')) {
     return { exitCode: 0, stdout: helpFor(invocation.verb?.name ?? args[0] ?? ''), stderr: '' };
   }
-  const call = new Call(invocation, surroundings);
+  const call = new VerbCall(invocation, surroundings);
   const ending = await attempt(invocation, call, load).catch(endingOfError);
 
   const run = call.knownRun;
@@ -59,7 +59,7 @@ export async function executeVerb(
   return printout(call, ending, call.has('unsafe-unredacted') ? redactorOf([]) : redactor);
 }
 
-async function attempt({ verb, problems }: Invocation, call: Call, load: VerbLoader): Promise<Ending> {
+async function attempt({ verb, problems }: CommandLine, call: VerbCall, load: VerbLoader): Promise<Ending> {
   // The run comes first, so that even a call with wrong arguments is recorded and redacted.
   call.findRun();
   const problem = problems.find(({ advisory }) => !advisory);
@@ -96,7 +96,7 @@ function present({ exitCode, outcome, error, ...ending }: Ending, redactor: Reda
   return { failures, whole: { ...head, ...result }, abridged: { ...head, ...(outcome.abridge?.(result) ?? result) } };
 }
 
-function printout(call: Call, ending: Ending, redactor: Redactor): Printout {
+function printout(call: VerbCall, ending: Ending, redactor: Redactor): Printout {
   const { exitCode } = ending;
   const { failures, abridged } = present(ending, redactor);
   const lines = failures.map(({ check, expected, actual }) => `failed ${check}: expected ${expected}, got ${actual}`);

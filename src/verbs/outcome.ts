@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Exchange } from '../runtime/exchanges.js';
-import type { Call } from './call.js';
-import { fieldAt, testCheck, textOf, type Failure } from '../grammar/operators.js';
+import type { VerbCall } from './call.js';
+import { fieldAt, testCheck, textOf, type Mismatch } from '../grammar/operators.js';
 
 const FIRST_POLL_MS = 10;
 const LONGEST_POLL_MS = 250;
@@ -9,10 +9,10 @@ const LONGEST_POLL_MS = 250;
 export type Fields = Record<string, unknown>;
 
 /** What a verb found. Nothing in it is redacted or cut yet, so assertions see the truth. */
-export interface Outcome {
+export interface VerbOutcome {
   result: Fields;
   /** Of the verb's own assertions; `failuresOf` adds the common ones. */
-  failures?: Failure[];
+  failures?: Mismatch[];
   /** What `--check` and `--field` look at. Default: the result. */
   subject?: unknown;
   /** The one value to print, where a flag other than `--field` asks for it. */
@@ -22,10 +22,10 @@ export interface Outcome {
   abridge?: (result: Fields) => Fields;
 }
 
-export type Verb = (call: Call) => Outcome | Promise<Outcome>;
+export type Verb = (call: VerbCall) => VerbOutcome | Promise<VerbOutcome>;
 export type VerbLoader = (name: string) => Verb | Promise<Verb>;
 
-export function failuresOf(call: Call, outcome: Outcome): Failure[] {
+export function failuresOf(call: VerbCall, outcome: VerbOutcome): Mismatch[] {
   const own = [
     ...(outcome.failures ?? []),
     ...call.checks('check').flatMap((one) => testCheck(subjectOf(outcome), one) ?? []),
@@ -36,17 +36,17 @@ export function failuresOf(call: Call, outcome: Outcome): Failure[] {
 }
 
 /** The one value that the caller asked for, if any. */
-export function chosenValue(call: Call, outcome: Outcome): unknown {
+export function chosenValue(call: VerbCall, outcome: VerbOutcome): unknown {
   const field = call.text('field');
   return field === undefined ? outcome.value : fieldAt(subjectOf(outcome), field);
 }
 
-function subjectOf(outcome: Outcome): unknown {
+function subjectOf(outcome: VerbOutcome): unknown {
   return 'subject' in outcome ? outcome.subject : outcome.result;
 }
 
 /** The failure, unless the assertion holds. */
-export function unless(holds: boolean, check: string, expected: string, actual: string | number): Failure[] {
+export function unless(holds: boolean, check: string, expected: string, actual: string | number): Mismatch[] {
   return holds ? [] : [{ check, expected, actual: String(actual) }];
 }
 
@@ -70,9 +70,12 @@ const ABSENCES = ['expect-none', 'expect-no-kind', 'expect-open'];
 const ARRIVALS = ['kind', 'any', 'at-least', 'before', 'min', 'frames', 'close'].map((name) => `expect-${name}`);
 
 /** Carries out `--wait`: until the assertions hold or, where all of them say that something stays away, until one fails. */
-export function settle(call: Call, attempt: () => Outcome): Promise<Outcome> {
+export function settle(call: VerbCall, attempt: () => VerbOutcome): Promise<VerbOutcome> {
   const watching = call.has(...ABSENCES) && !call.has(...ARRIVALS, 'check');
-  return poll(call.number('wait') ?? 0, attempt, (outcome) => failuresOf(call, outcome).length > 0 === watching);
+  return poll(call.number('wait') ?? 0, attempt, (outcome) => {
+    const failed = failuresOf(call, outcome).length > 0;
+    return watching ? failed : !failed;
+  });
 }
 
 /** The value itself if it is short enough, else the start of its text. */
@@ -82,6 +85,6 @@ export function cut(value: unknown, limit: number): unknown {
 }
 
 /** Prints only the last items of a list. */
-export function keepLast(key: string, amount: number): Outcome['abridge'] {
+export function keepLast(key: string, amount: number): VerbOutcome['abridge'] {
   return (result) => ({ ...result, [key]: amount === 0 ? [] : (result[key] as unknown[]).slice(-amount) });
 }

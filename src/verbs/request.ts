@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { bearer, keyHeader } from '../runtime/auth.js';
 import { UsageError } from '../support/errors.js';
-import type { Call } from './call.js';
+import type { VerbCall } from './call.js';
 import { jsonOrText } from '../grammar/operators.js';
 
 const WRONG_KEY_LENGTH = 48;
@@ -20,7 +20,7 @@ export function pathWithQuery(path: string, pairs: readonly [string, string][]):
 }
 
 /** The header for an `--auth` mode. Modes that carry the key elsewhere have none. */
-export function authHeaders(call: Call, mode: string): Record<string, string> {
+export function authHeaders(call: VerbCall, mode: string): Record<string, string> {
   const { run } = call;
   const key = call.text('key') ?? run.key;
   // As long as the right one, so that a server cannot refuse it for its length alone.
@@ -43,7 +43,7 @@ export function authHeaders(call: Call, mode: string): Record<string, string> {
 }
 
 /** `--header`, by lower-case name. A name that is given twice is sent once, with both values. */
-export function givenHeaders(call: Call): Record<string, string> {
+export function givenHeaders(call: VerbCall): Record<string, string> {
   const headers = new Map<string, string>();
   const cookies = call.texts('cookie').map((text) => ['cookie', text] as const);
   for (const [given, value] of [...call.pairs('header', ':'), ...cookies]) {
@@ -56,7 +56,7 @@ export function givenHeaders(call: Call): Record<string, string> {
   return Object.fromEntries(headers);
 }
 
-export async function requestBody(call: Call): Promise<Body | undefined> {
+export async function requestBody(call: VerbCall): Promise<Body | undefined> {
   const json = await call.jsonInput();
   if (json) return { type: 'application/json', bytes: json, shown: jsonOrText(json.toString()) };
   const [fields, files] = [call.pairs('form'), call.pairs('file')];

@@ -1,6 +1,6 @@
 import { groupBy } from '../support/collections.js';
-import type { Call } from './call.js';
-import { fieldAt, holds, testCheck, textOf, type Failure } from '../grammar/operators.js';
+import type { VerbCall } from './call.js';
+import { fieldAt, holds, testCheck, textOf, type Mismatch } from '../grammar/operators.js';
 import { unless } from './outcome.js';
 import { parseAlternatives, parseSelector, type Selector } from '../grammar/selectors.js';
 
@@ -16,11 +16,11 @@ export interface Timeline {
   /** Of the events that pass the filters, like the rest. */
   summary: { count: number; kinds: Record<string, number> };
   events: unknown[];
-  failures: Failure[];
+  failures: Mismatch[];
 }
 
 /** Reads an event's kind from the field that the call or the config names. */
-export function kindReader(call: Call): (data: unknown) => string | undefined {
+export function kindReader(call: VerbCall): (data: unknown) => string | undefined {
   const field = call.text('kind-field') ?? call.findRun()?.server.kindField ?? 'kind';
   return (data) => {
     const kind = fieldAt(data, field);
@@ -29,7 +29,7 @@ export function kindReader(call: Call): (data: unknown) => string | undefined {
 }
 
 /** Applies the filters, then every timeline assertion of the call. */
-export function judgeTimeline(call: Call, all: readonly TimelineEvent[]): Timeline {
+export function judgeTimeline(call: VerbCall, all: readonly TimelineEvent[]): Timeline {
   const kinds = call.text('kinds')?.split(/\s*,\s*/);
   const text = call.text('contains');
   const events = all
@@ -60,7 +60,7 @@ export function judgeTimeline(call: Call, all: readonly TimelineEvent[]): Timeli
 }
 
 /** `--expect-min`, `--expect-none` and `--expect-frames`. */
-export function judgeCount(call: Call, what: string, amount: number, seen: string): Failure[] {
+export function judgeCount(call: VerbCall, what: string, amount: number, seen: string): Mismatch[] {
   const [least = 0, exact] = [call.number('expect-min'), call.number('expect-frames')];
   return [
     ...unless(amount >= least, what, `at least ${least}`, seen),
@@ -76,7 +76,7 @@ export class StopCondition {
   private readonly amount: number | undefined;
   private arrived = false;
 
-  constructor(private readonly call: Call) {
+  constructor(private readonly call: VerbCall) {
     this.amount = call.number('count');
     this.awaited = [
       ...call.texts('until-kind').flatMap(parseSelector),
@@ -94,7 +94,7 @@ export class StopCondition {
     return this.arrived && this.events.length >= (this.amount ?? 0);
   }
 
-  failures(): Failure[] {
+  failures(): Mismatch[] {
     const { call, events, amount = 0 } = this;
     const awaited = [...call.texts('until-kind'), ...call.texts('until')].join(' && ');
     return [
@@ -109,7 +109,7 @@ function matcher(selector: Selector): (event: TimelineEvent) => boolean {
     selector.every((clause) => (typeof clause === 'string' ? clause === kind : !testCheck(data, clause)));
 }
 
-function judgeOrder(events: readonly TimelineEvent[], a: string, b: string): Failure[] {
+function judgeOrder(events: readonly TimelineEvent[], a: string, b: string): Mismatch[] {
   const [first, second] = [a, b].map((one) => events.findIndex(matcher(parseSelector(one)))) as [number, number];
   const absent = first === -1 ? a : second === -1 ? b : undefined;
   const actual = absent ? `no ${absent} among ${describe(events)}` : `at places ${first + 1} and ${second + 1}`;

@@ -1,7 +1,7 @@
-import type { Git } from '../repo/git.js';
 import { commitTree } from '../repo/git-trees.js';
+import type { Git } from '../repo/git.js';
 import { memoryTree } from '../repo/memory-tree.js';
-import { UsageError } from '../support/errors.js';
+import { UsageError, ifUnreadable } from '../support/errors.js';
 import { requireGit, workspaceAt, type Workspace } from './workspace.js';
 
 /** The version that a change is measured from. */
@@ -72,9 +72,6 @@ export async function requireBase(workspace: Workspace, request: BaseRequest): P
 export async function baseAt(workspace: Workspace, git: Git, commit: string, label: string): Promise<Base> {
   const tree = commitTree(git, commit);
   // The change under review may be the one that mends a broken config.
-  const before = await workspaceAt(workspace, tree).catch((error: unknown) => {
-    if (error instanceof UsageError) return { ...workspace, tree };
-    throw error;
-  });
+  const before = await workspaceAt(workspace, tree).catch(ifUnreadable({ ...workspace, tree }));
   return { workspace: before, commit, label };
 }

@@ -1,4 +1,4 @@
-import { editsSince, observeAgain, RecordingTree, type Edit, type Observation } from '../repo/recording-tree.js';
+import { editsSince, observeAgain, RecordingTree, type FileEdit, type Observation } from '../repo/recording-tree.js';
 import { getOrCreate, unique } from '../support/collections.js';
 import { fingerprint } from '../support/hash.js';
 import type { Workspace } from './workspace.js';
@@ -15,7 +15,7 @@ export async function derive<T>(
   workspace: Workspace,
   key: readonly unknown[],
   compute: (recorded: Workspace) => T | Promise<T>,
-  carryOver?: (earlier: T, edits: Edit[]) => Promise<T | undefined>,
+  carryOver?: (earlier: T, edits: FileEdit[]) => Promise<T | undefined>,
 ): Promise<T> {
   const { cache, tree } = workspace;
   const versions = cache.get<string[]>(['versions', ...key]) ?? [];
@@ -48,7 +48,7 @@ export async function derive<T>(
 interface Nearest {
   version: string;
   inputs: Observation[];
-  edits: Edit[];
+  edits: FileEdit[];
 }
 
 /** The first of those that are the fewest edits away. */

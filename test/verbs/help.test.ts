@@ -12,8 +12,10 @@ function helpOf(command: Command) {
   return text;
 }
 
+const program = await createProgram();
+
 test("every command's --help has an example of that command", () => {
-  const lacking = below(createProgram()).filter(
+  const lacking = below(program).filter(
     (one) =>
       !helpOf(one)
         .split(/^Examples?:$/m)[1]
@@ -23,6 +25,6 @@ test("every command's --help has an example of that command", () => {
 });
 
 test('descriptions start in lower case', () => {
-  const descriptions = [...below(createProgram()).map((one) => one.description()), ...VERBS.map((one) => one.summary)];
+  const descriptions = [...below(program).map((one) => one.description()), ...VERBS.map((one) => one.summary)];
   expect(descriptions.filter((text) => !/^[a-z]/.test(text))).toEqual([]);
 });

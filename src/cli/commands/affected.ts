@@ -1,9 +1,11 @@
+import { type Command } from 'commander';
 import { findAffected, includingUncertain, type Affected } from '../../impact/affected.js';
 import { formatReason, type Reason } from '../../impact/reasons.js';
 import { requireMapBase } from '../../map/base.js';
+import { affectedJson } from '../../report/json.js';
 import { outsideFilesNote } from '../../report/outside-files.js';
 import { count } from '../../support/text.js';
-import type { StaticOptions } from '../define.js';
+import { BASE_HELP, staticCommand, type StaticOptions } from '../define.js';
 import { open } from '../open.js';
 import { note, print, printJson, style } from '../output.js';
 
@@ -15,12 +17,25 @@ export interface AffectedOptions extends StaticOptions<'text' | 'json' | 'ids'> 
 
 const SHOWN_REASONS = 3;
 
-export async function affected(options: AffectedOptions): Promise<void> {
+export function define(program: Command): void {
+  staticCommand(program, {
+    usage: 'affected',
+    summary: 'list the families that a change affects, and why',
+    examples: ['featuremap affected --base origin/main', 'featuremap affected --staged --format ids'],
+    formats: ['text', 'json', 'ids'],
+  })
+    .option('--base <rev>', BASE_HELP)
+    .option('--uncertain', 'also select the families whose recipes make calls that cannot be seen')
+    .option('--all-reasons', 'print every reason, and not the first few of each family')
+    .action(affected);
+}
+
+async function affected(options: AffectedOptions): Promise<void> {
   const workspace = await open(options);
   const base = await requireMapBase(workspace, options.base);
   const found = await findAffected(workspace, base);
   const result = options.uncertain ? includingUncertain(found) : found;
-  if (options.format === 'json') return printJson(true, { base: base.commit ?? null, ...result });
+  if (options.format === 'json') return printJson(true, { base: base.commit ?? null, ...affectedJson(result) });
   if (options.format === 'ids') return print(result.families.map(({ id }) => style.plain(id)));
 
   const since = base.commit ? `${base.label} (${base.commit.slice(0, 8)})` : base.label;

@@ -1,8 +1,10 @@
+import { type Command } from 'commander';
 import { movedBaseline, readBaseline, type Baseline } from '../../impact/baseline.js';
-import { requireFilesOnDisk, type Workspace } from '../../workspace/workspace.js';
+import { baselineJson } from '../../report/json.js';
 import { writeInRepository } from '../../support/files.js';
 import { count } from '../../support/text.js';
-import type { StaticOptions } from '../define.js';
+import { requireFilesOnDisk, type Workspace } from '../../workspace/workspace.js';
+import { staticCommand, type StaticOptions } from '../define.js';
 import { open } from '../open.js';
 import { print, printJson, style } from '../output.js';
 
@@ -10,11 +12,21 @@ export interface BaselineOptions extends StaticOptions {
   set?: string | true;
 }
 
-export async function baseline(options: BaselineOptions): Promise<void> {
+export function define(program: Command): void {
+  staticCommand(program, {
+    usage: 'baseline',
+    summary: "say how far HEAD is past the map's maintenance baseline, or move it",
+    examples: ['featuremap baseline', 'featuremap baseline --set'],
+  })
+    .option('--set [rev]', 'move the baseline to this commit (default: HEAD)')
+    .action(baseline);
+}
+
+async function baseline(options: BaselineOptions): Promise<void> {
   const workspace = await open(options);
   const { set } = options;
   const found = set === undefined ? await readBaseline(workspace) : await move(workspace, set === true ? 'HEAD' : set);
-  if (options.format === 'json') return printJson(true, { baseline: found ?? null });
+  if (options.format === 'json') return printJson(true, { baseline: found ? baselineJson(found) : null });
   if (!found)
     return print(['The index names no maintenance baseline', '  help: `featuremap baseline --set` puts it at HEAD']);
 

@@ -1,14 +1,15 @@
+import { Option, type Command } from 'commander';
 import { check, type CheckOptions, type CheckResult } from '../../check/check.js';
 import type { Rule } from '../../lint/rule.js';
 import { findMapBase } from '../../map/base.js';
-import type { Workspace } from '../../workspace/workspace.js';
 import { checkJson, findingJson } from '../../report/findings-json.js';
 import { renderCheck, renderOutcome } from '../../report/findings.js';
 import { palette } from '../../report/terminal.js';
 import { UsageError } from '../../support/errors.js';
 import { count, printable } from '../../support/text.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { customRules, type RuleFlags } from '../custom-rules.js';
-import type { StaticOptions } from '../define.js';
+import { BASE_HELP, rulesOption, staticCommand, type StaticOptions } from '../define.js';
 import { open } from '../open.js';
 import { note, print, printJson, style } from '../output.js';
 
@@ -24,9 +25,42 @@ export interface CheckFlags extends StaticOptions<'text' | 'json' | 'github' | '
 
 type Options = CheckOptions & { rules: Rule[] };
 
-export async function runCheck(flags: CheckFlags): Promise<void> {
+export function define(program: Command): void {
+  staticCommand(program, {
+    usage: 'check',
+    summary: 'check the map against itself and the server',
+    formats: ['text', 'json', 'github', 'sarif'],
+    examples: [
+      'featuremap check',
+      'featuremap check --staged --new',
+      'featuremap check --base origin/main --new --format github',
+      'featuremap check --fix --dry-run',
+    ],
+  })
+    .option('--base <rev>', BASE_HELP)
+    .option('--new', 'report only what the base lacks')
+    .option('--fix', 'mend the findings that have one right answer')
+    .option('--dry-run', 'with --fix: show the diff and write nothing')
+    .addOption(
+      new Option('--accept', "record today's findings, so that only later ones fail").conflicts(['fix', 'new']),
+    )
+    .addOption(
+      new Option('--hook', 'with --staged --new: on success, print only the touched families').conflicts([
+        'base',
+        'rev',
+        'fix',
+        'dryRun',
+        'accept',
+      ]),
+    )
+    .addOption(rulesOption())
+    .option('--all', 'show every finding in full, however many there are')
+    .action(runCheck);
+}
+
+async function runCheck(flags: CheckFlags): Promise<void> {
   if (flags.dryRun && !flags.fix) throw new UsageError('--dry-run goes with --fix', 'pass --fix --dry-run');
-  if (flags.hook) return (await import('./commit-check.js')).runCommitCheck(flags);
+  if (flags.hook) return (await import('./check-hook.js')).runCommitCheck(flags);
   const workspace = await open(flags);
   const base = await findMapBase(workspace, flags.base);
   const options = { base, onlyNew: flags.new, rules: await customRules(flags) };

@@ -1,5 +1,6 @@
-import { parseRunResult } from '../../replay/results.js';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { requireMapBase } from '../../map/base.js';
+import { parseRunResult } from '../../replay/results.js';
 import { renderComment } from '../../review/comment.js';
 import {
   addToStepSummary,
@@ -12,7 +13,7 @@ import type { PostOptions, PostOutcome, PullRequest } from '../../review/github/
 import { formatReview, introducesErrors, parseReview, touchesNothing, type Review } from '../../review/model.js';
 import { writeAtomically } from '../../support/files.js';
 import { customRules, type RuleFlags } from '../custom-rules.js';
-import type { StaticOptions } from '../define.js';
+import { BASE_HELP, rulesOption, staticCommand, type StaticOptions } from '../define.js';
 import { locateNamed, readNamed } from '../named-files.js';
 import { open } from '../open.js';
 import { note, print, printJson } from '../output.js';
@@ -37,7 +38,44 @@ const OUTCOMES: Record<Exclude<PostOutcome, 'refused'>, string> = {
   outdated: 'posted nothing, since the report is not about the newest commit',
 };
 
-export async function runComment(flags: CommentFlags): Promise<void> {
+function pullRequestNumber(text: string): number {
+  if (!/^#?[1-9]\d{0,9}$/.test(text)) throw new InvalidArgumentError('Expected the number of a pull request.');
+  return Number(text.replace('#', ''));
+}
+
+export function define(program: Command): void {
+  staticCommand(program, {
+    usage: 'comment',
+    summary: 'print the pull-request comment for a change, or post it',
+    formats: ['text', 'markdown', 'json'],
+    examples: [
+      'featuremap comment --base origin/main',
+      'featuremap comment --base origin/main --results replay.json --post --pr 12',
+      'featuremap comment --from report.json --post',
+    ],
+  })
+    .option('--base <rev>', BASE_HELP)
+    .option('--results <files...>', 'include the output of `run --format json`, or of each of its shards')
+    .addOption(rulesOption())
+    .option('--save <file>', 'also write the report as JSON, for another job to post')
+    .addOption(
+      new Option('--from <file>', 'take a saved report, and read no repository').conflicts([
+        'base',
+        'results',
+        'rules',
+        'rev',
+        'staged',
+      ]),
+    )
+    .option('--post', 'keep one comment on the pull request up to date; needs GITHUB_TOKEN')
+    .option('--pr <number>', "the pull request (default: the workflow's)", pullRequestNumber)
+    .option('--repo <owner/name>', 'the repository (default: GITHUB_REPOSITORY)')
+    .option('--key <key>', "tells this comment from other maps' (default: the map's folder)")
+    .option('--link-base <url>', 'the address below which files are linked')
+    .action(runComment);
+}
+
+async function runComment(flags: CommentFlags): Promise<void> {
   const { env } = process;
   const event = readEvent(env);
   const review =

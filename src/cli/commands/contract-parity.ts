@@ -1,3 +1,4 @@
+import { Option, type Command } from 'commander';
 import { lstatSync } from 'node:fs';
 import { loadContract, type Contract } from '../../contract/contract.js';
 import { documentFile } from '../../contract/outline.js';
@@ -6,12 +7,13 @@ import { draftPolicy } from '../../contract/parity/draft.js';
 import { judgeParity } from '../../contract/parity/judge.js';
 import { parsePolicy, type ParityPolicy } from '../../contract/parity/policy.js';
 import { readText } from '../../repo/tree.js';
+import { parityJson } from '../../report/json.js';
 import { parityText } from '../../report/parity.js';
 import { loadRoutes } from '../../source/load-routes.js';
 import { UsageError } from '../../support/errors.js';
 import { writeAtomically } from '../../support/files.js';
 import { count, shellQuote } from '../../support/text.js';
-import type { StaticOptions } from '../define.js';
+import { staticCommand, type StaticOptions } from '../define.js';
 import { findNamedFile, locateNamed } from '../named-files.js';
 import { open } from '../open.js';
 import { note, print, printJson, style } from '../output.js';
@@ -24,7 +26,23 @@ export interface ParityOptions extends StaticOptions {
   complete?: boolean;
 }
 
-export async function parityCommand(
+export function define(contract: Command): void {
+  staticCommand(contract, {
+    usage: 'parity <upstream> [ours]',
+    summary: 'hold a port against the OpenAPI document of the API that it replaces',
+    examples: [
+      'featuremap contract parity upstream.json --draft parity.yaml',
+      'featuremap contract parity upstream.json openapi.json --policy parity.yaml',
+    ],
+  })
+    .option('--policy <file>', 'the differences that are known; any other fails')
+    .addOption(new Option('--draft <file>', 'write a policy that lists every difference').conflicts('policy'))
+    .option('--routes', 'take our side from the route table, even where the config names a document')
+    .option('--complete', 'fail too while a required operation is missing')
+    .action(parityCommand);
+}
+
+async function parityCommand(
   upstreamName: string,
   oursName: string | undefined,
   options: ParityOptions,
@@ -45,7 +63,7 @@ export async function parityCommand(
 
   const parity = judgeParity(differences, policy, upstream.sha256);
   const ok = parity.ok && !(options.complete && parity.dispositions.required.length > 0);
-  if (options.format === 'json') printJson(ok, { ...parity, ok, sha256: upstream.sha256 });
+  if (options.format === 'json') printJson(ok, { ...parityJson(parity), sha256: upstream.sha256 });
   else print(parityText(parity, style));
   if (!parity.ok && options.policy === undefined && options.format === 'text')
     note('help: --draft FILE writes a policy that lists these differences, for --policy FILE');

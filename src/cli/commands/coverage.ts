@@ -1,11 +1,13 @@
-import { readProvenRoutes } from '../../replay/results.js';
+import { InvalidArgumentError, type Command } from 'commander';
 import { loadCoverage } from '../../project/coverage.js';
+import { readProvenRoutes } from '../../replay/results.js';
 import { summariseCoverage } from '../../report/coverage-summary.js';
 import { coverageText } from '../../report/coverage-text.js';
+import { unresolvedJson } from '../../report/json.js';
 import { loadRoutes } from '../../source/load-routes.js';
 import { UsageError } from '../../support/errors.js';
 import { count } from '../../support/text.js';
-import type { StaticOptions } from '../define.js';
+import { staticCommand, type StaticOptions } from '../define.js';
 import { open } from '../open.js';
 import { note, print, printJson, style } from '../output.js';
 
@@ -14,7 +16,25 @@ export interface CoverageFlags extends StaticOptions<'text' | 'json' | 'markdown
   all?: boolean;
 }
 
-export async function runCoverage(flags: CoverageFlags): Promise<void> {
+function parsePercent(text: string): number {
+  const percent = Number(/^(\d+(?:\.\d+)?)%?$/.exec(text.trim())?.[1]);
+  if (percent <= 100) return percent;
+  throw new InvalidArgumentError('Expected a percentage from 0 to 100.');
+}
+
+export function define(program: Command): void {
+  staticCommand(program, {
+    usage: 'coverage',
+    summary: 'show which routes are owned, and how well they are driven',
+    formats: ['text', 'json', 'markdown'],
+    examples: ['featuremap coverage', 'featuremap coverage --min 90 --format markdown'],
+  })
+    .option('--min <percent>', 'exit 1 when a smaller share of the routes is driven', parsePercent)
+    .option('--all', 'list every route that falls short, however many there are')
+    .action(runCoverage);
+}
+
+async function runCoverage(flags: CoverageFlags): Promise<void> {
   const workspace = await open(flags);
   const coverage = await loadCoverage(workspace);
   const { routes, excluded, driven } = coverage.counts;
@@ -26,7 +46,7 @@ export async function runCoverage(flags: CoverageFlags): Promise<void> {
   const ok = 100 * driven >= (flags.min ?? 0) * (routes - excluded);
   const { unresolved } = await loadRoutes(workspace);
 
-  if (flags.format === 'json') printJson(ok, { ...summary, unresolved });
+  if (flags.format === 'json') printJson(ok, { ...summary, unresolved: unresolvedJson(unresolved) });
   else if (flags.format === 'text') print(coverageText(summary, style, flags.all ?? false));
   else print((await import('../../report/coverage-markdown.js')).coverageMarkdown(summary));
   if (unresolved.length > 0) {

@@ -1,3 +1,4 @@
+import { type Command } from 'commander';
 import { builtinRules } from '../../../rules/index.js';
 import { rulePage } from '../../lint/reference.js';
 import type { Rule } from '../../lint/rule.js';
@@ -5,12 +6,22 @@ import { misspeltRule } from '../../lint/severity.js';
 import { columns } from '../../report/terminal.js';
 import { UsageError } from '../../support/errors.js';
 import { customRules, type RuleFlags } from '../custom-rules.js';
-import type { StaticOptions } from '../define.js';
+import { rulesOption, staticCommand, type StaticOptions } from '../define.js';
 import { print, printJson, style } from '../output.js';
 
 export type ExplainFlags = StaticOptions & RuleFlags;
 
-export async function runExplain(name: string | undefined, flags: ExplainFlags): Promise<void> {
+export function define(program: Command): void {
+  staticCommand(program, {
+    usage: 'explain [rule]',
+    summary: "print a rule's page, or list the rules",
+    examples: ['featuremap explain', 'featuremap explain route/unowned'],
+  })
+    .addOption(rulesOption())
+    .action(runExplain);
+}
+
+async function runExplain(name: string | undefined, flags: ExplainFlags): Promise<void> {
   const rules = [...builtinRules, ...(await customRules(flags))];
   if (name === undefined) {
     if (flags.format === 'json') return printJson(true, { rules: rules.map(ruleJson) });

@@ -1,7 +1,9 @@
+import { type Command } from 'commander';
 import { init, type InitResult } from '../../init/init.js';
+import { initJson } from '../../report/json.js';
 import { columns } from '../../report/terminal.js';
 import { count } from '../../support/text.js';
-import type { StaticOptions } from '../define.js';
+import { staticCommand, type StaticOptions } from '../define.js';
 import { open } from '../open.js';
 import { note, print, printJson, style } from '../output.js';
 
@@ -9,9 +11,20 @@ export interface InitFlags extends StaticOptions {
   dryRun?: boolean;
 }
 
-export async function runInit(flags: InitFlags): Promise<void> {
+export function define(program: Command): void {
+  staticCommand(program, {
+    usage: 'init',
+    needsFilesOnDisk: true,
+    summary: 'find the server, and write a config and a draft map',
+    examples: ['featuremap init', 'featuremap init --entry apps/api/src/main.ts --map docs/feature-map'],
+  })
+    .option('--dry-run', 'list the files and write nothing')
+    .action(runInit);
+}
+
+async function runInit(flags: InitFlags): Promise<void> {
   const result = await init(await open(flags), { dryRun: flags.dryRun });
-  if (flags.format === 'json') printJson(true, result);
+  if (flags.format === 'json') printJson(true, initJson(result));
   else print(describe(result, flags.dryRun ?? false));
   result.notes.forEach(note);
 }

@@ -1,16 +1,18 @@
+import { type Command } from 'commander';
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { findOwners, type FileOwners, type Owner } from '../../impact/owners.js';
 import { requireMapBase } from '../../map/base.js';
-import type { Workspace } from '../../workspace/workspace.js';
 import { changedFiles } from '../../repo/changes.js';
 import { cleanPath } from '../../repo/paths.js';
+import { ownersJson } from '../../report/json.js';
 import { columns } from '../../report/terminal.js';
 import { unique } from '../../support/collections.js';
 import { UsageError } from '../../support/errors.js';
 import { pathWithin, realLocation } from '../../support/files.js';
 import { count } from '../../support/text.js';
-import type { StaticOptions } from '../define.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { BASE_HELP, staticCommand, type StaticOptions } from '../define.js';
 import { open } from '../open.js';
 import { note, print, printJson, style } from '../output.js';
 
@@ -25,7 +27,17 @@ const WORDING: Record<Owner['by'], string> = {
   reference: 'used:',
 };
 
-export async function owners(given: string[], options: OwnersOptions): Promise<void> {
+export function define(program: Command): void {
+  staticCommand(program, {
+    usage: 'owners [paths...]',
+    summary: 'say which families own these files, or those that a change touches',
+    examples: ['featuremap owners src/pets/routes.ts src/lib', 'featuremap owners --base origin/main'],
+  })
+    .option('--base <rev>', BASE_HELP)
+    .action(owners);
+}
+
+async function owners(given: string[], options: OwnersOptions): Promise<void> {
   if (given.length > 0 && options.base !== undefined)
     throw new UsageError('paths and --base both choose the files', 'pass one of them');
   const workspace = await open(options);
@@ -34,7 +46,7 @@ export async function owners(given: string[], options: OwnersOptions): Promise<v
     ? changedFiles(base.workspace.tree, workspace.tree).map(({ path }) => path)
     : unique(given.flatMap((path) => filesNamed(workspace, path, realpathSync(options.C ?? '.'))));
   const result = await findOwners(workspace, paths, base?.workspace);
-  if (options.format === 'json') return printJson(true, result);
+  if (options.format === 'json') return printJson(true, ownersJson(result));
 
   if (base && paths.length === 0) return print(style.plain(`No file has changed since ${base.label}`));
   print(result.files.flatMap(fileLines));

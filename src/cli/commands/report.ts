@@ -1,13 +1,14 @@
+import { type Command } from 'commander';
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { RESULTS_FOLDER } from '../../replay/results.js';
-import { resultsFolder } from '../../runtime/create.js';
-import type { Workspace } from '../../workspace/workspace.js';
 import { gatherReport } from '../../report/html/gather.js';
 import { renderReport } from '../../report/html/page.js';
+import { resultsFolder } from '../../runtime/create.js';
+import { RESULTS_FOLDER } from '../../runtime/results-folder.js';
 import { UsageError } from '../../support/errors.js';
 import { pathWithin, writeAtomically, writeInRepository } from '../../support/files.js';
-import type { StaticOptions } from '../define.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { type StaticOptions, staticCommand } from '../define.js';
 import { open } from '../open.js';
 import { print, printJson, style } from '../output.js';
 
@@ -15,7 +16,17 @@ export interface ReportOptions extends StaticOptions {
   output?: string;
 }
 
-export async function report(options: ReportOptions): Promise<void> {
+export function define(program: Command): void {
+  staticCommand(program, {
+    usage: 'report',
+    summary: 'write the map, its coverage and the results of replays as one HTML file',
+    examples: ['featuremap report', 'featuremap report --output site/index.html'],
+  })
+    .option('-o, --output <file>', 'where to write it (default: .featuremap/report.html)')
+    .action(report);
+}
+
+async function report(options: ReportOptions): Promise<void> {
   const workspace = await open(options);
   const page = renderReport(await gatherReport(workspace));
   const path = options.output === undefined ? defaultPath(workspace) : resolve(options.C ?? '.', options.output);

@@ -1,3 +1,5 @@
+import { type Command } from 'commander';
+import { unresolvedJson } from '../../report/json.js';
 import { explainRoute, routeJson, routeTable } from '../../report/routes.js';
 import { RouteMatcher } from '../../routes/match.js';
 import { formatRoute, parseRoute, routeKey } from '../../routes/route.js';
@@ -5,7 +7,7 @@ import type { ServedRoute } from '../../routes/table.js';
 import { loadRoutes } from '../../source/load-routes.js';
 import { UsageError } from '../../support/errors.js';
 import { nearest } from '../../support/suggest.js';
-import type { StaticOptions } from '../define.js';
+import { type StaticOptions, staticCommand } from '../define.js';
 import { open } from '../open.js';
 import { print, printJson, style } from '../output.js';
 
@@ -13,12 +15,26 @@ export interface RoutesOptions extends StaticOptions {
   explain?: string;
 }
 
-export async function routesCommand(options: RoutesOptions): Promise<void> {
+export function define(program: Command): void {
+  staticCommand(program, {
+    usage: 'routes',
+    summary: "list the server's routes, read from its source",
+    examples: [
+      'featuremap routes',
+      'featuremap routes --rev v1.2 --entry src/main.ts',
+      "featuremap routes --explain 'GET /pets/{id}'",
+    ],
+  })
+    .option('--explain <route>', 'show the mounts, middleware and handler behind one route')
+    .action(routesCommand);
+}
+
+async function routesCommand(options: RoutesOptions): Promise<void> {
   const table = await loadRoutes(await open(options));
   const routes = options.explain === undefined ? table.routes : select(table.routes, options.explain);
   if (options.format === 'json') {
     const rows = routes.map((route) => routeJson(route, options.explain !== undefined));
-    printJson(true, { entry: table.entry ?? null, routes: rows, unresolved: table.unresolved });
+    printJson(true, { entry: table.entry ?? null, routes: rows, unresolved: unresolvedJson(table.unresolved) });
   } else
     print(
       options.explain === undefined ? routeTable(table, style) : routes.flatMap((route) => explainRoute(route, style)),

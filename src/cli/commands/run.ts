@@ -1,10 +1,11 @@
-import { accessSync, constants as fileModes, existsSync, realpathSync, statSync } from 'node:fs';
+import { Option, type Command } from 'commander';
+import { accessSync, existsSync, constants as fileModes, realpathSync, statSync } from 'node:fs';
 import { constants } from 'node:os';
 import { dirname, resolve } from 'node:path';
-import { identify } from '../../replay/identity.js';
-import type { Plan, Selection } from '../../replay/plan.js';
-import { planReplay, replay, type ReplayOptions } from '../../replay/replay.js';
 import { requireMapBase } from '../../map/base.js';
+import { identify } from '../../replay/identity.js';
+import type { Plan, ReplaySelection } from '../../replay/plan.js';
+import { planReplay, replay, type ReplayOptions } from '../../replay/replay.js';
 import { renderJunit } from '../../report/junit.js';
 import { outsideFilesNote } from '../../report/outside-files.js';
 import { progressOn } from '../../report/run-progress.js';
@@ -12,10 +13,11 @@ import { labelOf, leftOutLines } from '../../report/run.js';
 import { UsageError } from '../../support/errors.js';
 import { pathWithin, writeAtomically } from '../../support/files.js';
 import { count } from '../../support/text.js';
-import type { StaticOptions } from '../define.js';
+import { BASE_HELP, staticCommand, type StaticOptions } from '../define.js';
 import { open } from '../open.js';
+import { collect, seconds, shard, timeout, variable, wholeNumber } from '../option-values.js';
 import { note, print, printJson, style } from '../output.js';
-import { printRun, withoutWorkflowCommands, type RunFormat } from '../run-output.js';
+import { printRun, RUN_FORMATS, withoutWorkflowCommands, type RunFormat } from '../run-output.js';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -31,6 +33,37 @@ export interface RunOptions
   var?: Record<string, string>;
   junit?: string;
   dryRun?: boolean;
+}
+
+export function define(program: Command): void {
+  staticCommand(program, {
+    usage: 'run [selectors...]',
+    summary: 'replay families or IDs, each family on a fresh server',
+    formats: RUN_FORMATS,
+    needsFilesOnDisk: true,
+    examples: [
+      'featuremap run --jobs 4',
+      "featuremap run F03 'F07.blank-*' --debug",
+      'featuremap run --affected --base origin/main --against origin/main',
+    ],
+  })
+    .option('--tag <tag>', 'only recipes with this tag; repeats', collect)
+    .option('--affected', 'only the families that the change affects')
+    .option('--base <rev>', `with --affected: ${BASE_HELP}`)
+    .option('--uncertain', 'with --affected: also the families that may be affected')
+    .addOption(new Option('--rotation', "only today's seventh of the map").conflicts('affected'))
+    .option('--shard <i/n>', 'only this part of the selection', shard)
+    .option('-j, --jobs <n>', 'families at a time (default: 1)', wholeNumber)
+    .option('--delay <seconds>', 'pause between families', seconds)
+    .option('--timeout <seconds>', 'limit for a recipe with no Timeout: line (default: 900)', timeout)
+    .option('--keep-going', "run the rest of a family's recipes after a failure")
+    .option('--repeat <n>', 'replay each family this often, to find flaky recipes', wholeNumber)
+    .option('--against <rev>', 'replay failures on this commit, to tell regressions from older faults')
+    .option('--var <name=value>', 'set a variable for recipes and servers; repeats', variable)
+    .option('--junit <file>', 'also write JUnit XML to this file')
+    .option('--dry-run', 'list what would run, and run nothing')
+    .option('--debug', 'show every exchange, and keep the state')
+    .action(run);
 }
 
 export async function run(selectors: string[], options: RunOptions): Promise<void> {
@@ -76,15 +109,19 @@ function refuseIdleFlags(options: RunOptions): void {
 /** A path that cannot be written should stop the run before it starts. */
 function junitFile(cwd: string, given: string): string {
   const path = resolve(cwd, given);
+  const refuse = (): UsageError =>
+    new UsageError(`--junit cannot write ${given}`, 'name a file in a folder that you may write to');
+  let existing = path;
+  while (!existsSync(existing)) existing = dirname(existing);
+  const isFolder = statSync(existing).isDirectory();
+  if (existing === path && isFolder) throw refuse();
+  if (existing !== path && !isFolder) throw refuse();
   try {
-    let existing = path;
-    while (!existsSync(existing)) existing = dirname(existing);
     accessSync(existing, fileModes.W_OK);
-    if (statSync(existing).isDirectory() !== (existing === path)) return path;
   } catch {
-    // Reported below.
+    throw refuse();
   }
-  throw new UsageError(`--junit cannot write ${given}`, 'name a file in a folder that you may write to');
+  return path;
 }
 
 /** A selector that names a file from the working folder, as a shell completes it, stands for that family. */
@@ -93,7 +130,7 @@ function fromRoot(root: string, cwd: string, selector: string): string {
   return (selector.endsWith('.md') && existsSync(path) && pathWithin(root, realpathSync(path))) || selector;
 }
 
-async function affectedFamilies(options: RunOptions): Promise<Selection['only']> {
+async function affectedFamilies(options: RunOptions): Promise<ReplaySelection['only']> {
   const { findAffected, includingUncertain } = await import('../../impact/affected.js');
   const workspace = await open(options);
   const found = await findAffected(workspace, await requireMapBase(workspace, options.base));

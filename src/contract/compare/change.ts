@@ -49,7 +49,7 @@ export function breaks({ narrows = false, widens = false }: Effect, direction: D
   return direction === 'request' ? narrows : widens;
 }
 
-export interface Member {
+export interface ComparedMember {
   required: boolean;
   deprecated: boolean;
 }
@@ -57,8 +57,8 @@ export interface Member {
 /** How a parameter, header or property came, went, or changed its standing. */
 export function presenceDifferences(
   subject: 'parameter' | 'header' | 'property',
-  before: Member | undefined,
-  after: Member | undefined,
+  before: ComparedMember | undefined,
+  after: ComparedMember | undefined,
   direction: Direction,
 ): Difference[] {
   const sent = direction === 'request';

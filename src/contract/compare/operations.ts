@@ -1,5 +1,12 @@
 import { unique } from '../../support/collections.js';
-import { responseFor, schemaFor, type Content, type Operation, type Parameter, type Response } from '../contract.js';
+import {
+  responseFor,
+  schemaFor,
+  type Content,
+  type Operation,
+  type OperationParameter,
+  type Response,
+} from '../contract.js';
 import type { Schema } from '../schema/model.js';
 import { presenceDifferences, type Difference, type Direction } from './change.js';
 import { SchemaComparison } from './schemas.js';
@@ -33,14 +40,14 @@ export class OperationComparison {
   }
 
   private parameters(
-    before: ReadonlyMap<string, Parameter>,
-    after: ReadonlyMap<string, Parameter>,
+    before: ReadonlyMap<string, OperationParameter>,
+    after: ReadonlyMap<string, OperationParameter>,
     direction: Direction,
-    placeOf: (parameter: Parameter) => string,
+    placeOf: (parameter: OperationParameter) => string,
   ): OperationDifference[] {
     return unique([...before.keys(), ...after.keys()]).flatMap((key) => {
       const [old, now] = [before.get(key), after.get(key)];
-      const parameter = (now ?? old) as Parameter;
+      const parameter = (now ?? old) as OperationParameter;
       const place = placeOf(parameter);
       // The path has its parameters, whether or not the document describes them.
       const subject = direction === 'request' ? 'parameter' : 'header';
@@ -151,8 +158,8 @@ function successFor(operation: Operation, status: string): Response | undefined 
 }
 
 /** `form` and `simple` write a single value the same way, exploded or not. */
-function styleDifferences(before: Parameter, after: Parameter): Difference[] {
-  const styleOf = ({ style }: Parameter): string => {
+function styleDifferences(before: OperationParameter, after: OperationParameter): Difference[] {
+  const styleOf = ({ style }: OperationParameter): string => {
     const isCompound = before.schema.variants.some(({ object, array }) => object ?? array);
     return isCompound ? style : style.replace(', exploded', '');
   };

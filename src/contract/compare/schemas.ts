@@ -1,13 +1,13 @@
 import { getOrCreate, unique } from '../../support/collections.js';
 import { UsageError } from '../../support/errors.js';
-import { sameLabel, typeName, type Label, type ObjectShape, type Schema, type Variant } from '../schema/model.js';
-import { breaks, presenceDifferences, type Difference, type Direction, type Member } from './change.js';
+import { sameLabel, typeName, type SchemaLabel, type ObjectShape, type Schema, type Variant } from '../schema/model.js';
+import { breaks, presenceDifferences, type Difference, type Direction, type ComparedMember } from './change.js';
 import { matchVariants, nameOf, tagsOf } from './match-variants.js';
 import { isUnchanged } from './unchanged.js';
 import { describeChange, valueDifferences, type ValueDifference } from './values.js';
 
 export interface SchemaDifference extends Difference {
-  label: Label;
+  label: SchemaLabel;
 }
 
 /** What comparing one pair finds at its own level, and the pairs below it. */
@@ -87,7 +87,7 @@ export class SchemaComparison {
   /** Reports the variants that only one side allows. */
   private compareAlternatives(lost: Variant[], gained: Variant[], before: Schema, after: Schema, step: Step): void {
     const isNull = ({ type }: Variant): boolean => type === 'null';
-    const homeOf = (variant: Variant): Label => variant.union ?? (isNull(variant) ? variant.label : after.label);
+    const homeOf = (variant: Variant): SchemaLabel => variant.union ?? (isNull(variant) ? variant.label : after.label);
     for (const variant of lost.filter(isNull)) {
       this.add(step, homeOf(variant), { kind: 'nullable-removed', text: 'can no longer be null', narrows: true });
     }
@@ -162,7 +162,7 @@ export class SchemaComparison {
     }
   }
 
-  private compareObjects(before: ObjectShape, after: ObjectShape, label: Label, step: Step): void {
+  private compareObjects(before: ObjectShape, after: ObjectShape, label: SchemaLabel, step: Step): void {
     const [wasClosed, isClosed] = [before.others.variants.length === 0, after.others.variants.length === 0];
     for (const name of unique([...before.properties.keys(), ...after.properties.keys()])) {
       const [was, is] = [before.properties.get(name), after.properties.get(name)];
@@ -196,13 +196,16 @@ export class SchemaComparison {
   }
 
   /** Undefined too for a property that does not travel in this direction. */
-  private propertyOf({ properties, required }: ObjectShape, name: string): (Member & { schema: Schema }) | undefined {
+  private propertyOf(
+    { properties, required }: ObjectShape,
+    name: string,
+  ): (ComparedMember & { schema: Schema }) | undefined {
     const schema = properties.get(name);
     if (!schema || schema.annotations[this.direction === 'request' ? 'readOnly' : 'writeOnly']) return undefined;
     return { schema, required: required.has(name), deprecated: schema.annotations.deprecated };
   }
 
-  private add(step: Step, label: Label, { kind, text, ...effect }: ValueDifference): void {
+  private add(step: Step, label: SchemaLabel, { kind, text, ...effect }: ValueDifference): void {
     step.differences.push({ kind, text, label, breaking: breaks(effect, this.direction) });
   }
 }
@@ -213,7 +216,7 @@ function isMap({ others, patterns }: ObjectShape): boolean {
 }
 
 /** A named schema whose type changed, and not each place that refers to it. */
-function placeOf(variants: readonly Variant[], schema: Schema): Label {
+function placeOf(variants: readonly Variant[], schema: Schema): SchemaLabel {
   const [first] = variants;
   return first && variants.every(({ label }) => sameLabel(label, first.label)) ? first.label : schema.label;
 }

@@ -1,12 +1,13 @@
 // How a port differs from the contract that it replaces, before any policy is applied.
+import { isHttp } from '../../routes/kinds.js';
 import { compareRoutes, formatRoute, type Route } from '../../routes/route.js';
 import type { ServedRoute } from '../../routes/table.js';
 import { groupBy, unique } from '../../support/collections.js';
 import type { ChangeKind } from '../compare/change.js';
 import { OperationComparison, type OperationDifference } from '../compare/operations.js';
 import type { Contract } from '../contract.js';
-import { belongsInDocument } from '../../project/drift.js';
 import {
+  belongsInDocument,
   finder,
   keysAnsweredBy,
   keysOfOperation,
@@ -81,10 +82,7 @@ export function differencesFromDocument(upstream: Contract, ours: Contract): Dif
 }
 
 export function differencesFromRoutes(upstream: Contract, routes: readonly ServedRoute[]): Differences {
-  const served = finder(
-    routes.filter(({ method }) => method !== 'WS'),
-    keysAnsweredBy,
-  );
+  const served = finder(routes.filter(isHttp), keysAnsweredBy);
   const pairs: [Route, Route][] = [];
   const missing: Route[] = [];
   for (const operation of upstream.operations.toSorted(compareRoutes)) {

@@ -1,20 +1,20 @@
 import { isRecord, uniqueBy } from '../../support/collections.js';
 import { UsageError } from '../../support/errors.js';
 import { isReference, itemsOf, type ApiDocument, type Node, type Target } from '../document.js';
-import { sameLabel, type Label } from './model.js';
+import { sameLabel, type SchemaLabel } from './model.js';
 
 /** A schema as it is written. */
-export interface Part<T = unknown> {
+export interface SchemaPart<T = unknown> {
   node: T;
-  label: Label;
+  label: SchemaLabel;
 }
 
 /** One way to satisfy a schema: the plain keywords of all these objects hold at once. */
 export interface Branch {
-  atoms: Part<Node>[];
+  atoms: SchemaPart<Node>[];
   /** The smallest schema that holds all its constraints. Absent while it has none. */
-  label?: Label;
-  union?: Label;
+  label?: SchemaLabel;
+  union?: SchemaLabel;
 }
 
 export const MAX_BRANCHES = 4096;
@@ -36,11 +36,11 @@ export class Expander {
   constructor(private readonly document: ApiDocument) {}
 
   /** The branches of the schema that all of `parts` make together. */
-  expandAll(parts: readonly Part[], label: Label): Branch[] {
+  expandAll(parts: readonly SchemaPart[], label: SchemaLabel): Branch[] {
     return parts.reduce((branches, part) => this.intersect(branches, this.expand(part), label), ANYTHING);
   }
 
-  private expand({ node, label }: Part): Branch[] {
+  private expand({ node, label }: SchemaPart): Branch[] {
     if (!isRecord(node)) return node === false ? [] : ANYTHING;
     if (isPlain(node)) return [branchOf(node, label)];
     if (this.active.has(node)) return this.cutCycle();
@@ -58,7 +58,7 @@ export class Expander {
     return branches;
   }
 
-  private combine(node: Node, label: Label): Branch[] {
+  private combine(node: Node, label: SchemaLabel): Branch[] {
     const { readOnly, writeOnly, deprecated } = node;
     const own: Node = isReference(node) && this.document.isVersion30 ? { readOnly, writeOnly, deprecated } : node;
     const factors = [
@@ -73,7 +73,7 @@ export class Expander {
     return node.nullable === true ? [...branches, { atoms: [{ node: NULL, label }], label }] : branches;
   }
 
-  private unite(members: readonly unknown[], label: Label): Branch[] {
+  private unite(members: readonly unknown[], label: SchemaLabel): Branch[] {
     if (members.length === 0) return ANYTHING;
     // Cat extends Pet, and Pet is one of Cat and Dog: seen from Cat, the choice is already made.
     if (members.some((member) => isReference(member) && this.active.has(this.document.target(member).value))) {
@@ -84,7 +84,7 @@ export class Expander {
       .map((branch) => ({ ...branch, union: branch.union ?? label }));
   }
 
-  private intersect(left: Branch[], right: Branch[], label: Label): Branch[] {
+  private intersect(left: Branch[], right: Branch[], label: SchemaLabel): Branch[] {
     if (left === ANYTHING || right === ANYTHING) return left === ANYTHING ? right : left;
     const size = left.length * right.length;
     if (size > MAX_BRANCHES) this.refuse(label, `combines into more than ${MAX_BRANCHES} alternatives`);
@@ -105,7 +105,7 @@ export class Expander {
     return ANYTHING;
   }
 
-  private refuse({ owner = 'a schema', path }: Label, problem: string): never {
+  private refuse({ owner = 'a schema', path }: SchemaLabel, problem: string): never {
     throw new UsageError(
       `${this.document.file}: ${owner}${path} ${problem}, which is the limit`,
       'simplify the schema',
@@ -117,13 +117,13 @@ function isPlain({ $ref, allOf, anyOf, oneOf, nullable }: Node): boolean {
   return !($ref || allOf || anyOf || oneOf || nullable);
 }
 
-function branchOf(node: Node, label: Label): Branch {
+function branchOf(node: Node, label: SchemaLabel): Branch {
   const constrains = Object.keys(node).some((keyword) => !NOT_CONSTRAINTS.test(keyword));
   return { atoms: [{ node, label }], label: constrains ? label : undefined };
 }
 
 /** Named by its key, or by its file where it is the whole file. */
-function partAt({ value, file, keys }: Target): Part {
+function partAt({ value, file, keys }: Target): SchemaPart {
   const inner = keys.indexOf('properties', keys[0] === 'components' ? 3 : 1);
   const owner = (inner < 0 ? keys.at(-1) : keys[inner - 1]) ?? file;
   const steps = inner < 0 ? [] : keys.slice(inner).filter((key) => key !== 'properties');

@@ -2,7 +2,7 @@
 import type { ApiDocument } from '../document.js';
 
 /** Where a schema is written. */
-export interface Label {
+export interface SchemaLabel {
   /** The named schema that holds it. Absent when it is written inside an operation. */
   owner?: string;
   /** From the owner, or from the body or parameter: `.tags[].name`. */
@@ -11,7 +11,7 @@ export interface Label {
 
 /** Schemas form a graph with cycles, and are worked out when first read. */
 export interface Schema {
-  readonly label: Label;
+  readonly label: SchemaLabel;
   readonly document: ApiDocument;
   /** The schemas of the document that it stands for. */
   readonly written: readonly unknown[];
@@ -51,9 +51,9 @@ export type LimitName = keyof typeof LIMITS;
 
 export interface Variant {
   type: JsonType | 'any';
-  label: Label;
+  label: SchemaLabel;
   /** The innermost `oneOf` or `anyOf` that offers it. */
-  union?: Label;
+  union?: SchemaLabel;
   integer: boolean;
   /** The only values allowed, as canonical JSON. A variant that has them has no other constraint. */
   values?: ReadonlySet<string>;
@@ -91,10 +91,10 @@ export function typeName({ type, integer }: Variant): string {
   return integer ? 'integer' : type;
 }
 
-export function below(label: Label, step: string): Label {
+export function below(label: SchemaLabel, step: string): SchemaLabel {
   return { ...label, path: label.path + step };
 }
 
-export function sameLabel(a: Label, b: Label): boolean {
+export function sameLabel(a: SchemaLabel, b: SchemaLabel): boolean {
   return a.owner === b.owner && a.path === b.path;
 }

@@ -1,12 +1,12 @@
 import { getOrCreate, groupBy, isRecord, unique } from '../../support/collections.js';
 import { entriesOf, itemsOf, type ApiDocument, type Node } from '../document.js';
-import { Expander, type Branch, type Part } from './expand.js';
+import { Expander, type Branch, type SchemaPart } from './expand.js';
 import { constraintsOf, declaredTypes, impliedType, limitsOf, listedValues, requiredNames } from './keywords.js';
 import {
   below,
   type Annotations,
   type ArrayShape,
-  type Label,
+  type SchemaLabel,
   type ObjectShape,
   type Schema,
   type Variant,
@@ -31,7 +31,7 @@ export class SchemaReader {
   }
 
   /** What all of `written` allow. It is known by the first one's label, or by `fallback`. */
-  private schemaOf(written: readonly Part[], fallback: Label): Schema {
+  private schemaOf(written: readonly SchemaPart[], fallback: SchemaLabel): Schema {
     const parts = written.filter(({ node }) => isRecord(node) || node === false);
     const create = (): Schema => this.lazySchema(parts, parts[0]?.label ?? fallback);
     if (!parts.some(({ node }) => isRecord(node))) return create();
@@ -39,7 +39,7 @@ export class SchemaReader {
     return getOrCreate(this.schemas, unique(ids).sort().join(), create);
   }
 
-  private lazySchema(parts: readonly Part[], label: Label): Schema {
+  private lazySchema(parts: readonly SchemaPart[], label: SchemaLabel): Schema {
     const branches = once(() => this.expander.expandAll(parts, label));
     const variants = once(() => simplify(branches().flatMap((branch) => this.variantsOf(branch, label))));
     return new LazySchema(
@@ -51,7 +51,7 @@ export class SchemaReader {
     );
   }
 
-  private variantsOf({ atoms, union, ...branch }: Branch, fallback: Label): Variant[] {
+  private variantsOf({ atoms, union, ...branch }: Branch, fallback: SchemaLabel): Variant[] {
     const label = branch.label ?? fallback;
     const nodes = atoms.map(({ node }) => node);
     const listed = listedValues(nodes);
@@ -82,7 +82,7 @@ export class SchemaReader {
     }));
   }
 
-  private objectOf(atoms: readonly Part<Node>[], label: Label): ObjectShape {
+  private objectOf(atoms: readonly SchemaPart<Node>[], label: SchemaLabel): ObjectShape {
     const named = (keyword: string, step: (name: string) => string): Map<string, Schema> => {
       const parts = atoms.flatMap((atom) =>
         entriesOf(atom.node[keyword]).map(([name, node]) => ({ name, node, label: below(atom.label, step(name)) })),
@@ -100,7 +100,7 @@ export class SchemaReader {
     return { properties, required, patterns, others: this.schemaOf(others, below(label, '.*')), open };
   }
 
-  private arrayOf(atoms: readonly Part<Node>[], label: Label): ArrayShape {
+  private arrayOf(atoms: readonly SchemaPart<Node>[], label: SchemaLabel): ArrayShape {
     // Before 3.1's `prefixItems`, a tuple was a list under `items`.
     const tupleOf = (node: Node): unknown[] => itemsOf(node.prefixItems ?? node.items);
     const restOf = (node: Node): unknown => (Array.isArray(node.items) ? node.additionalItems : node.items);
@@ -114,7 +114,7 @@ export class SchemaReader {
   }
 }
 
-function partsUnder(atoms: readonly Part<Node>[], step: string, pick: (node: Node) => unknown): Part[] {
+function partsUnder(atoms: readonly SchemaPart<Node>[], step: string, pick: (node: Node) => unknown): SchemaPart[] {
   return atoms
     .map(({ node, label }) => ({ node: pick(node), label: below(label, step) }))
     .filter(({ node }) => node !== undefined);
@@ -135,7 +135,7 @@ function annotationsOf(branches: readonly Branch[]): Annotations {
 
 class LazySchema implements Schema {
   constructor(
-    readonly label: Label,
+    readonly label: SchemaLabel,
     readonly document: ApiDocument,
     readonly written: readonly unknown[],
     private readonly getVariants: () => Variant[],

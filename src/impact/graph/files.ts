@@ -1,15 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Workspace } from '../../workspace/workspace.js';
 import type { Tree } from '../../repo/tree.js';
 import type { RouteTable } from '../../routes/table.js';
-import { withModules, type Modules, type Resolution } from '../../source/modules/modules.js';
-import { languageOf } from '../../source/syntax/summary.js';
-import { getOrCreate, unique } from '../../support/collections.js';
-import { fingerprint } from '../../support/hash.js';
-import { isTest } from '../file-kinds.js';
+import { frameworksOf } from '../../source/frameworks/index.js';
+import { languageOf, readerOf } from '../../source/languages/index.js';
+import { withModules, type Modules } from '../../source/modules/modules.js';
 import { buildOutline } from '../../source/symbols/build.js';
 import { COMMON_JS, NO_SITES, rangeKey, type Outline, type Sites } from '../../source/symbols/model.js';
 import { specifierOf, stepsOf } from '../../source/symbols/terms.js';
+import type { Resolution } from '../../source/syntax/linkage.js';
+import { getOrCreate, unique } from '../../support/collections.js';
+import { fingerprint } from '../../support/hash.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { isTest } from '../file-kinds.js';
 
 /** A file that the server loads. Plain JSON. */
 export interface ServerFile {
@@ -62,7 +64,11 @@ export function outlineOf({ tree, cache }: Workspace, modules: Modules, path: st
   const hash = tree.hash(path) ?? '';
   return cache.remember(['outline', /\.\w+$/.exec(path)?.[0], hash, sites], (): Outline => {
     const summary = modules.summary(path);
-    if (summary) return buildOutline(summary, sites);
+    const language = readerOf(path);
+    if (summary && language) {
+      const injectors = frameworksOf(language).flatMap((framework) => framework.injectors ?? []);
+      return buildOutline(summary, sites, { ...language.symbols, injectors });
+    }
     const content = { kind: 'value' as const, name: COMMON_JS, hash, refs: [], line: 1, endLine: 1 };
     return { units: [content], imports: [], exports: [[COMMON_JS, COMMON_JS]], stars: [] };
   });
@@ -75,11 +81,13 @@ function read(
   sites: Sites,
 ): Omit<ServerFile, 'path' | 'version'> {
   const outline = outlineOf(workspace, modules, path, sites);
-  const imports = new Map(outline.imports.map((specifier) => [specifier, modules.resolve(path, specifier)]));
+  const language = readerOf(path);
+  if (!language) return { outline, imports: [], loads: [] };
+  const resolver = modules.resolver(language);
+  const imports = new Map(outline.imports.map((specifier) => [specifier, resolver.resolve(path, specifier)]));
   const targets = [...imports.values()];
-  const isPython = languageOf(path) === 'python';
   // `from package import name` and `package.name` may each name a module.
-  const terms = isPython
+  const terms = resolver.submodule
     ? [
         ...outline.exports.map(([, term]) => term),
         ...outline.units.flatMap(({ refs, annotations = [] }) => [...refs, ...annotations]),
@@ -89,9 +97,9 @@ function read(
     const [root = '', ...steps] = stepsOf(term);
     const specifier = specifierOf(root);
     if (specifier === undefined) continue;
-    let target: Resolution | undefined = getOrCreate(imports, specifier, () => modules.resolve(path, specifier));
+    let target: Resolution | undefined = getOrCreate(imports, specifier, () => resolver.resolve(path, specifier));
     for (const step of steps) {
-      target = /^\w+$/.test(step) ? modules.submodule(target, step) : undefined;
+      target = /^\w+$/.test(step) ? resolver.submodule?.(target, step) : undefined;
       if (!target) break;
       targets.push(target);
     }
@@ -100,7 +108,7 @@ function read(
   return {
     outline,
     imports: [...imports],
-    loads: unique([...(isPython ? modules.parentPackages(path) : []), ...loads]),
+    loads: unique([...(resolver.parentPackages?.(path) ?? []), ...loads]),
   };
 }
 

@@ -134,7 +134,7 @@ export class SymbolGraph {
     if (unit.kind !== 'class') return [];
     if (this.isHandler(symbol)) return membersOf(symbol);
     // A method that none of our code names may be there for a package, to fit an interface that leaves no trace.
-    const mayFitInterface = !file.python || unit.active;
+    const mayFitInterface = file.traits.annotations === 'erased' || unit.active;
     return membersOf(symbol).filter((method) => {
       const name = memberName(method.unit, unit);
       const { implicit, decorators = [] } = method.unit;

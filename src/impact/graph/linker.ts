@@ -185,7 +185,9 @@ export class Linker {
   private instanceOf(file: FileSymbols, named: Value, step: string): Value[] {
     return this.held(named).map((value): Value => {
       if (value.kind === 'external')
-        return { kind: file.python && !ABSTRACT_TYPE.test(value.name) ? 'builtin' : 'unknown' };
+        return {
+          kind: file.traits.annotations === 'values' && !ABSTRACT_TYPE.test(value.name) ? 'builtin' : 'unknown',
+        };
       if (value.kind !== 'symbol' || value.symbol.unit.kind !== 'class' || this.hierarchy.isProtocol(value.symbol))
         return { kind: 'unknown' };
       return { kind: step === SUPER ? 'super' : 'instance', type: value.symbol };

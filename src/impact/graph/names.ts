@@ -1,8 +1,9 @@
 import { folderOf, inFolder } from '../../repo/paths.js';
-import type { Resolution } from '../../source/modules/modules.js';
-import { getOrCreate } from '../../support/collections.js';
+import { LANGUAGES } from '../../source/languages/index.js';
 import { COMMON_JS } from '../../source/symbols/model.js';
 import { specifierOf, stepsOf, type Term } from '../../source/symbols/terms.js';
+import { isPackageFile, passesThroughStar, type Resolution } from '../../source/syntax/linkage.js';
+import { getOrCreate } from '../../support/collections.js';
 import type { FileSymbols, Sym } from './symbols.js';
 
 /** What a name of a module stands for. */
@@ -15,6 +16,7 @@ export type Named =
 
 export type ModuleValue = Named & { kind: 'module' };
 
+const PACKAGE_LAYOUTS = LANGUAGES.flatMap(({ symbols }) => symbols.packages ?? []);
 const MISSING: Named[] = [{ kind: 'missing' }];
 
 /** Follows names through imports, barrels and packages to their declarations. */
@@ -28,7 +30,7 @@ export class Names {
   root(file: FileSymbols, root: string): Named[] {
     const specifier = specifierOf(root);
     if (specifier !== undefined) return [this.moduleOf(file.imports.get(specifier))];
-    const found = file.python ? this.offeredBy(file, root) : symbolsOf(file.declared.get(root));
+    const found = exportsEverything(file) ? this.offeredBy(file, root) : symbolsOf(file.declared.get(root));
     return found.length > 0 ? found : [{ kind: 'external', name: root, depth: 1 }];
   }
 
@@ -37,11 +39,14 @@ export class Names {
     const own = file ? this.offeredBy(file, name) : [];
     if (own.length > 0) return own;
     for (const path of folders.map((folder) => inFolder(folder, name))) {
-      const child = this.files.get(`${path}/__init__.py`) ?? this.files.get(`${path}.py`);
+      const [child] = PACKAGE_LAYOUTS.flatMap(
+        ({ initialiser, extension }) =>
+          this.files.get(`${path}/${initialiser}`) ?? this.files.get(path + extension) ?? [],
+      );
       if (child) return [moduleValue(child)];
     }
-    if (file && !file.python) return this.undeclaredExport(module, file, name);
-    const lazy = symbolsOf(file?.declared.get('__getattr__'));
+    if (file && !exportsEverything(file)) return this.undeclaredExport(module, file, name);
+    const lazy = symbolsOf(file?.traits.packages && file.declared.get(file.traits.packages.lazyMember));
     if (lazy.length > 0)
       return [...lazy, ...[...this.files.values()].flatMap((other) => symbolsOf(other.declared.get(name)))];
     const below = folders.map((folder) => inFolder(folder, name));
@@ -53,7 +58,7 @@ export class Names {
   everythingIn({ file }: ModuleValue, seen = new Set<FileSymbols>()): Sym[] {
     if (!file || seen.has(file)) return [];
     seen.add(file);
-    const names = [...file.exports.keys(), ...(file.python ? file.declared.keys() : [])];
+    const names = [...file.exports.keys(), ...(exportsEverything(file) ? file.declared.keys() : [])];
     return [...names.flatMap((name) => this.offeredBy(file, name)), ...this.starsOf(file)].flatMap((value) =>
       value.kind === 'symbol' ? value.symbol : value.kind === 'module' ? this.everythingIn(value, seen) : [],
     );
@@ -61,12 +66,12 @@ export class Names {
 
   /** What `require` gives where the module assigns `module.exports`. */
   assignedExports({ file }: ModuleValue): Named[] {
-    return file && !file.python ? this.offeredBy(file, COMMON_JS) : [];
+    return file && !exportsEverything(file) ? this.offeredBy(file, COMMON_JS) : [];
   }
 
   private undeclaredExport(module: ModuleValue, file: FileSymbols, name: string): Named[] {
     const assigned = this.assignedExports(module);
-    if (name === 'default') return assigned.length > 0 ? assigned : [module];
+    if (name === file.traits.defaultExport) return assigned.length > 0 ? assigned : [module];
     const whole = assigned.length > 0 || !file.path.endsWith('.json') ? assigned : this.offeredBy(file, 'default');
     if (whole.length > 0) return whole.flatMap((value) => this.plainMember(value, name));
     if (name === 'then') return symbolsOf(this.everythingIn(module));
@@ -80,9 +85,9 @@ export class Names {
     const question = `${file.path}#${name}`;
     if (known || this.searching.has(question)) return known ?? [];
     this.searching.add(question);
-    const declared = file.python ? symbolsOf(file.declared.get(name)) : [];
+    const declared = exportsEverything(file) ? symbolsOf(file.declared.get(name)) : [];
     const found = [...declared, ...(file.exports.get(name) ?? []).flatMap((term) => this.alias(file, term))];
-    for (const star of found.length === 0 && name !== 'default' ? this.starsOf(file) : []) {
+    for (const star of found.length === 0 && passesThroughStar(file.traits, name) ? this.starsOf(file) : []) {
       if (star.kind === 'module' && star.file) found.push(...this.offeredBy(star.file, name));
     }
     this.searching.delete(question);
@@ -128,5 +133,9 @@ export function symbolsOf(symbols: readonly Sym[] = []): Named[] {
 }
 
 function moduleValue(file: FileSymbols): Named {
-  return { kind: 'module', file, folders: /(^|\/)__init__\.py$/.test(file.path) ? [folderOf(file.path)] : [] };
+  return { kind: 'module', file, folders: isPackageFile(file.traits, file.path) ? [folderOf(file.path)] : [] };
+}
+
+function exportsEverything({ traits }: FileSymbols): boolean {
+  return traits.exports === 'everything';
 }

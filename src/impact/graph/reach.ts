@@ -8,7 +8,7 @@ const UNREACHED = -2;
 const ROOT = -1;
 
 /** From a symbol to the root that reaches it, both included. */
-export interface Path {
+export interface UsePath {
   symbols: Sym[];
   /** The first method on it that was matched by its name alone. */
   guessed?: Sym;
@@ -55,7 +55,7 @@ export class Reach {
     return this.users[symbol.id] !== UNREACHED;
   }
 
-  pathFrom(start: Sym): Path | undefined {
+  pathFrom(start: Sym): UsePath | undefined {
     if (!this.has(start)) return undefined;
     const symbols: Sym[] = [];
     for (let symbol: Sym | undefined = start; symbol; symbol = this.graph.symbols[this.users[symbol.id] ?? ROOT])

@@ -1,7 +1,10 @@
-import { getOrCreate } from '../../support/collections.js';
-import type { Resolution } from '../../source/modules/modules.js';
+import { languageOf } from '../../source/languages/index.js';
+import { javascript } from '../../source/languages/javascript/index.js';
 import { memberName, type Unit } from '../../source/symbols/model.js';
 import type { Term } from '../../source/symbols/terms.js';
+import type { Resolution } from '../../source/syntax/linkage.js';
+import type { Traits } from '../../source/syntax/traits.js';
+import { getOrCreate } from '../../support/collections.js';
 import type { ServerFile } from './files.js';
 
 /** A unit of one version of the server: a node of the graph. */
@@ -18,7 +21,7 @@ export interface Sym {
 /** A file's units, and its names. A name has several units where it is declared more than once. */
 export class FileSymbols {
   readonly path: string;
-  readonly python: boolean;
+  readonly traits: Traits;
   readonly symbols: Sym[] = [];
   readonly declared = new Map<string, Sym[]>();
   readonly exports = new Map<string, Term[]>();
@@ -29,7 +32,8 @@ export class FileSymbols {
     firstId: number,
   ) {
     this.path = source.path;
-    this.python = source.path.endsWith('.py');
+    // A file that no language reads has one export, its content, as a JavaScript bundler would give it.
+    this.traits = (languageOf(source.path) ?? javascript).symbols;
     this.imports = new Map(source.imports);
     for (const [name, term] of source.outline.exports) getOrCreate(this.exports, name, () => []).push(term);
     for (const unit of source.outline.units) {

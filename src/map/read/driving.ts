@@ -2,7 +2,7 @@ import type { ListItem, Nodes, RootContent } from 'mdast';
 import type { Family, Fault, Located, Recipe } from '../model.js';
 import { descendants, type Document } from './document.js';
 import { shellBlocks } from './fences.js';
-import { firstSentence, readFields, readNames, type Field } from './fields.js';
+import { firstSentence, readFields, readNames, type HeaderField } from './fields.js';
 import { idsIn, opensWithMarker, readLabel, type Label } from './label.js';
 import { located, Passage } from './passage.js';
 import { openingOf } from './sub-features.js';
@@ -44,7 +44,7 @@ function recipeOf(
   document: Document,
   item: ListItem,
   { title, ids, span, knownBug, blocked, closed }: Label,
-  fields: readonly Field[],
+  fields: readonly HeaderField[],
   faults: Fault[],
 ): Omit<Recipe, 'blocks'> {
   if (!closed) faults.push({ kind: 'structure', message: 'this label is not closed', help: 'end it with `**`', span });

@@ -9,7 +9,7 @@ import { readDriving } from './driving.js';
 import { fenceFaults } from './fences.js';
 import { readHeaders } from './headers.js';
 import { readMentions } from './mentions.js';
-import { outlineOf, type Outline, type Section } from './outline.js';
+import { outlineOf, type PageOutline, type Section } from './outline.js';
 import { idFaults, readSubFeatures } from './sub-features.js';
 
 const SECTIONS = {
@@ -87,11 +87,11 @@ export function readFamily(file: string, text: string): Family | undefined {
   };
 }
 
-function sectionsOf({ sections }: Outline, name: SectionName): Section[] {
+function sectionsOf({ sections }: PageOutline, name: SectionName): Section[] {
   return sections.filter((section) => SECTIONS[name].test(section.name));
 }
 
-function titleFaults({ title }: Outline, span: Span): Fault[] {
+function titleFaults({ title }: PageOutline, span: Span): Fault[] {
   const help = 'open the file with a heading such as `# Pets`';
   return title?.name ? [] : [{ kind: 'structure', message: 'the family has no title', help, span }];
 }

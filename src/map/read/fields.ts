@@ -3,7 +3,7 @@ import type { Located } from '../model.js';
 import { CODE, located, type Passage } from './passage.js';
 
 /** `Keyword: value`. */
-export interface Field {
+export interface HeaderField {
   /** In lower case and in the singular: `source`, `route`, `need`. */
   name: string;
   /** Up to the next field, or the end of the paragraph. */
@@ -19,7 +19,7 @@ const KEYWORD =
  * anywhere. One in lower case could be prose, and counts only where a sentence starts, or after another field's
  * line or code.
  */
-export function readFields(passage: Passage, names: readonly string[]): Field[] {
+export function readFields(passage: Passage, names: readonly string[]): HeaderField[] {
   const starts: { name: string; start: number; end: number }[] = [];
   for (const { 0: whole, 1: word = '', index } of passage.prose.matchAll(KEYWORD)) {
     const name = word.toLowerCase().replace(/s$/, '');

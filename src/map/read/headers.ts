@@ -3,7 +3,7 @@ import { METHODS } from '../../routes/route.js';
 import { nearest } from '../../support/suggest.js';
 import type { Family, Fault, Located } from '../model.js';
 import { descendants, type Document } from './document.js';
-import { readFields, readNames, type Field } from './fields.js';
+import { readFields, readNames, type HeaderField } from './fields.js';
 import { located, Passage, type Inline } from './passage.js';
 import { listEntries, mentionsOf } from './route-lists.js';
 
@@ -36,7 +36,7 @@ export function readHeaders(document: Document, preamble: readonly RootContent[]
   return result;
 }
 
-function fieldsOf(document: Document, preamble: readonly RootContent[]): Field[] {
+function fieldsOf(document: Document, preamble: readonly RootContent[]): HeaderField[] {
   return preamble.flatMap((node, index) => {
     const fields = descendants(node, 'paragraph').flatMap((text) => readFields(Passage.of(document, text), NAMES));
     const [last, next] = [fields.at(-1), preamble[index + 1]];

@@ -1,3 +1,4 @@
+import { readCurl } from '../../grammar/curl.js';
 import { UNKNOWN_PART } from '../../routes/match.js';
 import { normalisePath } from '../../routes/route.js';
 import type { RouteMention } from '../model.js';
@@ -18,7 +19,8 @@ const ORIGIN = String.raw`(?:\$\{?\w+\}?"?|(?:(?:https?|wss?)://)?(?:localhost|1
 const PATH = String.raw`/[^\s\x60'"|;]{0,300}`;
 const NAMED = new RegExp(String.raw`(?<![\w-])(${METHOD_LIST})\x60?\s{1,20}["'\x60]?${ORIGIN}?(${PATH})`, 'g');
 const CURL = /\bcurl\s(?:\\\n|'[^'\x60]*'|"[^"\x60]*"|[^\n\x60|;&'"])*/g;
-const CURL_URL = new RegExp(String.raw`(?<!\s(?:-[oDbcTKH]|--output|--cookie-jar|\d?>))\s["']?${ORIGIN}(${PATH})`);
+const SHELL_WORD = /\d?>+\s*\S+|(?:'[^']*'|"[^"]*"|[^\s'"\\]|\\.)+/g;
+const CURL_URL = new RegExp(String.raw`^["']?${ORIGIN}(${PATH})`);
 
 /** The sentence says that the route is absent, or that another server has it. */
 const DISCLAIMED =
@@ -50,22 +52,21 @@ function namedRequests(text: string): Request[] {
 
 function curlRequests(text: string): Request[] {
   return [...text.matchAll(CURL)].flatMap(({ 0: command, index }) => {
-    const url = CURL_URL.exec(command);
+    const words = [...command.matchAll(SHELL_WORD)].slice(1).map(({ 0: written, index: offset }) => ({
+      text: written.replace(/["']/g, '').replace(/^--request=/, '-X'),
+      url: CURL_URL.exec(written),
+      offset,
+    }));
+    const curl = readCurl(words);
+    const { url, offset = 0 } = curl.urls.find((word) => word.url) ?? {};
     const path = trimPath(url?.[1] ?? '');
     if (!url?.[1] || !isOnePath(path)) return [];
-    const start = index + url.index + url[0].length - url[1].length;
-    return [{ methods: [curlMethod(command)], path, start, end: start + path.length }];
+    const start = index + offset + url[0].length - url[1].length;
+    // The flags that were left out may have changed the method.
+    const isAbridged = !curl.find(/^(?:-X|--request)$/) && words.some((word) => ['…', '...'].includes(word.text));
+    const method = isAbridged || !/^[A-Z]+$/.test(curl.method) ? UNKNOWN_PART : curl.method;
+    return [{ methods: [method], path, start, end: start + path.length }];
   });
-}
-
-function curlMethod(command: string): string {
-  const named = /\s(?:-[a-zA-Z]*X\s*|--request[\s=]+)["']?([A-Z]+|\$)/.exec(command)?.[1];
-  if (named) return named === '$' ? UNKNOWN_PART : named;
-  // The flags that were left out may have changed the method.
-  if (/\s(?:…|\.\.\.)(?:\s|$)/.test(command)) return UNKNOWN_PART;
-  if (/\s(?:-[sSfLiv]*G|--get)\b/.test(command)) return 'GET';
-  if (/\s(?:-T|--upload-file)\b/.test(command)) return 'PUT';
-  return /\s(?:-[sSfLiv]*[dF]|--data|--json|--form)/.test(command) ? 'POST' : 'GET';
 }
 
 /** Without the query, and without the punctuation of the sentence around it. */

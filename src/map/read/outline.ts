@@ -9,7 +9,7 @@ export interface Section {
   nodes: RootContent[];
 }
 
-export interface Outline {
+export interface PageOutline {
   title?: Section;
   /** What stands before the first section. */
   preamble: RootContent[];
@@ -17,8 +17,8 @@ export interface Outline {
 }
 
 /** Splits a file at its second-level headings, and at any other that `isSection` knows by name. */
-export function outlineOf(document: Document, isSection: (name: string) => boolean): Outline {
-  const outline: Outline = { preamble: [], sections: [] };
+export function outlineOf(document: Document, isSection: (name: string) => boolean): PageOutline {
+  const outline: PageOutline = { preamble: [], sections: [] };
   let depth = 2;
   for (const node of document.root.children) {
     const current = outline.sections.at(-1);

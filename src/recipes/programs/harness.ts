@@ -1,10 +1,10 @@
 import type { RecipeConfig } from '../../config/recipe-keys.js';
-import { hasFlag, parseArguments, valueOf, type Argument, type Invocation } from '../../grammar/arguments.js';
+import { hasFlag, parseArguments, valueOf, type Argument, type CommandLine } from '../../grammar/arguments.js';
 import { UNKNOWN_PART } from '../../routes/match.js';
 import { HTTP_METHODS } from '../../routes/route.js';
 import type { RouteCall } from '../model.js';
 import { through } from '../shell/builtins.js';
-import type { Check, Outcome } from '../shell/outcome.js';
+import type { ShellCheck, CommandEffect } from '../shell/outcome.js';
 import type { Shell } from '../shell/shell.js';
 import { baseName, isKnown, shown, type Field } from '../shell/values.js';
 import { describedVerb, noteDriven, withoutDescribedFlags } from './described.js';
@@ -24,7 +24,7 @@ const ASSERTS = /^--(?:check|expect|until)/;
 const LIFECYCLE = /^(?:launch|attach|doctor|restart|stop|logs)$/;
 const PRINTS_VALUE = /^--(?:field|print-[\w-]+)(?:=|$)/;
 
-export function runHarness(shell: Shell, use: HarnessUse): Outcome {
+export function runHarness(shell: Shell, use: HarnessUse): CommandEffect {
   const { name, outside, config } = use;
   const at = through(name, use.args);
   const described = outside ? describedVerb(use.args, config) : undefined;
@@ -46,7 +46,7 @@ export function runHarness(shell: Shell, use: HarnessUse): Outcome {
   } else if (!invocation.verb && !described && (outside ? !LIFECYCLE.test(verb) : !isKnown(verb)))
     shell.notes.opaque('verb', verb, at);
 
-  const check: Check = {
+  const check: ShellCheck = {
     name: `${baseName(name.text)} ${verb}`,
     at,
     kind: verb === 'assert' || own.some(({ text }) => ASSERTS.test(text)) ? 'assertion' : 'request',
@@ -64,15 +64,15 @@ function withSampleText(json: string): string {
   return isKnown(outsideStrings) ? shown(json) : json;
 }
 
-function noteProblems(shell: Shell, use: HarnessUse, args: readonly Field[], invocation: Invocation): void {
+function noteProblems(shell: Shell, use: HarnessUse, args: readonly Field[], invocation: CommandLine): void {
   const { problems, verb, incomplete, positionals } = invocation;
   const isDescribed = verb !== undefined && use.config.verbs?.[verb.name]?.flags !== undefined;
-  for (const { index, ...fault } of problems) {
+  for (const { index, unknownWord, ...fault } of problems) {
     // A word after a flag that we do not know may be its value.
     if (incomplete && positionals.some((word) => word.index === index) && args[index - 1]?.text.startsWith('-'))
       continue;
     // A flag that is nearly one of ours may still be the outside harness's own.
-    const tentative = use.outside && !isDescribed && / has no flag |^there is no verb/.test(fault.message);
+    const tentative = use.outside && !isDescribed && unknownWord;
     if (/^[ \t]$/.test(args[index]?.text ?? '')) fault.help = 'a `\\` continues a line only with no space after it';
     shell.notes.mistake('badArguments', { ...fault, ...(tentative && { tentative }) }, (args[index] ?? use.name).at);
   }
@@ -94,7 +94,7 @@ function noteFlags(shell: Shell, args: readonly Field[]): void {
   }
 }
 
-function noteRequest(shell: Shell, invocation: Invocation, args: readonly Field[], name: Field): void {
+function noteRequest(shell: Shell, invocation: CommandLine, args: readonly Field[], name: Field): void {
   const isSocket = invocation.verb?.name !== 'api';
   const { method, target } = methodAndTarget(invocation, isSocket);
   if (!method || !target?.text.startsWith('/')) {
@@ -137,7 +137,7 @@ function noteRequest(shell: Shell, invocation: Invocation, args: readonly Field[
 }
 
 function methodAndTarget(
-  { positionals, incomplete }: Invocation,
+  { positionals, incomplete }: CommandLine,
   isSocket: boolean,
 ): { method?: string; target?: Argument } {
   // The value of a flag that we do not know looks like a positional.
@@ -147,7 +147,7 @@ function methodAndTarget(
   return { method: positionals[index - 1]?.text.toUpperCase(), target: positionals[index] };
 }
 
-function expectedStatuses(invocation: Invocation, args: readonly Field[], isSocket: boolean): string[] | undefined {
+function expectedStatuses(invocation: CommandLine, args: readonly Field[], isSocket: boolean): string[] | undefined {
   const text = valueOf(invocation, isSocket ? 'expect-reject' : 'expect');
   if (text !== undefined) return isKnown(text) ? text.toLowerCase().split(/\s*,\s*/) : undefined;
   const surplus = invocation.positionals.slice(isSocket ? 1 : 2);

@@ -1,5 +1,5 @@
 import { through } from '../shell/builtins.js';
-import { UNDECIDED, type Outcome } from '../shell/outcome.js';
+import { UNDECIDED, type CommandEffect } from '../shell/outcome.js';
 import type { Shell } from '../shell/shell.js';
 import { baseName, type Field } from '../shell/values.js';
 
@@ -14,7 +14,7 @@ const VERDICT_OPTIONS = new Map([
   ['diff', /^(?:-[A-Za-z]*q|--brief$)/],
 ]);
 
-export function runUtility(shell: Shell, name: Field, args: readonly Field[]): Outcome {
+export function runUtility(shell: Shell, name: Field, args: readonly Field[]): CommandEffect {
   const program = baseName(name.text);
   noteResources(shell, program, [name, ...args]);
   const option = VERDICT_OPTIONS.get(program);

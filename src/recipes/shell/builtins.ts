@@ -1,14 +1,14 @@
 import { parse } from 'unbash';
 import { UNKNOWN_PART } from '../../routes/match.js';
 import { decideTest } from './conditions.js';
-import { SUCCESS, UNDECIDED, type Outcome } from './outcome.js';
-import type { Frame, Shell } from './shell.js';
+import { SUCCESS, UNDECIDED, type CommandEffect } from './outcome.js';
+import type { ShellFrame, Shell } from './shell.js';
 import type { Range } from './source.js';
 import { findSyntaxFault } from './syntax.js';
 import { isKnown, type Field } from './values.js';
 
 /** `input` is the text of a here-string. */
-type Builtin = (shell: Shell, args: readonly Field[], name: Field, input?: string) => Outcome;
+type Builtin = (shell: Shell, args: readonly Field[], name: Field, input?: string) => CommandEffect;
 
 const texts = (args: readonly Field[]): string[] => args.map(({ text }) => text);
 
@@ -78,7 +78,7 @@ export function through(name: Field, args: readonly Field[]): Range {
 }
 
 /** Follows shell code that is given as text. */
-export function runText(shell: Shell, { text, at }: Field, frame: Partial<Frame> = {}): Outcome {
+export function runText(shell: Shell, { text, at }: Field, frame: Partial<ShellFrame> = {}): CommandEffect {
   if (text.startsWith(UNKNOWN_PART) || !shell.canDescend) {
     shell.notes.opaque('program', 'eval', at);
     return UNDECIDED;
@@ -96,7 +96,7 @@ export function runText(shell: Shell, { text, at }: Field, frame: Partial<Frame>
   return UNDECIDED;
 }
 
-function evaluate(shell: Shell, args: readonly Field[], name: Field): Outcome {
+function evaluate(shell: Shell, args: readonly Field[], name: Field): CommandEffect {
   const text = texts(args).join(' ');
   if (!isKnown(text)) shell.notes.assignsUnseen = true;
   return runText(shell, { text, at: through(name, args) });

@@ -3,7 +3,7 @@ import { UNKNOWN_PART } from '../../routes/match.js';
 import type { Loss } from '../model.js';
 import { decideExpression, negate } from './conditions.js';
 import { expandPattern, expandText, expandWord, followArithmetic } from './expand.js';
-import { anyOf, enclosed, isFilter, SUCCESS, UNDECIDED, type Check, type Outcome } from './outcome.js';
+import { anyOf, enclosed, isFilter, SUCCESS, UNDECIDED, type ShellCheck, type CommandEffect } from './outcome.js';
 import { matchesPattern } from './patterns.js';
 import type { Shell } from './shell.js';
 import { consuming, followRedirects, keepOutput, runCommand } from './simple-command.js';
@@ -13,14 +13,14 @@ import type { Range } from './source.js';
 
 type Node = Statement['command'] | CompoundList;
 
-export function run(shell: Shell, node: Node): Outcome {
+export function run(shell: Shell, node: Node): CommandEffect {
   shell.nesting++;
   const outcome = runNode(shell, node);
   shell.nesting--;
   return outcome;
 }
 
-function runNode(shell: Shell, node: Node): Outcome {
+function runNode(shell: Shell, node: Node): CommandEffect {
   switch (node.type) {
     case 'Command':
       return runCommand(shell, node);
@@ -67,8 +67,8 @@ function runNode(shell: Shell, node: Node): Outcome {
   }
 }
 
-export function runList(shell: Shell, statements: readonly Statement[]): Outcome {
-  const checks = new Set<Check>();
+export function runList(shell: Shell, statements: readonly Statement[]): CommandEffect {
+  const checks = new Set<ShellCheck>();
   let last = SUCCESS;
   for (const [index, statement] of statements.entries()) {
     shell.spend(20);
@@ -83,7 +83,7 @@ export function runList(shell: Shell, statements: readonly Statement[]): Outcome
 }
 
 /** Another command follows, so only `set -e` can make a failure count. Returns what still does. */
-function moveOn(shell: Shell, { checks, exempt = [] }: Outcome): Outcome {
+function moveOn(shell: Shell, { checks, exempt = [] }: CommandEffect): CommandEffect {
   for (const { check, loss } of exempt) shell.lose(check, loss, loss === 'guard');
   if (shell.frame.errexit === 'on') return { checks };
   for (const check of checks) if (!isFilter(check)) shell.lose(check, 'substitution', check.kind === 'request');
@@ -103,27 +103,27 @@ function takesOver(shell: Shell, { command }: Statement): boolean {
 
 function noteSleep(shell: Shell, { command, background }: Statement): void {
   if (command.type === 'Command' && command.name?.text === 'sleep' && !background && !shell.frame.inLoop) {
-    shell.notes.sleep(shell.frame.place(command));
+    shell.notes.add('sleeps', shell.notes.span(shell.frame.place(command)));
   }
 }
 
-function runInBackground(shell: Shell, { command }: Statement): Outcome {
+function runInBackground(shell: Shell, { command }: Statement): CommandEffect {
   const { checks } = enclosed(shell.subshell({}, () => run(shell, command)));
   for (const check of checks) shell.background.push(check);
   return SUCCESS;
 }
 
-function test(shell: Shell, name: string, node: Range): Check {
+function test(shell: Shell, name: string, node: Range): ShellCheck {
   return { name, kind: 'test', at: shell.frame.place(node) };
 }
 
-function runCondition(shell: Shell, node: Node, probing = shell.frame.probing): Outcome {
+function runCondition(shell: Shell, node: Node, probing = shell.frame.probing): CommandEffect {
   return shell.within({ errexit: 'off', probing }, () => run(shell, node));
 }
 
-function runPipeline(shell: Shell, node: Pipeline): Outcome {
+function runPipeline(shell: Shell, node: Pipeline): CommandEffect {
   const { commands, prefixes } = node;
-  const runCommands = (): Outcome => {
+  const runCommands = (): CommandEffect => {
     if (commands.length <= 1) return commands[0] ? run(shell, commands[0]) : SUCCESS;
     const outcomes = commands.map((command) => enclosed(shell.subshell({}, () => run(shell, command))));
     return anyOf(outcomes.map((outcome, index) => (index < commands.length - 1 ? keepOutput(outcome) : outcome)));
@@ -135,11 +135,11 @@ function runPipeline(shell: Shell, node: Pipeline): Outcome {
   return { succeeds: negate(succeeds), checks: [], exempt: [{ check, loss: 'negation' }] };
 }
 
-function runAndOr(shell: Shell, { commands, operators }: AndOr): Outcome {
+function runAndOr(shell: Shell, { commands, operators }: AndOr): CommandEffect {
   let succeeds: boolean | undefined;
   let last = UNDECIDED;
   // The checks whose failure skips the rest of the list, with no `||` to catch it.
-  let unguarded: Check[] = [];
+  let unguarded: ShellCheck[] = [];
   let reactionsBefore = shell.reactions;
   for (const [index, command] of commands.entries()) {
     const needed = operators[index - 1] !== '||';
@@ -150,7 +150,8 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): Outcome {
     last = UNDECIDED;
     reactionsBefore = shell.reactions;
     if (shell.jump || (index > 0 && succeeds === !needed)) continue;
-    const action = (): Outcome => (index < commands.length - 1 ? runCondition(shell, command) : run(shell, command));
+    const action = (): CommandEffect =>
+      index < commands.length - 1 ? runCondition(shell, command) : run(shell, command);
     const certain = index === 0 || succeeds === needed;
     last = certain ? action() : shell.branch([action, () => UNDECIDED])[0]!;
     succeeds = certain || last.succeeds === !needed ? last.succeeds : undefined;
@@ -167,12 +168,12 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): Outcome {
 }
 
 /** `test A && test B` is two checks, `test -n "$ID" && ctl api DELETE ...` a condition, and with `--check` either. */
-function lossBefore(judges: readonly Check[], { kind }: Check): Loss | undefined {
+function lossBefore(judges: readonly ShellCheck[], { kind }: ShellCheck): Loss | undefined {
   if (kind === 'assertion' || judges.some((judge) => kind === 'request' || judge.kind === 'test')) return 'and-list';
   return judges.some(({ inspects }) => inspects) ? 'guard' : undefined;
 }
 
-function runIf(shell: Shell, clauses: readonly (If | Elif)[], otherwise: CompoundList | undefined): Outcome {
+function runIf(shell: Shell, clauses: readonly (If | Elif)[], otherwise: CompoundList | undefined): CommandEffect {
   const branches: CompoundList[] = [];
   for (const { clause, then } of clauses) {
     const { succeeds } = runCondition(shell, clause, true);
@@ -182,7 +183,7 @@ function runIf(shell: Shell, clauses: readonly (If | Elif)[], otherwise: Compoun
   return choose(shell, branches, otherwise);
 }
 
-function runCase(shell: Shell, { word, items }: Case): Outcome {
+function runCase(shell: Shell, { word, items }: Case): CommandEffect {
   const text = consuming(shell, () => expandText(shell, word), true);
   const branches: CompoundList[] = [];
   const fallsThrough = items.some(({ terminator }) => terminator === ';&' || terminator === ';;&');
@@ -197,13 +198,13 @@ function runCase(shell: Shell, { word, items }: Case): Outcome {
 }
 
 /** Runs one of `possible`, or else `fallback`. */
-function choose(shell: Shell, possible: readonly CompoundList[], fallback: CompoundList | undefined): Outcome {
-  const runBody = (body: CompoundList | undefined): Outcome => (body ? run(shell, body) : SUCCESS);
+function choose(shell: Shell, possible: readonly CompoundList[], fallback: CompoundList | undefined): CommandEffect {
+  const runBody = (body: CompoundList | undefined): CommandEffect => (body ? run(shell, body) : SUCCESS);
   if (possible.length === 0) return runBody(fallback);
   return anyOf(shell.branch([...possible, fallback].map((body) => () => runBody(body))));
 }
 
-function runFor(shell: Shell, { name, wordlist, body }: For): Outcome {
+function runFor(shell: Shell, { name, wordlist, body }: For): CommandEffect {
   const listsFiles = (word: NonNullable<For['wordlist']>[number]): boolean =>
     word.parts?.some((part) => part.type === 'Glob' && part.kind === 'star') ?? false;
   const fields = consuming(shell, () =>
@@ -212,11 +213,11 @@ function runFor(shell: Shell, { name, wordlist, body }: For): Outcome {
     ),
   );
   return looping(shell, () => {
-    const passes: Outcome[] = [];
+    const passes: CommandEffect[] = [];
     const words = fields ?? shell.frame.positional.fields;
     for (const [index, { text, spread }] of words.entries()) {
       const isLast = shell.exhausted;
-      const pass = (): Outcome => {
+      const pass = (): CommandEffect => {
         shell.assignText(name.value, text);
         return runPass(shell, body, index < words.length - 1 || spread || text === UNKNOWN_PART);
       };
@@ -229,7 +230,7 @@ function runFor(shell: Shell, { name, wordlist, body }: For): Outcome {
   });
 }
 
-function runWhile(shell: Shell, { clause, body }: While): Outcome {
+function runWhile(shell: Shell, { clause, body }: While): CommandEffect {
   return repeat(shell, () => {
     shell.spend(clause.end - clause.pos);
     runCondition(shell, clause);
@@ -238,12 +239,12 @@ function runWhile(shell: Shell, { clause, body }: While): Outcome {
 }
 
 /** A loop that runs an unknown number of times: what its first pass changes is unknown in the second. */
-function repeat(shell: Shell, pass: () => Outcome): Outcome {
-  const maybe = (): Outcome[] => shell.branch([pass, () => UNDECIDED]);
+function repeat(shell: Shell, pass: () => CommandEffect): CommandEffect {
+  const maybe = (): CommandEffect[] => shell.branch([pass, () => UNDECIDED]);
   return looping(shell, () => anyOf([...maybe(), ...(shell.exhausted ? [] : maybe())]));
 }
 
-function looping(shell: Shell, action: () => Outcome): Outcome {
+function looping(shell: Shell, action: () => CommandEffect): CommandEffect {
   // A pass may read what the pass before it set.
   return shell.notes.forgivingReads(
     () => shell.within({ inLoop: true }, action),
@@ -251,7 +252,7 @@ function looping(shell: Shell, action: () => Outcome): Outcome {
   );
 }
 
-function runPass(shell: Shell, body: CompoundList, anotherMayFollow = true): Outcome {
+function runPass(shell: Shell, body: CompoundList, anotherMayFollow = true): CommandEffect {
   shell.spend(body.end - body.pos);
   const outcome = run(shell, body);
   return anotherMayFollow ? moveOn(shell, outcome) : outcome;

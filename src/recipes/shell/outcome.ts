@@ -2,7 +2,7 @@ import type { Loss } from '../model.js';
 import type { Range } from './source.js';
 
 /** A command that is run for its exit status. */
-export interface Check {
+export interface ShellCheck {
   name: string;
   at: Range;
   /** `test` is any judging program; `assertion` a request with stated expectations; `request` one without. */
@@ -16,24 +16,24 @@ export interface Check {
 }
 
 /** What is known of a command's exit status. */
-export interface Outcome {
+export interface CommandEffect {
   succeeds?: boolean;
   /** The checks whose failure makes it fail. */
-  checks: readonly Check[];
+  checks: readonly ShellCheck[];
   /** Checks that make it fail without `set -e` taking notice: they count only if nothing runs afterwards. */
-  exempt?: readonly { check: Check; loss: Loss }[];
+  exempt?: readonly { check: ShellCheck; loss: Loss }[];
 }
 
-export const UNDECIDED: Outcome = { checks: [] };
-export const SUCCESS: Outcome = { succeeds: true, checks: [] };
+export const UNDECIDED: CommandEffect = { checks: [] };
+export const SUCCESS: CommandEffect = { succeeds: true, checks: [] };
 
 /** The outcome as the caller of a function or subshell sees it: one status, whatever gave it. */
-export function enclosed({ succeeds, checks, exempt = [] }: Outcome): Outcome {
+export function enclosed({ succeeds, checks, exempt = [] }: CommandEffect): CommandEffect {
   return { succeeds, checks: [...checks, ...exempt.map(({ check }) => check)] };
 }
 
 /** One of the outcomes, not knowing which. */
-export function anyOf(outcomes: readonly Outcome[]): Outcome {
+export function anyOf(outcomes: readonly CommandEffect[]): CommandEffect {
   return {
     checks: [...new Set(outcomes.flatMap(({ checks }) => checks))],
     exempt: outcomes.flatMap(({ exempt }) => exempt ?? []),
@@ -41,6 +41,6 @@ export function anyOf(outcomes: readonly Outcome[]): Outcome {
 }
 
 /** A program such as `grep` without `-q`: where its output is captured, that is what it is run for. */
-export function isFilter({ kind, printsValue }: Check): boolean {
+export function isFilter({ kind, printsValue }: ShellCheck): boolean {
   return kind === 'test' && printsValue === true;
 }

@@ -2,7 +2,7 @@ import type { CommandNode, CompoundList, ParsedScript } from 'unbash';
 import { UNKNOWN_PART } from '../../routes/match.js';
 import type { Loss } from '../model.js';
 import type { Notes } from '../notes.js';
-import type { Check, Outcome } from './outcome.js';
+import type { ShellCheck, CommandEffect } from './outcome.js';
 import type { Range } from './source.js';
 import type { Field } from './values.js';
 import type { Variable, Variables } from './variables.js';
@@ -15,7 +15,7 @@ const MAX_DEPTH = 16;
 const MAX_NESTING = 200;
 
 /** What holds for the code that is running now, and ends with it. */
-export interface Frame {
+export interface ShellFrame {
   /** `lost` inside `$(...)`, where bash drops `-e` unasked; `off` where the author chose to go without. */
   errexit: 'on' | 'lost' | 'off';
   /** Maps a node to the script's text: nodes of a trap string or of `eval` have offsets of their own. */
@@ -34,28 +34,28 @@ export interface Frame {
 
 /** What the interpreter leaves to others, and what they ask of it in turn. */
 export interface Hooks {
-  runScript(shell: Shell, script: ParsedScript): Outcome;
-  runBody(shell: Shell, body: CommandNode | CompoundList): Outcome;
+  runScript(shell: Shell, script: ParsedScript): CommandEffect;
+  runBody(shell: Shell, body: CommandNode | CompoundList): CommandEffect;
   /** A command that is neither a builtin nor a function. */
-  runProgram(shell: Shell, words: readonly Field[]): Outcome;
+  runProgram(shell: Shell, words: readonly Field[]): CommandEffect;
 }
 
 /** The state of one script while it is followed. */
 export class Shell {
-  frame: Frame = { errexit: 'on', place: (node) => node, positional: { fields: [] }, depth: 0 };
+  frame: ShellFrame = { errexit: 'on', place: (node) => node, positional: { fields: [] }, depth: 0 };
   /** Set while a `break`, `continue`, `return` or `exit` is under way. */
   jump?: string;
   inheritsErrexit = false;
   nesting = 0;
   /** How many jumps and `false` commands have been seen. */
   reactions = 0;
-  readonly functions = new Map<string, { body: CommandNode | CompoundList; place: Frame['place'] }>();
+  readonly functions = new Map<string, { body: CommandNode | CompoundList; place: ShellFrame['place'] }>();
   /** By signal; each runs its string. */
   readonly traps = new Map<string, () => void>();
   /** Checks started with `&`, and not yet waited for. */
-  background: Check[] = [];
+  background: ShellCheck[] = [];
   /** The checks in the substitutions of the command that is being expanded. */
-  substituted: Check[] = [];
+  substituted: ShellCheck[] = [];
   private budget: number;
 
   constructor(
@@ -85,7 +85,7 @@ export class Shell {
     return this.frame.inLoop === true || this.frame.depth > 0;
   }
 
-  within<T>(changes: Partial<Frame>, action: () => T): T {
+  within<T>(changes: Partial<ShellFrame>, action: () => T): T {
     const outer = this.frame;
     const inner = (this.frame = { ...outer, ...changes });
     const result = action();
@@ -94,7 +94,7 @@ export class Shell {
     return result;
   }
 
-  subshell<T>(changes: Partial<Frame>, action: () => T): T {
+  subshell<T>(changes: Partial<ShellFrame>, action: () => T): T {
     const { errexit, positional } = this.frame;
     let result!: T;
     this.variables.isolate(() => {
@@ -105,8 +105,8 @@ export class Shell {
   }
 
   /** Runs each branch from the same state, and goes on with what they have in common. */
-  branch(branches: readonly (() => Outcome)[]): Outcome[] {
-    const outcomes: Outcome[] = [];
+  branch(branches: readonly (() => CommandEffect)[]): CommandEffect[] {
+    const outcomes: CommandEffect[] = [];
     const changes = branches.map((action) =>
       this.variables.isolate(() => {
         outcomes.push(action());
@@ -139,7 +139,7 @@ export class Shell {
   }
 
   /** Records a failure that goes unnoticed, unless the author has turned `-e` off. */
-  lose(check: Check, loss: Loss, tentative = false): void {
+  lose(check: ShellCheck, loss: Loss, tentative = false): void {
     if (this.frame.errexit !== 'off') this.notes.deadCheck(check, loss, tentative);
   }
 }

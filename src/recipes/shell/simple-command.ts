@@ -2,7 +2,7 @@ import type { Assignment, Command, CommandArgument, Redirection } from 'unbash';
 import { UNKNOWN_PART } from '../../routes/match.js';
 import { BUILTINS } from './builtins.js';
 import { expandText, expandWord } from './expand.js';
-import { enclosed, isFilter, UNDECIDED, type Check, type Outcome } from './outcome.js';
+import { enclosed, isFilter, UNDECIDED, type ShellCheck, type CommandEffect } from './outcome.js';
 import type { Shell } from './shell.js';
 import type { Field } from './values.js';
 import type { Variable } from './variables.js';
@@ -10,7 +10,7 @@ import type { Variable } from './variables.js';
 const PLAIN_WORD = /^[\w./:=,-]+$/;
 const DECLARATIONS = new Set(['export', 'local', 'declare', 'typeset', 'readonly']);
 
-export function runCommand(shell: Shell, node: Command): Outcome {
+export function runCommand(shell: Shell, node: Command): CommandEffect {
   const assignments = node.prefix.filter((item) => item.type === 'Assignment');
   if (!node.name) {
     const { checks } = collecting(shell, () => {
@@ -50,7 +50,11 @@ function expandArguments(shell: Shell, words: readonly CommandArgument[]): Field
 }
 
 /** `NAME=value command`: the values hold for this command only. */
-function withSettings(shell: Shell, settings: Map<string, Variable['items']>, action: () => Outcome): Outcome {
+function withSettings(
+  shell: Shell,
+  settings: Map<string, Variable['items']>,
+  action: () => CommandEffect,
+): CommandEffect {
   const before = [...settings.keys()].map((name) => [name, shell.variables.get(name)] as const);
   for (const [name, items] of settings) shell.assign(name, items);
   const outcome = action();
@@ -58,7 +62,7 @@ function withSettings(shell: Shell, settings: Map<string, Variable['items']>, ac
   return outcome;
 }
 
-function runWords(shell: Shell, words: readonly Field[], input: string | undefined): Outcome {
+function runWords(shell: Shell, words: readonly Field[], input: string | undefined): CommandEffect {
   const [first, ...rest] = words;
   if (!first) return UNDECIDED;
   const defined = shell.functions.get(first.text);
@@ -96,7 +100,7 @@ function assign(shell: Shell, assignment: Assignment): void {
   shell.assign(assignment.name, valueOf(shell, assignment));
 }
 
-function declare(shell: Shell, { name: command, args }: Command): Outcome {
+function declare(shell: Shell, { name: command, args }: Command): CommandEffect {
   const options = args.flatMap(({ type, text }) => (type === 'Word' && text.startsWith('-') ? [text] : [])).join('');
   if (/[fFp]/.test(options)) return UNDECIDED;
   const exports = command?.text === 'export' || options.includes('x');
@@ -140,7 +144,7 @@ export function followRedirects(shell: Shell, redirects: readonly Redirection[])
   return { writes, input };
 }
 
-export function keepOutput(outcome: Outcome): Outcome {
+export function keepOutput(outcome: CommandEffect): CommandEffect {
   return { ...outcome, checks: outcome.checks.map((check) => ({ ...check, outputKept: true })) };
 }
 
@@ -151,13 +155,13 @@ export function consuming<T>(shell: Shell, expand: () => T, judged = false): T {
   return value;
 }
 
-function collecting<T>(shell: Shell, expand: () => T): { value: T; checks: readonly Check[] } {
+function collecting<T>(shell: Shell, expand: () => T): { value: T; checks: readonly ShellCheck[] } {
   shell.substituted = [];
   const value = expand();
   return { value, checks: shell.substituted };
 }
 
-function loseArguments(shell: Shell, checks: readonly Check[], judged: boolean): void {
+function loseArguments(shell: Shell, checks: readonly ShellCheck[], judged: boolean): void {
   for (const check of checks) {
     // `test "$(ctl api ... --field name)" = rex` does fail with the call.
     if (check.kind === 'assertion' && !(judged && check.printsValue)) {

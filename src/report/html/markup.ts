@@ -6,13 +6,13 @@ export class Markup {
 }
 
 /** `false`, `null` and `undefined` leave nothing, so that `condition && markup` works. */
-export type Content = Markup | string | number | false | null | undefined | readonly Content[];
+export type MarkupContent = Markup | string | number | false | null | undefined | readonly MarkupContent[];
 
-export function markup(parts: TemplateStringsArray, ...values: Content[]): Markup {
+export function markup(parts: TemplateStringsArray, ...values: MarkupContent[]): Markup {
   return new Markup(parts.map((part, index) => part + sourceOf(values[index])).join(''));
 }
 
-function sourceOf(content: Content): string {
+function sourceOf(content: MarkupContent): string {
   if (content instanceof Markup) return content.source;
   if (Array.isArray(content)) return content.map(sourceOf).join('');
   if (typeof content !== 'string' && typeof content !== 'number') return '';

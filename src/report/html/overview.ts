@@ -1,5 +1,5 @@
 import { count } from '../../support/text.js';
-import { markup, type Content, type Markup } from './markup.js';
+import { markup, type MarkupContent, type Markup } from './markup.js';
 import { needsAttention, type ReportData, type ReportFamily, type ReportRecipe, type ReportRoute } from './model.js';
 import { badges, familyAnchor, nothing, recipeAnchor, recipesOf, section, STANDING_NAMES, tally } from './parts.js';
 
@@ -20,7 +20,7 @@ ${data.routes && routeTiles(data.routes)}
 }
 
 function verdict({ errors }: ReportData, recipes: readonly ReportRecipe[]): Markup {
-  const say = (tone: string, text: Content): Markup => markup`<div class="verdict ${tone}">${text}</div>`;
+  const say = (tone: string, text: MarkupContent): Markup => markup`<div class="verdict ${tone}">${text}</div>`;
   const bad = recipes.filter(needsAttention);
   const unrun = recipes.filter(({ standing }) => standing === 'unrun').length;
   if (errors.length > 0 || bad.length > 0) {

@@ -1,5 +1,5 @@
 // Pieces that several sections of the page use.
-import { markup, type Content, type Markup } from './markup.js';
+import { markup, type MarkupContent, type Markup } from './markup.js';
 import { STANDINGS, type ReportData, type ReportRecipe, type Standing } from './model.js';
 
 export const STANDING_NAMES: Record<Standing, string> = {
@@ -38,18 +38,18 @@ export function moment(iso: string): Markup {
   return markup`<time datetime="${iso}">${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC</time>`;
 }
 
-export function issueLink({ issuesUrl }: ReportData, issue: string): Content {
+export function issueLink({ issuesUrl }: ReportData, issue: string): MarkupContent {
   return issuesUrl === undefined ? `#${issue}` : markup`<a href="${issuesUrl}${issue}" rel="noreferrer">#${issue}</a>`;
 }
 
-export function section(id: string, heading: string, body: Content, controls?: Content): Markup {
+export function section(id: string, heading: string, body: MarkupContent, controls?: MarkupContent): Markup {
   return markup`<section id="${id}" aria-labelledby="${id}-heading">
 <div class="heading"><h2 id="${id}-heading">${heading}</h2>${controls}</div>
 ${body}
 </section>`;
 }
 
-export const nothing = (text: Content): Markup => markup`<p class="card empty">${text}</p>`;
+export const nothing = (text: MarkupContent): Markup => markup`<p class="card empty">${text}</p>`;
 
 /** A search box and a menu over the section's `[data-tags]` items. The page's script shows them and makes them work. */
 export function filters(noun: string, choices: readonly (readonly [tag: string, label: string])[]): Markup {
@@ -63,7 +63,7 @@ export function filters(noun: string, choices: readonly (readonly [tag: string, 
 }
 
 export interface Row {
-  cells: Content[];
+  cells: MarkupContent[];
   /** For `filters`. */
   tags?: string;
 }

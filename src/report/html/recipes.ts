@@ -1,5 +1,5 @@
 import { formatDuration } from '../run.js';
-import { markup, type Content, type Markup } from './markup.js';
+import { markup, type MarkupContent, type Markup } from './markup.js';
 import { needsAttention, type EvidenceFile, type ReportData, type ReportFamily, type ReportRecipe } from './model.js';
 import { badge, badges, familyAnchor, filters, issueLink, moment, nothing } from './parts.js';
 import { recipeAnchor, recipesOf, section, STANDING_NAMES, tally } from './parts.js';
@@ -29,8 +29,11 @@ ${result && standing !== 'blocked' && markup`<span class="quiet">${formatDuratio
 ${evidence.map(evidenceItem)}</details>`;
 }
 
-function factsOf(data: ReportData, { file, line, knownBug, blocked, result }: ReportRecipe): Record<string, Content> {
-  const code = (text?: string): Content => text && markup`<code>${text}</code>`;
+function factsOf(
+  data: ReportData,
+  { file, line, knownBug, blocked, result }: ReportRecipe,
+): Record<string, MarkupContent> {
+  const code = (text?: string): MarkupContent => text && markup`<code>${text}</code>`;
   const failure = result?.failure;
   return {
     Map: code(`${file}:${failure?.line ?? line}`),

@@ -1,7 +1,7 @@
 import { STATUSES, type HistoryEntry, type RecipeName } from '../../replay/results.js';
 import { count } from '../../support/text.js';
 import { formatDuration, labelOf } from '../run.js';
-import { markup, type Content, type Markup } from './markup.js';
+import { markup, type MarkupContent, type Markup } from './markup.js';
 import type { ReportData, ReportRoute } from './model.js';
 import { badge, familyAnchor, filters, issueLink, moment, nothing, recipeAnchor } from './parts.js';
 import { recipesOf, section, table, type Row } from './parts.js';
@@ -78,7 +78,7 @@ function runRow(run: HistoryEntry, anchors: ReadonlyMap<string, string>): Row {
       ? markup` <code>${text}</code>`
       : markup` <a href="#${anchor}"><code>${text}</code></a>`;
   };
-  const change = (tone: string, text: string, names: readonly RecipeName[]): Content =>
+  const change = (tone: string, text: string, names: readonly RecipeName[]): MarkupContent =>
     names.length > 0 &&
     markup`<p><span class="mark ${tone}">${text}</span>${names.slice(0, NAMED_CHANGES).map(link)}${
       names.length > NAMED_CHANGES && ` and ${names.length - NAMED_CHANGES} more`

@@ -1,11 +1,10 @@
 import { resolve } from 'node:path';
-import { badInput } from '../../lint/bad-input.js';
 import { check, type CheckOptions, type CheckResult } from '../../check/check.js';
 import { findMapBase } from '../../map/base.js';
+import { Git } from '../../repo/git.js';
+import { UsageError, badInput } from '../../support/errors.js';
 import type { Base } from '../../workspace/base.js';
 import { CONFIG_NAMES, openWorkspace, type Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
-import { Git } from '../../repo/git.js';
-import { UsageError } from '../../support/errors.js';
 
 /** `unreadable`: the map, server or config cannot be read, and this commit is not what broke it. */
 export type CommitCheck = { workspace: Workspace; base?: Base; result: CheckResult } | { unreadable: UsageError };
@@ -26,7 +25,7 @@ export async function checkCommit(options: WorkspaceOptions, rules: CheckOptions
   // A base that has no config is read with the staged one, which then stands accused alone.
   const sameConfig = base?.workspace.tree.has(workspace.configFile) || !workspace.tree.has(workspace.configFile);
   const before = base && sameConfig ? await check(base.workspace, { rules }).catch(badInput) : undefined;
-  if (before instanceof UsageError && causeOf(before) === causeOf(result)) return { unreadable: result };
+  if (before instanceof UsageError && before.identity === result.identity) return { unreadable: result };
   throw result;
 }
 
@@ -35,9 +34,4 @@ function leavesConfigAlone({ cwd = '.', config }: WorkspaceOptions): boolean {
   if (!git || git.bare) return false;
   const files = config === undefined ? CONFIG_NAMES : [resolve(cwd, config)];
   return git.tryText(['diff', '--cached', '--quiet', '--no-ext-diff', '--no-textconv', '--', ...files]) !== undefined;
-}
-
-/** Without line numbers, and without the name of the version that was read. */
-function causeOf({ message }: UsageError): string {
-  return message.replace(/:\d+| in (?:the index|the repository|commit \w+)$/g, '');
 }

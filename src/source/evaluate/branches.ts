@@ -7,7 +7,7 @@ export interface Fork {
   readonly byDefault?: boolean;
 }
 
-export type Outcome = boolean | Fork;
+export type Truth = boolean | Fork;
 
 /** One side of a fork that execution is inside of. */
 export interface Guard {
@@ -100,7 +100,7 @@ export class Branches {
     }
   }
 
-  either(outcome: Outcome, then: () => Value, otherwise: () => Value): Value {
+  either(outcome: Truth, then: () => Value, otherwise: () => Value): Value {
     if (typeof outcome === 'boolean') return outcome ? then() : otherwise();
     const a = this.attempt(outcome, true, then);
     const b = this.attempt(outcome, false, otherwise);

@@ -1,6 +1,6 @@
 import type { Call } from '../syntax/summary.js';
-import { holdsHost, invoke, invokeMethod } from './calls.js';
-import { findInherited, initialise, initialiseFields, lineage } from './classes.js';
+import { callOn, holdsHost, invoke, invokeMethod } from './calls.js';
+import { findInherited, initialise, lineage } from './classes.js';
 import { evaluate, evaluateItems } from './expressions.js';
 import { copyEntries } from './iteration.js';
 import type { Machine } from './machine.js';
@@ -23,11 +23,12 @@ import {
 /** A call as it is written: works out the receiver and the arguments, and whether the call can wait. */
 export function evaluateCall(machine: Machine, node: Call, scope: Scope, discarded = false): Value {
   const { callee } = node;
-  if (callee.kind === 'name' && callee.name === 'super' && !machine.python)
-    return callSuper(machine, 'constructor', node, scope);
+  const { receiver, indexing, classes } = machine.semantics;
+  if (callee.kind === 'name' && callee.name === 'super' && receiver === 'this')
+    return callSuper(machine, classes.constructorName, node, scope);
   if (callee.kind === 'member' && isSuper(callee.object)) return callSuper(machine, callee.name, node, scope);
 
-  const isMethod = (callee.kind === 'member' || (callee.kind === 'index' && !machine.python)) && !node.new;
+  const isMethod = (callee.kind === 'member' || (callee.kind === 'index' && indexing === 'member')) && !node.new;
   const target = machine.peek(evaluate(machine, isMethod ? callee.object : callee, scope));
   if (isNullish(target) && (node.optional || (isMethod && callee.optional))) return undefined;
   const name = !isMethod ? undefined : callee.kind === 'member' ? callee.name : evaluate(machine, callee.index, scope);
@@ -77,13 +78,11 @@ function callSuper(machine: Machine, name: string, node: Call, scope: Scope): Va
   const all = lineage(machine, self instanceof Class ? self : (self.type ?? owner));
   const ancestors = all.slice(all.indexOf(owner) + 1);
 
-  if (name === 'constructor' || name === '__init__') {
+  if (name === machine.semantics.classes.constructorName) {
     initialise(machine, ancestors, self, call);
-    initialiseFields(machine, owner, self);
+    machine.semantics.classes.initialiseFields?.(machine, owner, self);
     return undefined;
   }
   const method = findInherited(machine, ancestors, name, self instanceof Class);
-  return method === ABSENT
-    ? UNKNOWN
-    : invoke(machine, attach(machine, method, self), machine.python ? call : { ...call, self });
+  return method === ABSENT ? UNKNOWN : invoke(machine, attach(machine, method, self), callOn(machine, self, call));
 }

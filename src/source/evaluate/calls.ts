@@ -1,19 +1,15 @@
-import type { Parameter } from '../syntax/summary.js';
 import { merge } from './branches.js';
 import { argumentsOf } from './call-sites.js';
 import { isConcrete, optionsOf, setting } from './choices.js';
 import { construct } from './classes.js';
-import { evaluate } from './expressions.js';
 import { LIMITS } from './effort.js';
 import type { Machine } from './machine.js';
-import { bind, bindElement } from './patterns.js';
 import { Scope } from './scope.js';
 import { runBlock } from './statements.js';
 import {
   Bound,
   Class,
   Closure,
-  Dictionary,
   External,
   isFunction,
   isNullish,
@@ -29,14 +25,19 @@ import {
 
 export function invokeMethod(machine: Machine, receiver: Value, name: string, call: Invocation): Value {
   const forced = machine.force(receiver);
-  const promised = machine.environment.dialect.promiseMethods?.get(name);
+  const promised = machine.semantics.promiseMethods?.get(name);
   if (promised && !(forced instanceof Table && isFunction(machine.get(forced, name))))
     return promised({ ...call, self: forced }, machine);
   const hasConcrete = optionsOf(forced).some(isConcrete);
   return machine.across(forced, (self) => {
     if (hasConcrete && isOpaque(self)) return UNKNOWN;
-    return invoke(machine, machine.get(self, name), machine.python ? call : { ...call, self }, name);
+    return invoke(machine, machine.get(self, name), callOn(machine, self, call), name);
   });
+}
+
+/** A method that takes its object as a parameter was bound to it when it was read. */
+export function callOn(machine: Machine, self: Value, call: Invocation): Invocation {
+  return machine.semantics.receiver === 'this' ? { ...call, self } : call;
 }
 
 export function invoke(machine: Machine, callee: Value, call: Invocation, name?: string): Value {
@@ -55,8 +56,8 @@ export function invoke(machine: Machine, callee: Value, call: Invocation, name?:
       });
     }
     if (isOpaque(target)) return callForeign(machine, target, call, name);
-    if (machine.python && target instanceof Table && target.type)
-      return invokeMethod(machine, target, '__call__', call);
+    const { callMethod } = machine.semantics.classes;
+    if (callMethod && target instanceof Table && target.type) return invokeMethod(machine, target, callMethod, call);
     return isNullish(target) ? setting(undefined) : UNKNOWN;
   });
 }
@@ -127,17 +128,18 @@ function runBody(machine: Machine, closure: Closure, call: Invocation): Value {
     return UNKNOWN;
   }
   const { node } = closure;
-  const args = machine.python && call.self !== undefined ? [call.self, ...call.args] : call.args;
-  const activation = { closure, self: machine.python ? args[0] : call.self, yields: node.generator && [] };
+  const { semantics } = machine;
+  const selfIsArgument = semantics.receiver === 'first-parameter';
+  const args = selfIsArgument && call.self !== undefined ? [call.self, ...call.args] : call.args;
+  const activation = { closure, self: selfIsArgument ? args[0] : call.self, yields: node.generator && [] };
   const scope = new Scope(closure.scope.module, closure.scope, activation);
   const { place } = machine;
   machine.stack.push({ closure, call, guard: machine.branches.guard });
   try {
-    if (machine.python) bindByName(machine, node.parameters, { ...call, args }, scope);
-    else bindByPosition(machine, node.parameters, call, scope);
+    semantics.bindArguments(machine, node.parameters, { ...call, args }, scope);
     const { exit, taken, value } = runBlock(machine, node.body, scope);
     if (activation.yields) return new List(activation.yields);
-    if (exit !== 'return') return exit === 'throw' ? UNKNOWN : machine.python ? null : undefined;
+    if (exit !== 'return') return exit === 'throw' ? UNKNOWN : semantics.nothing;
     const result =
       typeof taken === 'boolean'
         ? value
@@ -158,44 +160,4 @@ function isTooDeep({ stack, branches }: Machine, { node }: Closure): boolean {
   const earlier = stack.filter(({ closure }) => closure.node === node);
   const blind = earlier.length > 1 && earlier.at(-1)?.guard !== branches.guard;
   return stack.length >= LIMITS.callDepth || earlier.length >= LIMITS.recursion || blind;
-}
-
-function bindByPosition(
-  machine: Machine,
-  parameters: readonly Parameter[],
-  { args, open, self }: Invocation,
-  scope: Scope,
-): void {
-  if (!scope.activation?.closure.node.arrow) scope.entries.set('arguments', new List(args, open));
-  for (const [index, parameter] of parameters.entries()) {
-    const given = index < args.length || !open ? args[index] : setting(undefined);
-    bindElement(machine, parameter, parameter.rest ? new List(args.slice(index), open) : given, scope, 'declare');
-    if (parameter.field && parameter.target.kind === 'name' && self instanceof Table) {
-      machine.branches.write(self, parameter.target.name, scope.entries.get(parameter.target.name));
-    }
-  }
-}
-
-function bindByName(
-  machine: Machine,
-  parameters: readonly Parameter[],
-  { args, keywords, open }: Invocation,
-  scope: Scope,
-): void {
-  const unused = new Dictionary(keywords);
-  let next = 0;
-  for (const parameter of parameters) {
-    const name = parameter.target.kind === 'name' ? parameter.target.name : '';
-    let value: Value;
-    if (parameter.restKeywords) value = unused;
-    else if (parameter.rest) [value, next] = [new List(args.slice(next)), args.length];
-    else if (!parameter.keywordOnly && next < args.length) value = args[next++];
-    else if (unused.entries.has(name)) value = unused.entries.get(name);
-    else {
-      const byDefault = parameter.default && evaluate(machine, parameter.default, scope.parent as Scope);
-      value = open || !parameter.default ? setting(byDefault, name) : byDefault;
-    }
-    if (!parameter.restKeywords) unused.entries.delete(name);
-    bind(machine, parameter.target, value, scope, 'declare');
-  }
 }

@@ -1,4 +1,4 @@
-import { merge, type Fork, type Outcome } from './branches.js';
+import { merge, type Fork, type Truth } from './branches.js';
 import type { Machine } from './machine.js';
 import { Scope } from './scope.js';
 import type { Cells, Value } from './values.js';
@@ -19,7 +19,7 @@ export const NORMAL: Completion = { taken: false };
 /** Runs the sides of a test, and says how they ended together. */
 export function runEither(
   machine: Machine,
-  outcome: Outcome,
+  outcome: Truth,
   scope: Scope,
   then: () => Completion,
   otherwise: () => Completion,

@@ -96,7 +96,7 @@ export function evaluateItems(machine: Machine, items: readonly (Expression | Sp
 }
 
 function evaluateObject(machine: Machine, properties: readonly (Property | Spread)[], scope: Scope): Table {
-  const object = machine.python ? new Dictionary() : new Table();
+  const object = machine.semantics.indexing === 'item' ? new Dictionary() : new Table();
   for (const property of properties) {
     const value = evaluate(machine, property.value, scope);
     if (property.kind === 'spread') copyEntries(machine, object, value);
@@ -124,13 +124,10 @@ function evaluateAssignment(
     result = evaluateBinary(machine, { operator, left: target, right: value }, scope);
   } else {
     const [left, right] = [machine.force(evaluate(machine, target, scope)), evaluate(machine, value, scope)];
-    if (machine.python && operator === '+' && left instanceof List) {
-      append(machine, left, itemsOf(machine, right));
-      return left;
-    }
+    if (machine.semantics.updateInPlace?.(machine, operator, left, right)) return left;
     result = applyBinary(machine, operator, left, right);
   }
-  bind(machine, target, result, scope, machine.python ? 'declare' : 'assign');
+  bind(machine, target, result, scope, machine.semantics.assignment === 'declares' ? 'declare' : 'assign');
   return result;
 }
 

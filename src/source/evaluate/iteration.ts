@@ -1,4 +1,4 @@
-import { merge, type Outcome } from './branches.js';
+import { merge, type Truth } from './branches.js';
 import { mapOptions, mayBeAbsent, whenPresent } from './choices.js';
 import { LIMITS } from './effort.js';
 import type { Machine } from './machine.js';
@@ -25,8 +25,8 @@ export function itemsOf(machine: Machine, value: Value): List {
   const forced = machine.force(value);
   if (forced instanceof List) return forced;
   if (forced instanceof Choice) return itemsOfChoice(machine, forced);
-  if (forced instanceof Dictionary) return machine.python ? keysOf(machine, forced) : pairsOf(machine, forced);
-  // Python iterates over an enum's class.
+  if (forced instanceof Dictionary) return machine.semantics.iterate(machine, forced);
+  // An enum's class yields its members.
   if (forced instanceof Class)
     return new List([...forced.entries.values()].filter((member) => !(member instanceof Closure)));
   return new List([], !isNullish(forced));
@@ -49,7 +49,7 @@ function itemsOfChoice(machine: Machine, { options, hasDefault }: Choice): List 
 }
 
 /** Whether an item of a list is there. */
-export function presence(item: Value): Outcome {
+export function presence(item: Value): Truth {
   if (!mayBeAbsent(item)) return true;
   const { options, hasDefault } = item as Choice;
   return { byDefault: hasDefault ? options[0] !== ABSENT : undefined };
@@ -137,8 +137,8 @@ export function copyEntries(machine: Machine, target: Table, source: Value): voi
   const from = machine.force(source);
   if (from instanceof Table && from.missing && !from.host) target.missing ??= from.missing;
   // What a validator returns has keys that we can read, though we cannot list them.
-  if (from instanceof External && from.from && !machine.python)
-    target.missing ??= (name) => machine.environment.dialect.builtinMember(machine, from, name) ?? UNKNOWN;
+  if (from instanceof External && from.from && machine.semantics.indexing === 'member')
+    target.missing ??= (name) => machine.semantics.builtinMember(machine, from, name) ?? UNKNOWN;
   const { items, open } = pairsOf(machine, from);
   forEachItem(machine, new List(items), (item) =>
     machine.across(

@@ -1,14 +1,15 @@
 import type { Tree } from '../../repo/tree.js';
 import type { CodeRange, Unresolved } from '../../routes/table.js';
 import type { Place } from '../../support/position.js';
-import type { Modules } from '../modules/modules.js';
-import type { Language } from '../syntax/summary.js';
-import { Branches, type Guard, type Outcome } from './branches.js';
+import type { Resolver } from '../syntax/linkage.js';
+import type { ModuleSummary } from '../syntax/summary.js';
+import { Branches, type Guard, type Truth } from './branches.js';
 import { invoke } from './calls.js';
 import { choose, isConcrete } from './choices.js';
 import { Effort, LIMITS } from './effort.js';
 import { Loader } from './loader.js';
 import { getMember } from './members.js';
+import type { Semantics } from './semantics.js';
 import {
   Choice,
   Deferred,
@@ -30,26 +31,16 @@ import {
 export type Models = Record<string, Behaviour | Exclude<Value, undefined>>;
 
 /** One model for all the names that a pattern matches. */
-export interface Family {
+export interface ModelPattern {
   names: RegExp;
   model(name: string): Value;
 }
 
-/** What differs between the languages, beyond their syntax. */
-export interface Dialect {
-  language: Language;
-  /** By dotted name. Globals are there under their own names. */
-  models(machine: Machine): Models;
-  /** The members that text, lists and dictionaries are born with. Undefined for any other. */
-  builtinMember(machine: Machine, receiver: Value, name: string): Value;
-  /** A promise is its value here, so every value has these. */
-  promiseMethods?: ReadonlyMap<string, Behaviour>;
-}
-
 export interface Environment {
   tree: Tree;
-  modules: Modules;
-  dialect: Dialect;
+  summaryOf(file: string): ModuleSummary | undefined;
+  resolver: Resolver;
+  semantics: Semantics;
   /** The folder that relative paths start from. */
   workingDirectory: string;
   /** Values that the config supplies, by the name of an environment variable or the text of an expression. */
@@ -94,13 +85,13 @@ export class Machine {
   place: CodeRange = { file: '', line: 1, endLine: 1 };
   /** Whether the expression being evaluated is a decorator. */
   isDecorating = false;
-  readonly python: boolean;
+  readonly semantics: Semantics;
   private readonly models = new Map<string, Value>();
-  private readonly families: Family[] = [];
+  private readonly patterns: ModelPattern[] = [];
 
   constructor(readonly environment: Environment) {
-    this.python = environment.dialect.language === 'python';
-    this.addModels(environment.dialect.models(this));
+    this.semantics = environment.semantics;
+    this.addModels(this.semantics.models(this));
   }
 
   addModels(models: Models): void {
@@ -112,16 +103,16 @@ export class Machine {
     }
   }
 
-  addFamilies(families: readonly Family[]): void {
-    this.families.push(...families);
+  addPatterns(patterns: readonly ModelPattern[]): void {
+    this.patterns.push(...patterns);
   }
 
   /** What a name from outside the repository stands for. */
   external(name: string, from?: External): Value {
     if (this.models.has(name)) return this.models.get(name);
-    const family = this.families.find(({ names }) => names.test(name));
-    if (!family) return new External(name, from);
-    this.addModels({ [name]: family.model(name) ?? UNKNOWN });
+    const pattern = this.patterns.find(({ names }) => names.test(name));
+    if (!pattern) return new External(name, from);
+    this.addModels({ [name]: pattern.model(name) ?? UNKNOWN });
     return this.models.get(name);
   }
 
@@ -198,7 +189,7 @@ export class Machine {
   }
 
   /** Asks a yes-or-no question of every value that this may be. */
-  decide(value: Value, question: (option: Value) => boolean | undefined): Outcome {
+  decide(value: Value, question: (option: Value) => boolean | undefined): Truth {
     if (this.effort.isGlancing && this.peek(value) instanceof Deferred) return {};
     const answer = this.across(value, (option) => (isOpaque(option) ? UNKNOWN : (question(option) ?? UNKNOWN)));
     if (typeof answer === 'boolean') return answer;
@@ -206,14 +197,14 @@ export class Machine {
     return typeof byDefault === 'boolean' ? { byDefault } : {};
   }
 
-  test(value: Value): Outcome {
+  test(value: Value): Truth {
     return this.decide(value, (option) => this.isTruthy(option));
   }
 
   isTruthy(value: Value): boolean | undefined {
     if (isOpaque(value) || value instanceof Choice || value instanceof Deferred) return undefined;
     if (isPrimitive(value)) return Boolean(value);
-    if (!this.python || !(value instanceof List || value instanceof Dictionary)) return true;
+    if (!this.semantics.emptyIsFalse || !(value instanceof List || value instanceof Dictionary)) return true;
     const items = value instanceof List ? value.items : [...value.entries.values()];
     if (items.some((item) => !(item instanceof Choice))) return true;
     return items.length > 0 || value.open ? undefined : false;

@@ -1,5 +1,5 @@
 import { mapOptions, mayBeAbsent, setting, whenPresent } from './choices.js';
-import { findInherited, initialise, lineage } from './classes.js';
+import { findInherited, lineage } from './classes.js';
 import type { Machine } from './machine.js';
 import { Module } from './scope.js';
 import {
@@ -41,13 +41,13 @@ function memberOf(machine: Machine, object: Value, name: string): Value {
       return mapOptions(own, (option) => (option === ABSENT ? inheritedMember(machine, object, name) : option));
     return own instanceof Closure && own.binding === 'getter' ? attach(machine, own, object) : own;
   }
-  return machine.environment.dialect.builtinMember(machine, object, name) ?? (machine.python ? UNKNOWN : undefined);
+  return machine.semantics.builtinMember(machine, object, name) ?? machine.semantics.missingMember;
 }
 
 function externalMember(machine: Machine, object: External, name: string): Value {
   if (name === 'default' && !object.from) return object;
   return (
-    machine.environment.dialect.builtinMember(machine, object, name) ??
+    machine.semantics.builtinMember(machine, object, name) ??
     machine.external(`${object.name}.${name}`.slice(-200), object)
   );
 }
@@ -59,7 +59,8 @@ function inheritedMember(machine: Machine, object: Table, name: string): Value {
   const type = object instanceof Class ? object : object.type;
   const ancestors = type ? lineage(machine, type) : [];
   const found = findInherited(machine, ancestors, name, object instanceof Class);
-  if (machine.python && object instanceof Class && name === '__init__') return unboundInitialiser(ancestors);
+  const special = object instanceof Class && machine.semantics.classes.specialMember?.(ancestors, name);
+  if (special) return special;
   if (found !== ABSENT) {
     const member = attach(machine, found, object);
     const isSetting =
@@ -67,23 +68,13 @@ function inheritedMember(machine: Machine, object: Table, name: string): Value {
     return isSetting ? settingField(machine, name, member) : member;
   }
 
-  const builtin = machine.environment.dialect.builtinMember(machine, object, name);
+  const builtin = machine.semantics.builtinMember(machine, object, name);
   if (builtin !== undefined) return builtin;
   if (object.missing) return object.missing(name);
   const foreign = ancestors.find((ancestor) => !(ancestor instanceof Class) || ancestor.initialise);
   if (foreign instanceof Unknown) return foreign.lost ? foreign : UNKNOWN;
   if (foreign) return new External(`${(foreign as Class | External).name}.${name}`, new External('instance'));
-  return object.open || machine.python ? UNKNOWN : undefined;
-}
-
-/** `Base.__init__(self, ...)`, which also reaches the constructors of modelled classes. */
-function unboundInitialiser(ancestors: readonly Value[]): Native {
-  return new Native(({ args: [self, ...args], ...call }, machine) =>
-    machine.across(
-      self,
-      (object) => void (object instanceof Table && initialise(machine, ancestors, object, { ...call, args })),
-    ),
-  );
+  return object.open ? UNKNOWN : machine.semantics.missingMember;
 }
 
 function settingField(machine: Machine, name: string, byDefault: Value): Value {
@@ -96,12 +87,9 @@ function settingField(machine: Machine, name: string, byDefault: Value): Value {
 /** A class's member as seen through `receiver`: getters run, and methods that need it remember their receiver. */
 export function attach(machine: Machine, member: Value, receiver: Table): Value {
   if (member instanceof Native) return new Bound(member, receiver);
-  if (member instanceof Deferred && machine.python) return attach(machine, machine.force(member), receiver);
-  if (!(member instanceof Closure)) return member;
-  if (member.binding === 'getter') return machine.call(new Bound(member, receiver), [], { site: machine.place });
-  if (!machine.python || member.binding === 'static') return member;
-  if (member.binding === 'class') return new Bound(member, receiver.type ?? receiver);
-  return receiver instanceof Class ? member : new Bound(member, receiver);
+  if (member instanceof Closure && member.binding === 'getter')
+    return machine.call(new Bound(member, receiver), [], { site: machine.place });
+  return machine.semantics.classes.bindMethod(machine, member, receiver);
 }
 
 export function setMember(machine: Machine, object: Value, name: string, value: Value): void {
@@ -122,18 +110,20 @@ export function getIndex(machine: Machine, object: Value, index: Value): Value {
   const seen = machine.peek(object);
   if (seen instanceof Deferred) return machine.defer(() => getIndex(machine, machine.force(seen), index));
   // `Generic[T]` and `list[Pet]` are still their class.
-  if (machine.python && (seen instanceof Class || (seen instanceof External && !seen.call))) return seen;
+  const isType = seen instanceof Class || (seen instanceof External && !seen.call);
+  if (isType && machine.semantics.indexing === 'item') return seen;
   return machine.across(seen, (target) => machine.across(index, (key) => itemOf(machine, target, key)));
 }
 
 function itemOf(machine: Machine, target: Value, key: Value): Value {
-  if (isOpaque(key) || (key === undefined && machine.python)) {
+  const readsItems = machine.semantics.indexing === 'item';
+  if (isOpaque(key) || (key === undefined && readsItems)) {
     const candidates = target instanceof Dictionary && !target.open ? [...target.entries.values()] : [];
     return new Unknown(unknownFrom(key).cause, holdsCode(target), candidates);
   }
   if (typeof key === 'number' && (typeof target === 'string' || target instanceof List)) {
     const items = typeof target === 'string' ? target : target.items;
-    const position = machine.python && key < 0 ? items.length + key : key;
+    const position = readsItems && key < 0 ? items.length + key : key;
     if (
       target instanceof List &&
       (target.open || target.items.some(mayBeAbsent)) &&
@@ -143,9 +133,9 @@ function itemOf(machine: Machine, target: Value, key: Value): Value {
     return items[position];
   }
   if (target instanceof Dictionary) return lookUp(target, key, UNKNOWN);
-  if (target instanceof External && typeof key === 'string' && !machine.python) return memberOf(machine, target, key);
+  if (target instanceof External && typeof key === 'string' && !readsItems) return memberOf(machine, target, key);
   if (isOpaque(target) || !isPrimitive(key)) return unknownFrom(target);
-  return machine.python ? UNKNOWN : memberOf(machine, target, String(key));
+  return readsItems ? UNKNOWN : memberOf(machine, target, String(key));
 }
 
 /** Whether an unknown member of it may be a router, or a way to register routes. */
@@ -194,4 +184,8 @@ export function slice(machine: Machine, object: Value, start: Value, end: Value)
       }),
     ),
   );
+}
+
+export function lengthOf({ items, open }: List): Value {
+  return open || items.some(mayBeAbsent) ? UNKNOWN : items.length;
 }

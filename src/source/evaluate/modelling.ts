@@ -1,6 +1,7 @@
 import { mapOptions, setting } from './choices.js';
-import { append, forEachItem, itemsOf } from './iteration.js';
 import { LIMITS } from './effort.js';
+import { isFile, isFolder } from './file-system.js';
+import { append, forEachItem, itemsOf } from './iteration.js';
 import { type Machine, type Models } from './machine.js';
 import {
   ABSENT,
@@ -8,11 +9,11 @@ import {
   isOpaque,
   List,
   Native,
-  type Regex,
   UNKNOWN,
   unknownFrom,
   type Behaviour,
   type Invocation,
+  type Regex,
   type Table,
   type Value,
 } from './values.js';
@@ -124,3 +125,9 @@ export function joinItems(machine: Machine, collection: Value, separator: Value)
     texts.every((text) => typeof text === 'string' || typeof text === 'number');
   return known ? fromHost(texts.join(separator)) : unknownFrom(...texts);
 }
+
+export const exists: Behaviour = ({ args }, machine) =>
+  machine.across(
+    args[0],
+    (path) => (typeof path === 'string' && (isFile(machine, path) || isFolder(machine, path))) || UNKNOWN,
+  );

@@ -1,10 +1,10 @@
 import type { Expression } from '../syntax/summary.js';
-import type { Outcome } from './branches.js';
+import type { Truth } from './branches.js';
 import { choose, keepOptions, mayBeAbsent, setting } from './choices.js';
 import { inherits } from './classes.js';
-import { evaluate } from './expressions.js';
-import { append, copyEntries, itemsOf } from './iteration.js';
 import { LIMITS } from './effort.js';
+import { evaluate } from './expressions.js';
+import { itemsOf } from './iteration.js';
 import type { Machine } from './machine.js';
 import { setIndex } from './members.js';
 import type { Scope } from './scope.js';
@@ -12,7 +12,6 @@ import {
   ABSENT,
   Class,
   Deferred,
-  Dictionary,
   External,
   isFunction,
   isNullish,
@@ -90,45 +89,19 @@ function operate(machine: Machine, operator: string, a: Value, b: Value): Value 
   if (typeof a === 'number' && typeof b === 'number') return ARITHMETIC[operator]?.(a, b) ?? UNKNOWN;
   if (operator === 'text' || (operator === '+' && (typeof a === 'string' || typeof b === 'string')))
     return joinText(a, b);
-  return machine.python ? operateInPython(machine, operator, a, b) : UNKNOWN;
+  return machine.semantics.operate?.(machine, operator, a, b) ?? UNKNOWN;
 }
 
 /** Text with `undefined` in it comes from a setting that has no default: it is not known. */
-function joinText(a: Value, b: Value): Value {
+export function joinText(a: Value, b: Value): Value {
   if (!isPrimitive(a) || !isPrimitive(b) || isNullish(a) || isNullish(b)) return UNKNOWN;
   const text = `${a}${b}`;
   return text.length > LIMITS.textLength ? UNKNOWN : text;
 }
 
-function operateInPython(machine: Machine, operator: string, a: Value, b: Value): Value {
-  if (operator === '/' && typeof a === 'string') return joinText(joinText(a, '/'), b);
-  if (operator === '%' && typeof a === 'string') {
-    const [first = '', ...pieces] = a.split(/%[sd]/);
-    const values = b instanceof List ? b.items : [b];
-    return values.length === pieces.length
-      ? concatenate(machine, [first, ...pieces.flatMap((piece, index) => [values[index], piece])])
-      : UNKNOWN;
-  }
-  if ((operator === '+' || operator === '|') && a instanceof List && b instanceof List) {
-    const sum = new List();
-    for (const part of [a, b]) append(machine, sum, part);
-    return sum;
-  }
-  if (operator === '|' && a instanceof Dictionary) {
-    const union = new Dictionary();
-    for (const part of [a, b]) copyEntries(machine, union, part);
-    return union;
-  }
-  return UNKNOWN;
-}
-
 export function equals(machine: Machine, a: Value, b: Value, loosely = false): Value {
   if (isOpaque(a) || isOpaque(b)) return unknownFrom(a, b);
-  if (a === b) return true;
-  if (isNullish(a) && isNullish(b)) return loosely || machine.python;
-  if (!loosely || isNullish(a) || isNullish(b)) return false;
-  // Loose equality converts in JavaScript, and compares contents in Python.
-  return isPrimitive(a) && isPrimitive(b) && (machine.python || typeof a === typeof b) ? false : UNKNOWN;
+  return a === b || machine.semantics.equals(a, b, loosely);
 }
 
 export function contains(machine: Machine, collection: Value, item: Value): Value {
@@ -154,7 +127,7 @@ export function isInstance(machine: Machine, value: Value, type: Value): Value {
 }
 
 /** An outcome as a value. */
-export function truthValue(outcome: Outcome): Value {
+export function truthValue(outcome: Truth): Value {
   if (typeof outcome === 'boolean') return outcome;
   return outcome.byDefault === undefined ? UNKNOWN : choose([outcome.byDefault, !outcome.byDefault], true);
 }

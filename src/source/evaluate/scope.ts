@@ -1,8 +1,8 @@
-import type { Resolution } from '../modules/modules.js';
+import type { Resolution } from '../syntax/linkage.js';
 import type { Lines } from '../syntax/summary.js';
 import { Table, tick, type Cells, type Closure, type Value } from './values.js';
 
-/** A source file, or a Python namespace package, as a value. */
+/** A source file, or a package that is only folders, as a value. */
 export class Module {
   readonly kind = 'module';
   readonly scope: Scope = new Scope(this);
@@ -10,14 +10,14 @@ export class Module {
   isRouting = false;
   started = false;
   finished = false;
+  /** For languages in which a module sets its exports while it runs, as through CommonJS's `module`. */
+  readonly handle = new Table([['exports', new Table()]]);
   /** ES exports: the local name by exported name. */
   readonly exports = new Map<string, string>();
   /** The statement that exports each name. */
   readonly exportedAt = new Map<string, Lines>();
   /** Modules whose names it takes over, by `export *` or `import *`. */
   readonly stars: Value[] = [];
-  /** CommonJS's `module`. */
-  readonly commonJs = new Table([['exports', new Table()]]);
 
   constructor(readonly resolution: Resolution) {}
 

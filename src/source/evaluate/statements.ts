@@ -26,7 +26,7 @@ export function runBlock(machine: Machine, statements: readonly Statement[], sco
 
 function isHoisted(machine: Machine, statement: Statement): boolean {
   if (statement.kind === 'declare') return statement.hoisted === true;
-  return !machine.python && (statement.kind === 'import' || statement.kind === 'export');
+  return machine.semantics.modules.hoistsImports && (statement.kind === 'import' || statement.kind === 'export');
 }
 
 function runFrom(machine: Machine, statements: readonly Statement[], start: number, scope: Scope): Completion {
@@ -38,8 +38,12 @@ function runFrom(machine: Machine, statements: readonly Statement[], start: numb
   return NORMAL;
 }
 
+function blockScope({ semantics }: Machine, scope: Scope): Scope {
+  return semantics.scoping === 'block' ? scope.child() : scope;
+}
+
 function runNested(machine: Machine, statements: readonly Statement[], scope: Scope): Completion {
-  return statements.length === 0 ? NORMAL : runBlock(machine, statements, machine.python ? scope : scope.child());
+  return statements.length === 0 ? NORMAL : runBlock(machine, statements, blockScope(machine, scope));
 }
 
 function runStatement(machine: Machine, statement: Statement, scope: Scope): Completion {
@@ -76,7 +80,7 @@ function runStatement(machine: Machine, statement: Statement, scope: Scope): Com
       return {
         exit: 'return',
         taken: true,
-        value: statement.value ? evaluate(machine, statement.value, scope) : machine.python ? null : undefined,
+        value: statement.value ? evaluate(machine, statement.value, scope) : machine.semantics.nothing,
       };
     case 'throw':
     case 'break':
@@ -108,14 +112,16 @@ function declare(
   scope: Scope,
 ): Completion {
   const holder = functionScoped ? scope.home : scope;
-  if (!value && (machine.python || (target.kind === 'name' && holder.entries.has(target.name)))) return NORMAL;
+  const { assignment, defaultExport } = machine.semantics;
+  const isBound = target.kind === 'name' && holder.entries.has(target.name);
+  if (!value && (assignment === 'declares' || isBound)) return NORMAL;
   const known = holder.entries.size;
   const result = value && evaluate(machine, value, scope);
   bind(machine, target, result, holder, 'declare');
   if (target.kind === 'name' && result instanceof Table && !(result instanceof Closure || result instanceof Class)) {
     machine.environment.onNamed(result, target.name);
   }
-  if (exported || (target.kind === 'name' && target.name === 'default' && !machine.python)) {
+  if (exported || (target.kind === 'name' && target.name === defaultExport)) {
     const names = target.kind === 'name' ? [target.name] : ([...holder.entries.keys()].slice(known) as string[]);
     if (holder === scope.module.scope) for (const name of names) scope.module.export(name, name, machine.place);
   }
@@ -143,7 +149,7 @@ function runEach(machine: Machine, { target, items, body, keys }: Of<'each'>, sc
   const list = keys ? keysOf(machine, collection) : itemsOf(machine, collection);
   const known = [...list.items];
   const visit = (item: Value): Completion => {
-    const inner = machine.python ? scope : scope.child();
+    const inner = blockScope(machine, scope);
     bind(machine, target, item, inner, 'declare');
     return runBlock(machine, body, inner);
   };

@@ -4,11 +4,11 @@ import type { Scope } from './scope.js';
 import { ABSENT, External, Unknown, type Table, type Value } from './values.js';
 
 export function readVariable(machine: Machine, name: string, scope: Scope): Value {
-  if (name === 'this' && !machine.python) return scope.method?.self;
+  if (name === 'this' && machine.semantics.receiver === 'this') return scope.method?.self;
   const holder = scope.find(name);
   if (holder) return whenPresent(holder.entries.get(name));
 
-  const inherited = machine.python ? machine.loader.fromStars(scope.module, name) : globalVariable(machine, name);
+  const inherited = machine.semantics.modules.freeVariable(machine, scope.module, name);
   if (inherited !== ABSENT) return inherited;
   const builtin = machine.external(`globals.${name}`);
   return builtin instanceof External ? new Unknown(name) : builtin;
@@ -18,16 +18,11 @@ export function declareVariable(machine: Machine, name: string, value: Value, sc
   machine.branches.write(scope.outer?.get(name) ?? scope, name, value);
 }
 
-/** JavaScript's assignment, which makes a global of an undeclared name. */
+/** Where assignment declares nothing, it makes a global of an undeclared name. */
 export function assignVariable(machine: Machine, name: string, value: Value, scope: Scope): void {
   machine.branches.write(scope.find(name) ?? globalObject(machine), name, value);
 }
 
-function globalObject(machine: Machine): Table {
+export function globalObject(machine: Machine): Table {
   return machine.external('globals.globalThis') as Table;
-}
-
-function globalVariable(machine: Machine, name: string): Value {
-  const { entries } = globalObject(machine);
-  return entries.has(name) ? whenPresent(entries.get(name)) : ABSENT;
 }

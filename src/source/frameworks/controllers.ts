@@ -1,6 +1,5 @@
 import { getOrCreate } from '../../support/collections.js';
 import { fromWorkingDirectory, glob } from '../evaluate/file-system.js';
-import { requirePath } from '../languages/javascript/library/folder-loaders.js';
 import { within } from '../evaluate/modelling.js';
 import { concatenate } from '../evaluate/operators.js';
 import {
@@ -13,6 +12,8 @@ import {
   type Invocation,
   type Value,
 } from '../evaluate/values.js';
+import { javascript } from '../languages/javascript/index.js';
+import { requirePath } from '../languages/javascript/library/folder-loaders.js';
 import type { Framework } from './framework.js';
 import { CONCATENATED } from './paths.js';
 import { routerOf, VERBS } from './routing.js';
@@ -26,7 +27,7 @@ interface Action {
 /** Controller classes on top of Express or Koa: routing-controllers and inversify-express-utils. */
 export const controllers: Framework = {
   name: 'express',
-  language: 'javascript',
+  language: javascript,
   mention: /['"](routing-controllers|inversify-express-utils)['"]/,
   creation: /\b(create(Express|Koa)Server|new InversifyExpressServer)\(/,
   model(routing, machine) {

@@ -15,6 +15,7 @@ import {
   type Invocation,
   type Value,
 } from '../evaluate/values.js';
+import { javascript } from '../languages/javascript/index.js';
 import { callsDefaultOf, type Framework } from './framework.js';
 import { SEGMENTS } from './paths.js';
 import type { Router } from './router.js';
@@ -82,9 +83,14 @@ export function use(
 
 export const express: Framework = {
   name: 'express',
-  language: 'javascript',
+  title: 'Express',
+  language: javascript,
   mention: /['"](express(-\w+-router|-ws)?|router|ultimate-express)['"]/,
   creation: callsDefaultOf('express', /\bexpress\(\)|\(['"]express['"]\)\(\)/i),
+  registers: ['all', 'route'],
+  mounts: ['use'],
+  routeMakers:
+    /^(awilix-express\.(loadControllers|controller)|express-(openapi\.initialize|file-routing|routes-mapper)|@decorators\/express\.attachControllers|@overnightjs\/core\..*addControllers|@ts-rest\/\w+\.createExpressEndpoints)/,
   model(routing, machine) {
     const verbs = [...VERBS, 'all', 'del', 'trace', 'ws'];
     const register = (router: Router, call: Invocation, verb: string, path: Value): void =>
@@ -135,7 +141,7 @@ export const express: Framework = {
     });
     const router = routing.routerClass({ ...kind, isApp: false });
     return {
-      families: [routing.derivedRouters(/^[\w@/-]*express[\w/-]*\.([A-Z]\w*)?Router$/, router)],
+      patterns: [routing.derivedRouters(/^[\w@/-]*express[\w/-]*\.([A-Z]\w*)?Router$/, router)],
       exports: {
         express: app,
         'express.Router': router,

@@ -1,6 +1,5 @@
 import { invoke, invokeMethod } from '../evaluate/calls.js';
 import { argument, within } from '../evaluate/modelling.js';
-import { importObject } from '../languages/python/library/modules.js';
 import { applyBinary } from '../evaluate/operators.js';
 import {
   Class,
@@ -16,6 +15,9 @@ import {
   type Invocation,
   type Value,
 } from '../evaluate/values.js';
+import { python } from '../languages/python/index.js';
+import { importObject } from '../languages/python/library/modules.js';
+import { uvicornCommand } from './fastapi-start.js';
 import { includesAreCopies } from './fastapi-version.js';
 import type { Framework } from './framework.js';
 import { withoutTrailingSlash } from './paths.js';
@@ -38,9 +40,15 @@ const DOCS = {
 
 export const fastapi: Framework = {
   name: 'fastapi',
-  language: 'python',
+  title: 'FastAPI',
+  language: python,
   mention: /\b(FastAPI|Starlette)\(|\wRouter\(|\.(include_router|add_api_route)\(/,
   creation: /\b(FastAPI|FastAPIOffline|Starlette)\(|\(FastAPI\):/,
+  registers: ['route', 'api_route', 'websocket'],
+  mounts: ['include_router'],
+  routeMakers: /^fastapi_versioning\.VersionedFastAPI/,
+  injectors: ['Depends', 'Security'],
+  startCommand: uvicornCommand,
   model(routing, machine) {
     const keyword = (call: Invocation, name: string): Value => call.keywords?.get(name);
     const flagsIn = (call: Invocation): Flags => ({
@@ -208,7 +216,7 @@ export const fastapi: Framework = {
       },
     });
     return {
-      families: [routing.derivedRouters(/^fastapi_(?!crud)\w+(\.\w+)*\.[A-Z]\w*Router$/, apiRouter)],
+      patterns: [routing.derivedRouters(/^fastapi_(?!crud)\w+(\.\w+)*\.[A-Z]\w*Router$/, apiRouter)],
       exports: {
         ...within(['fastapi', 'fastapi.applications'], { FastAPI: app }),
         ...within(['fastapi', 'fastapi.routing'], { APIRouter: apiRouter }),

@@ -1,7 +1,6 @@
 import { construct } from '../evaluate/classes.js';
-import { environmentVariable } from '../evaluate/modelling.js';
-import { defaultIn } from '../languages/javascript/library/settings-packages.js';
 import { setMember } from '../evaluate/members.js';
+import { environmentVariable } from '../evaluate/modelling.js';
 import { Module } from '../evaluate/scope.js';
 import {
   Closure,
@@ -13,6 +12,8 @@ import {
   type Invocation,
   type Value,
 } from '../evaluate/values.js';
+import { javascript } from '../languages/javascript/index.js';
+import { defaultIn } from '../languages/javascript/library/settings-packages.js';
 import { autoload } from './fastify-autoload.js';
 import { callsDefaultOf, type Framework } from './framework.js';
 import { locate, unwrap } from './handlers.js';
@@ -32,7 +33,8 @@ const SERVING_PLUGINS = new Map([
 
 export const fastify: Framework = {
   name: 'fastify',
-  language: 'javascript',
+  title: 'Fastify',
+  language: javascript,
   mention: /['"](fastify|fastify-plugin|@fastify\/autoload)['"]/,
   creation: callsDefaultOf(
     'fastify',

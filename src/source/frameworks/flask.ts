@@ -1,8 +1,10 @@
+import { shellQuote } from '../../support/text.js';
 import { invokeMethod } from '../evaluate/calls.js';
 import { construct } from '../evaluate/classes.js';
 import { forEachItem, itemsOf, pairsOf } from '../evaluate/iteration.js';
 import { argument, within } from '../evaluate/modelling.js';
 import { Class, Deferred, List, Native, UNKNOWN, withMethods, type Behaviour, type Value } from '../evaluate/values.js';
+import { python } from '../languages/python/index.js';
 import { flaskApis } from './flask-apis.js';
 import { configuration } from './flask-config.js';
 import { addView, RULES } from './flask-views.js';
@@ -11,10 +13,15 @@ import { perVerb, routerOf, type Method } from './routing.js';
 
 export const flask: Framework = {
   name: 'flask',
-  language: 'python',
+  title: 'Flask',
+  language: python,
   mention:
     /\b((API)?(Flask|Blueprint)|Quart|OpenAPI|Namespace|Api)\(|\.(register_blueprint|add_url_rule|add_resource|add_namespace)\(/,
   creation: /\b(Flask|APIFlask|OpenAPI|Quart)\(|\((Flask|Quart)\):/,
+  registers: ['route'],
+  mounts: ['register_blueprint'],
+  routeMakers: /^flask_class(ful|y)\.FlaskView\.register/,
+  startCommand: (_, entry) => `flask --app ${shellQuote(entry)} run --port $PORT`,
   model(routing, machine) {
     const decorator =
       (verb?: string): Method =>

@@ -4,7 +4,15 @@ import { groupBy, unique, uniqueBy } from '../../support/collections.js';
 import { isNonDefault, type Guard } from '../evaluate/branches.js';
 import type { Unknown } from '../evaluate/values.js';
 import { withoutTrailingSlash } from './paths.js';
-import type { Flags, MiddlewareStep, MountStep, Path, Router, RouteStep } from './router.js';
+import {
+  REGULAR_EXPRESSION,
+  type Flags,
+  type MiddlewareStep,
+  type MountStep,
+  type Path,
+  type Router,
+  type RouteStep,
+} from './router.js';
 
 const MAX_STEPS = 200_000;
 
@@ -30,6 +38,8 @@ export interface Flattened {
   routes: ServedRoute[];
   unresolved: Unresolved[];
   opaqueMounts: string[];
+  /** Some path is not known, and the value of a setting might resolve it. */
+  lacksSetting?: boolean;
 }
 
 /** Follows the mounts from an app down to its routes. */
@@ -38,6 +48,15 @@ export function flatten(app: Router): Flattened {
   const unresolved: Unresolved[] = [];
   const opaqueMounts: string[] = [];
   let budget = MAX_STEPS;
+  let lacksSetting = false;
+  const reportUnknown = (part: string, { file, line }: CodeRange, value: Unknown): void => {
+    lacksSetting ||= value !== REGULAR_EXPRESSION;
+    unresolved.push({
+      file,
+      line,
+      message: `the ${part} is not known${value.cause ? `: it comes from ${value.cause}` : ''}`,
+    });
+  };
 
   const walk = (router: Router, outer: Trail): void => {
     const entered = { ...outer, routers: [...outer.routers, router] };
@@ -70,15 +89,15 @@ export function flatten(app: Router): Flattened {
           unresolved.push({ file, line, message: `the router comes from an installed package: ${origin}` });
         } else if (!trail.routers.includes(step.child) && !isDisplaced(step, router))
           walk(step.child, through(router, trail, step));
-      } else if (trail.unknown) unresolved.push(explain('prefix', trail.unknown.site, trail.unknown.cause));
-      else if (typeof step.path !== 'string') unresolved.push(explain('path or method', step.site, step.path));
+      } else if (trail.unknown) reportUnknown('prefix', trail.unknown.site, trail.unknown.cause);
+      else if (typeof step.path !== 'string') reportUnknown('path or method', step.site, step.path);
       else found.push({ route: toRoute(router, trail, step, step.path), guards: trail.guards });
     }
   };
   walk(app, { prefix: '', routers: [], mounts: [], scope: [], guards: [], copying: [] });
 
   const routes = [...groupBy(found, ({ route }) => routeKey(route)).values()].map(mergeOccurrences).sort(compareRoutes);
-  return { routes, unresolved, opaqueMounts: unique(opaqueMounts).sort() };
+  return { routes, unresolved, opaqueMounts: unique(opaqueMounts).sort(), lacksSetting };
 }
 
 function descend(router: Router, trail: Trail, prefix: Path, site: CodeRange): Trail {
@@ -190,13 +209,4 @@ function coverAllCases(conditions: Guard[][]): boolean {
         .map((guards) => guards.filter((guard) => guard.fork !== fork)),
     ),
   );
-}
-
-/** Whether the value of a setting might resolve it. */
-export function isUnknownPath({ message }: Unresolved): boolean {
-  return /^the (prefix|path or method) is not known(?!.*a regular expression)/.test(message);
-}
-
-function explain(part: string, { file, line }: CodeRange, { cause }: Unknown): Unresolved {
-  return { file, line, message: `the ${part} is not known${cause ? `: it comes from ${cause}` : ''}` };
 }

@@ -1,13 +1,14 @@
-import type { Language } from '../syntax/summary.js';
-import type { Family, Machine, Models } from '../evaluate/machine.js';
+import type { Tree } from '../../repo/tree.js';
+import type { Machine, ModelPattern, Models } from '../evaluate/machine.js';
 import type { Module } from '../evaluate/scope.js';
+import type { Language } from '../languages/language.js';
 import type { Routing } from './routing.js';
 
 export interface Model {
   /** What the framework's exports do, by dotted name: `express.Router`. */
   exports: Models;
   /** Other packages' routers that are built on the framework's. */
-  families?: Family[];
+  patterns?: ModelPattern[];
   /** For servers whose app is made by a runner: called when the entry made none. */
   adopt?(entry: Module): void;
   /** For frameworks whose routes are files: called when the entry is a folder. */
@@ -23,11 +24,26 @@ export function callsDefaultOf(name: string, usual: RegExp): RegExp {
 }
 
 export interface Framework {
+  /** As route tables call it. */
   name: string;
+  /** As messages call it. Absent for a package that only adds to another framework. */
+  title?: string;
   language: Language;
   /** Matches the text of a file that may make or fill one of its routers. It only decides which files are read first. */
   mention?: RegExp;
   /** Matches the text of a file that may make its app, when we search for a server. */
   creation?: RegExp;
+  /** For frameworks whose routes are files: the folders that may be a server's entry. */
+  serverFolders?: (tree: Tree, files: readonly string[]) => string[];
+  /** The methods that register a route, besides HTTP's verbs. They tell a router that we lost track of. */
+  registers?: readonly string[];
+  /** The methods that mount a router. */
+  mounts?: readonly string[];
+  /** Matches the functions of packages without a model that turn the user's code into routes. */
+  routeMakers?: RegExp;
+  /** What it calls to supply a handler's parameter. */
+  injectors?: readonly string[];
+  /** The command that usually starts it on `$PORT`. */
+  startCommand?(tree: Tree, entry: string): string;
   model(routing: Routing, machine: Machine): Model;
 }

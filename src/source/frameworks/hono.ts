@@ -2,6 +2,7 @@ import { invokeMethod } from '../evaluate/calls.js';
 import { construct } from '../evaluate/classes.js';
 import { first, within } from '../evaluate/modelling.js';
 import { External, List, Table, withMethods, type Class, type Invocation, type Value } from '../evaluate/values.js';
+import { javascript } from '../languages/javascript/index.js';
 import { splitPath } from './express.js';
 import type { Framework } from './framework.js';
 import { SEGMENTS } from './paths.js';
@@ -12,7 +13,8 @@ type Call = Invocation & { self: Table };
 
 export const hono: Framework = {
   name: 'hono',
-  language: 'javascript',
+  title: 'Hono',
+  language: javascript,
   mention: /['":](hono(\/(tiny|quick|factory))?|@hono\/(zod-openapi|hono))['"@]/,
   creation: /\bnew (OpenAPI)?Hono\b|\.createApp\(/,
   model(routing, machine) {

@@ -1,3 +1,5 @@
+import { languageOf } from '../languages/index.js';
+import type { Language } from '../languages/language.js';
 import { controllers } from './controllers.js';
 import { express } from './express.js';
 import { fastapi } from './fastapi.js';
@@ -20,3 +22,16 @@ export const FRAMEWORKS: readonly Framework[] = [
   fastapi,
   flask,
 ];
+
+export function frameworksOf(language: Language): Framework[] {
+  return FRAMEWORKS.filter((framework) => framework.language === language);
+}
+
+export function frameworkNamed(name: string | undefined): Framework | undefined {
+  return FRAMEWORKS.find((framework) => framework.name === name);
+}
+
+/** The language of a server's entry. A folder is served by a framework whose routes are files. */
+export function languageOfEntry(entry: string): Language {
+  return languageOf(entry) ?? (FRAMEWORKS.find((framework) => framework.serverFolders) as Framework).language;
+}

@@ -1,6 +1,7 @@
 import { invokeMethod } from '../evaluate/calls.js';
 import { construct } from '../evaluate/classes.js';
 import { Table, type Behaviour, type Invocation, type Value } from '../evaluate/values.js';
+import { javascript } from '../languages/javascript/index.js';
 import { use } from './express.js';
 import { callsDefaultOf, type Framework } from './framework.js';
 import { CONCATENATED, MAX_VARIANTS, withoutTrailingSlash } from './paths.js';
@@ -9,9 +10,11 @@ import { chained, fluent, perVerb, routerOf, VERBS, type Method } from './routin
 
 export const koa: Framework = {
   name: 'koa',
-  language: 'javascript',
+  title: 'Koa',
+  language: javascript,
   mention: /['"](koa|koa-([\w-]+-)?router?|@koa\/router|koa-mount|koa-compose)['"]/,
   creation: callsDefaultOf('koa', /\bnew Koa\b/i),
+  routeMakers: /^awilix-koa\.(loadControllers|controller)/,
   model(routing, machine) {
     // A second prefix goes in front of the first.
     const addPrefix = (router: Router, prefix: Value): void =>
@@ -78,7 +81,7 @@ export const koa: Framework = {
       (call) => invokeMethod(machine, construct(machine, router, { ...call, args: [] }), verb, call),
     ]);
     return {
-      families: [routing.derivedRouters(/^[\w@/-]*koa[\w/-]*(\.([A-Z]\w*)?Router|-router)$/, router)],
+      patterns: [routing.derivedRouters(/^[\w@/-]*koa[\w/-]*(\.([A-Z]\w*)?Router|-router)$/, router)],
       exports: {
         ...Object.fromEntries(singleRoutes),
         koa: app,

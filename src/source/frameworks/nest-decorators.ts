@@ -4,7 +4,7 @@ import { Native, Table, type Behaviour, type Value } from '../evaluate/values.js
 import type { Routing } from './routing.js';
 
 /** What Nest's decorators noted on a class or a method. */
-export interface Notes {
+export interface NestMetadata {
   module?: Value;
   controller?: { path: Value };
   route?: { method: string; path: Value; line: number };
@@ -26,9 +26,9 @@ const VERBS = {
   Sse: 'GET',
 };
 
-export function nestDecorators(routing: Routing, machine: Machine, notes: Map<Value, Notes>): Models {
+export function nestDecorators(routing: Routing, machine: Machine, notes: Map<Value, NestMetadata>): Models {
   const decorator =
-    (note: (args: Value[], line: number) => Notes): Behaviour =>
+    (note: (args: Value[], line: number) => NestMetadata): Behaviour =>
     ({ args }) =>
       new Native(({ args: [target, , descriptor], site }) => {
         const subject = descriptor === undefined ? target : machine.get(descriptor, 'value');

@@ -5,7 +5,7 @@ import { lineage } from '../evaluate/classes.js';
 import type { Machine } from '../evaluate/machine.js';
 import { concatenate } from '../evaluate/operators.js';
 import { Class, Closure, External, Table, type Value } from '../evaluate/values.js';
-import type { Notes } from './nest-decorators.js';
+import type { NestMetadata } from './nest-decorators.js';
 import { parseColonPath, SEGMENTS, withoutTrailingSlash } from './paths.js';
 import type { Path, Router } from './router.js';
 import type { Routing } from './routing.js';
@@ -25,7 +25,7 @@ export const NEUTRAL_VERSION = new Table();
 export function eachModule(
   routing: Routing,
   machine: Machine,
-  notes: Map<Value, Notes>,
+  notes: Map<Value, NestMetadata>,
   app: NestApp,
   visit: (type: Value, metadata: Value) => void,
 ): void {
@@ -64,7 +64,7 @@ function rangeOf({ source }: Class): CodeRange | undefined {
 export function addNestRoutes(
   routing: Routing,
   machine: Machine,
-  notes: Map<Value, Notes>,
+  notes: Map<Value, NestMetadata>,
   app: NestApp,
   modulePaths: Map<Value, Value>,
 ): void {
@@ -85,7 +85,7 @@ export function addNestRoutes(
 
   const addController = (type: Class, modulePath: Value): void => {
     const ancestors = lineage(machine, type).filter((ancestor) => ancestor instanceof Class);
-    const own = Object.assign({}, ...ancestors.toReversed().map((ancestor) => notes.get(ancestor))) as Notes;
+    const own = Object.assign({}, ...ancestors.toReversed().map((ancestor) => notes.get(ancestor))) as NestMetadata;
     const range = rangeOf(type);
     if (!own.controller || !range) return;
     const lastDecorator = type.source?.node.decorators?.findLast((decorator) => decorator.kind === 'call');

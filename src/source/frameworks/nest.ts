@@ -13,9 +13,10 @@ import {
   type Invocation,
   type Value,
 } from '../evaluate/values.js';
+import { javascript } from '../languages/javascript/index.js';
 import { use } from './express.js';
 import type { Framework } from './framework.js';
-import { nestDecorators, type Notes } from './nest-decorators.js';
+import { nestDecorators, type NestMetadata } from './nest-decorators.js';
 import { addNestRoutes, eachModule, NEUTRAL_VERSION, type NestApp } from './nest-routes.js';
 import { nestServices } from './nest-services.js';
 import { SEGMENTS } from './paths.js';
@@ -45,11 +46,13 @@ const moduleBuilder: Behaviour = (_, machine) => {
 
 export const nestjs: Framework = {
   name: 'nestjs',
-  language: 'javascript',
+  title: 'NestJS',
+  language: javascript,
   mention: /\bNestFactory\b/,
   creation: /\bNestFactory\s*\.create\s*[(<]/,
+  routeMakers: /^@(nestjsx|dataui)\/crud\.Crud$/,
   model(routing, machine) {
-    const notes = new Map<Value, Notes>();
+    const notes = new Map<Value, NestMetadata>();
     const apps = new Map<Router, NestApp>();
     const modulePaths = new Map<Value, Value>();
     const services = nestServices(routing, machine);
@@ -122,7 +125,7 @@ export const nestjs: Framework = {
 
     return {
       // Editors often import from a folder inside the package.
-      families: [
+      patterns: [
         {
           names: /^@nestjs\/(common|core)\/[\w./-]+\.[A-Z]\w*$/,
           model: (name) => machine.external(name.replace(/^(@nestjs\/\w+)\/.*\./, '$1.')),

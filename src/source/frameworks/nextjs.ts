@@ -1,5 +1,8 @@
-import { folderOf, inFolder, nameOf } from '../../repo/paths.js';
+import { folderOf, foldersAbove, inFolder, nameOf } from '../../repo/paths.js';
+import { readSource, type Tree } from '../../repo/tree.js';
+import { unique } from '../../support/collections.js';
 import { External, isFunction, Table, type Value } from '../evaluate/values.js';
+import { javascript } from '../languages/javascript/index.js';
 import type { Framework } from './framework.js';
 import { locate, unwrap } from './handlers.js';
 import { SEGMENTS } from './paths.js';
@@ -26,7 +29,9 @@ const FOLDERS: PathStyle = {
 
 export const nextjs: Framework = {
   name: 'nextjs',
-  language: 'javascript',
+  title: 'Next.js',
+  language: javascript,
+  serverFolders,
   model(routing, machine) {
     const { tree } = machine.environment;
     const findScript = (folders: string[], name: string): string | undefined =>
@@ -76,7 +81,7 @@ export const nextjs: Framework = {
         const middleware = findScript([base], 'middleware') ?? findScript([base], 'proxy');
         if (middleware) {
           load(middleware);
-          const endLine = machine.environment.modules.summary(middleware)?.body.at(-1)?.endLine ?? 1;
+          const endLine = machine.environment.summaryOf(middleware)?.body.at(-1)?.endLine ?? 1;
           routing.middleware(router, { site: { file: middleware, line: 1, endLine } });
         }
 
@@ -114,3 +119,18 @@ export const nextjs: Framework = {
     };
   },
 };
+
+/** The app or pages folders of the packages that depend on Next.js. */
+function serverFolders(tree: Tree, files: readonly string[]): string[] {
+  const folders = files.flatMap(
+    (file) =>
+      /^((?:.*?\/)??app)\/(?:.*\/)?route\.[jt]sx?$|^((?:.*?\/)??pages)\/api\//.exec(file)?.slice(1).filter(Boolean) ??
+      [],
+  );
+  return unique(folders).filter((folder) => {
+    const manifest = foldersAbove(folder)
+      .map((above) => inFolder(above, 'package.json'))
+      .find((file) => tree.has(file));
+    return manifest !== undefined && /"next"\s*:/.test(readSource(tree, manifest) ?? '');
+  });
+}

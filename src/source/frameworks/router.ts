@@ -1,6 +1,6 @@
 import type { CodeRange, ServedRoute } from '../../routes/table.js';
 import type { Guard } from '../evaluate/branches.js';
-import { tick, type Unknown } from '../evaluate/values.js';
+import { tick, Unknown } from '../evaluate/values.js';
 
 /** How a framework spells paths. */
 export interface PathStyle {
@@ -10,6 +10,9 @@ export interface PathStyle {
 }
 
 export type Path = string | Unknown;
+
+/** A path that no template can spell. */
+export const REGULAR_EXPRESSION = new Unknown('a regular expression');
 
 export interface Flags {
   deprecated?: boolean;

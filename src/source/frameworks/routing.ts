@@ -5,7 +5,7 @@ import { argumentsOf } from '../evaluate/call-sites.js';
 import { optionsOf } from '../evaluate/choices.js';
 import { LIMITS } from '../evaluate/effort.js';
 import { forEachItem } from '../evaluate/iteration.js';
-import type { Family, Machine } from '../evaluate/machine.js';
+import type { Machine, ModelPattern } from '../evaluate/machine.js';
 import {
   ABSENT,
   Choice,
@@ -26,6 +26,7 @@ import {
 } from '../evaluate/values.js';
 import { locate, registeringCalls, unwrap } from './handlers.js';
 import {
+  REGULAR_EXPRESSION,
   Router,
   type Flags,
   type MiddlewareOptions,
@@ -94,7 +95,7 @@ export class Routing {
   }
 
   /** Takes the classes of these names for subclasses of a framework's router. */
-  derivedRouters(names: RegExp, base: Class): Family {
+  derivedRouters(names: RegExp, base: Class): ModelPattern {
     const model = (name: string): Class => {
       const type = new Class(name);
       type.bases = [base];
@@ -201,13 +202,7 @@ export class Routing {
       return this.each(forced, (option) => this.eachText(option, visit));
     const text = this.machine.byDefault(forced);
     if (text instanceof List) return this.eachText(text, visit);
-    visit(
-      typeof text === 'string'
-        ? text
-        : text instanceof Regex
-          ? new Unknown('a regular expression')
-          : unknownFrom(text, vague),
-    );
+    visit(typeof text === 'string' ? text : text instanceof Regex ? REGULAR_EXPRESSION : unknownFrom(text, vague));
   }
 
   /** The texts that a value may be, default first, for routes that are no loss when their path is unknown. */

@@ -1,10 +1,12 @@
-import type { Expression, FunctionExpression } from '../syntax/summary.js';
 import { holdsHost, invoke, invokeMethod } from '../evaluate/calls.js';
 import { optionsOf } from '../evaluate/choices.js';
 import type { Machine, Task } from '../evaluate/machine.js';
 import type { Module } from '../evaluate/scope.js';
-import { findAll } from '../syntax/walk.js';
 import { Class, Closure, Table, type Invocation, type Value } from '../evaluate/values.js';
+import { languageOf } from '../languages/index.js';
+import { isPackageFile } from '../syntax/linkage.js';
+import type { Expression, FunctionExpression } from '../syntax/summary.js';
+import { findAll, lastName } from '../syntax/walk.js';
 import type { Model } from './framework.js';
 import type { Router } from './router.js';
 import { routerOf, type Routing } from './routing.js';
@@ -55,7 +57,8 @@ export function startServer(
   }
   runPostponed(mayGuess);
   for (const model of models) model.finish?.();
-  const exported = machine.python ? undefined : routerOf(machine.peek(machine.get(module, 'default')));
+  const { defaultExport } = machine.semantics;
+  const exported = defaultExport && routerOf(machine.peek(machine.get(module, defaultExport)));
   if (exported) exported.exported = true;
 }
 
@@ -101,7 +104,10 @@ function touchesRouter(
         : valueOf(callee);
     if (helper instanceof Closure && (helper.scope.module === scope.module || helper.scope.module.isRouting))
       return depth > 0 && touchesRouter(machine, helper, [], helper.scope.method?.self ?? self, depth - 1);
-    if (callee.kind !== 'member' || (callee.name === 'get' && given.length === 1 && !machine.python)) return false;
+    // With no handler among its arguments, `get` reads a setting.
+    const readsSetting =
+      lastName(callee) === 'get' && given.length === 1 && languageOf(scope.module.file)?.handlers === 'argument';
+    if (callee.kind !== 'member' || readsSetting) return false;
     return optionsOf(valueOf(callee.object)).some(
       (value) => routerOf(value) && (value as Table).type?.members.entries.has(callee.name),
     );
@@ -125,13 +131,15 @@ function makesOwnApp(machine: Machine, factory: Closure | Class, { routers, appC
 /** The entry's functions and classes, likeliest first: those that nothing else in the file calls, and the later ones. */
 function factoriesIn(machine: Machine, module: Module): (Closure | Class)[] {
   const called = new Set(
-    findAll(machine.environment.modules.summary(module.file)?.body, 'call').flatMap(({ callee }) =>
+    findAll(machine.environment.summaryOf(module.file)?.body, 'call').flatMap(({ callee }) =>
       callee.kind === 'name' ? callee.name : [],
     ),
   );
   const names = machine.loader.namesOf(module).toReversed();
   const isDefinedHere = (name: string): boolean =>
-    !machine.python || module.scope.entries.get(name) instanceof Table || module.file.endsWith('__init__.py');
+    machine.semantics.exports === 'listed' ||
+    module.scope.entries.get(name) instanceof Table ||
+    isPackageFile(machine.semantics, module.file);
   return [...names.filter((name) => !called.has(name)), ...names.filter((name) => called.has(name))]
     .filter(isDefinedHere)
     .flatMap((name) => optionsOf(machine.force(machine.get(module, name))))

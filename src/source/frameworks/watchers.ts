@@ -3,34 +3,26 @@ import { invokeMethod } from '../evaluate/calls.js';
 import { optionsOf } from '../evaluate/choices.js';
 import type { Environment, Machine } from '../evaluate/machine.js';
 import { External, isFunction, Unknown, type Invocation } from '../evaluate/values.js';
+import type { Language } from '../languages/language.js';
+import { frameworksOf } from './index.js';
 import { routerOf, VERBS, type Routing } from './routing.js';
 
 export type Watchers = Pick<Environment, 'progress' | 'onForeignCall' | 'onNamed' | 'onLastRound'>;
 
-const REGISTERING = new Set([...VERBS, 'all', 'route', 'api_route', 'websocket']);
-const MOUNTING = new Set<string | undefined>(['use', 'include_router', 'register_blueprint']);
-
-/** Calls that turn the user's own code into routes, in packages that have no model. */
-const MAKES_ROUTES = new RegExp(
-  `^(${[
-    'awilix-(koa|express)\\.(loadControllers|controller)',
-    'express-(openapi\\.initialize|file-routing|routes-mapper)',
-    '@decorators/express\\.attachControllers',
-    '@overnightjs/core\\..*addControllers',
-    '@ts-rest/\\w+\\.createExpressEndpoints',
-    'flask_class(ful|y)\\.FlaskView\\.register',
-    '@(nestjsx|dataui)/crud\\.Crud$',
-    'fastapi_versioning\\.VersionedFastAPI',
-  ].join('|')})`,
-);
-
 /** Turns the points where the evaluator loses sight of something into reports, when routes may be behind them. */
-export function watchers(current: () => { machine: Machine; routing: Routing }): Watchers {
+export function watchers(language: Language, current: () => { machine: Machine; routing: Routing }): Watchers {
+  const frameworks = frameworksOf(language);
+  const registering = new Set([...VERBS, ...frameworks.flatMap(({ registers = [] }) => registers)]);
+  const mounting = new Set<string | undefined>(frameworks.flatMap(({ mounts = [] }) => mounts));
+  const makesRoutes = (name: string): boolean => frameworks.some(({ routeMakers }) => routeMakers?.test(name));
   const looksLikeRoute = (machine: Machine, name: string | undefined, { args }: Invocation): boolean => {
     const path = machine.peek(args[0]);
-    const hasHandler = machine.python ? machine.isDecorating : args.length > 1 && isFunction(machine.peek(args.at(-1)));
+    const hasHandler =
+      language.handlers === 'decorated'
+        ? machine.isDecorating
+        : args.length > 1 && isFunction(machine.peek(args.at(-1)));
     return (
-      name !== undefined && REGISTERING.has(name) && typeof path === 'string' && path.startsWith('/') && hasHandler
+      name !== undefined && registering.has(name) && typeof path === 'string' && path.startsWith('/') && hasHandler
     );
   };
   return {
@@ -39,7 +31,7 @@ export function watchers(current: () => { machine: Machine; routing: Routing }):
       const { machine } = current();
       // `app = instrument(app)`: what is registered on a package's wrapper goes to the app inside it.
       const wrapped = callee instanceof External ? machine.peek(callee.from?.call?.args[0]) : undefined;
-      const mounts = MOUNTING.has(name) && argumentsOf(call).some((value) => routerOf(machine.peek(value)));
+      const mounts = mounting.has(name) && argumentsOf(call).some((value) => routerOf(machine.peek(value)));
       if (routerOf(wrapped)?.isApp && name !== undefined && (mounts || looksLikeRoute(machine, name, call)))
         return invokeMethod(machine, wrapped, name, call) ?? null;
 
@@ -48,7 +40,7 @@ export function watchers(current: () => { machine: Machine; routing: Routing }):
         .flatMap((value) => routerOf(value) ?? []);
       for (const router of routers) router.escapedAt ??= call.site;
       const fillsRouter = routers.length > 0 && /^(register|add|attach|load)_?(routes|controllers)$/i.test(name ?? '');
-      if (callee instanceof External && (fillsRouter || MAKES_ROUTES.test(callee.name)))
+      if (callee instanceof External && (fillsRouter || makesRoutes(callee.name)))
         machine.report(call.site, `the routes that ${callee.name} makes are not known`);
       if (!(callee instanceof Unknown)) return undefined;
       const origin = callee.cause ? `: it comes from ${callee.cause}` : '';

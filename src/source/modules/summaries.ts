@@ -2,28 +2,40 @@ import type { Cache } from '../../repo/cache.js';
 import { readSource, type Tree } from '../../repo/tree.js';
 import { getOrCreate } from '../../support/collections.js';
 import { UsageError } from '../../support/errors.js';
-import { loadCompiler } from '../languages/javascript/parser/compiler.js';
-import { summariseTypeScript } from '../languages/javascript/parser/summarise.js';
+import { readerOf } from '../languages/index.js';
+import type { Language, Summariser } from '../languages/language.js';
 import { pack, unpack, type PackedSummary } from '../syntax/packed-summary.js';
-import { languageOf, type ModuleSummary } from '../syntax/summary.js';
+import { type ModuleSummary } from '../syntax/summary.js';
 
-/** Loading it is asynchronous, and analysis is not. */
-class PythonParserNeeded extends Error {}
+/** Loading a parser may be asynchronous, and analysis is not. */
+class ParserNeeded extends Error {
+  constructor(readonly loaded: Promise<unknown>) {
+    super();
+  }
+}
 
-let summarisePython: ((text: string) => ModuleSummary) | undefined;
+const parsers = new Map<Language, Summariser>();
 
-/** Runs work that reads summaries. It starts again if it turns out to need the Python parser. */
+function parserOf(language: Language, cache: Cache): Summariser {
+  return getOrCreate(parsers, language, () => {
+    const parser = language.loadParser(cache);
+    if (parser instanceof Promise) throw new ParserNeeded(parser.then((loaded) => parsers.set(language, loaded)));
+    return parser;
+  });
+}
+
+/** Runs work that reads summaries. It starts again each time that it has to wait for a parser. */
 export async function withParsers<T>(work: () => T): Promise<T> {
   try {
     return work();
   } catch (error) {
-    if (!(error instanceof PythonParserNeeded)) throw error;
-    summarisePython ??= await (await import('../languages/python/parser/summarise.js')).loadPythonParser();
-    return work();
+    if (!(error instanceof ParserNeeded)) throw error;
+    await error.loaded;
+    return withParsers(work);
   }
 }
 
-/** The summaries of a tree's files. A JSON file is a module that exports its value. */
+/** The summaries of a tree's files. */
 export class Summaries {
   /** For each file, the parts of its packed summary that have been looked at. */
   readonly opened = new Map<string, Set<number>>();
@@ -49,8 +61,10 @@ export class Summaries {
   }
 
   packed(path: string): PackedSummary | undefined {
-    const hash = languageOf(path) || path.endsWith('.json') ? this.tree.hash(path) : undefined;
-    return hash === undefined ? undefined : this.cache.remember(keyOf(path, hash), () => this.summarise(path));
+    const language = readerOf(path);
+    const hash = language && this.tree.hash(path);
+    if (!language || hash === undefined) return undefined;
+    return this.cache.remember(keyOf(path, hash), () => this.summarise(path, parserOf(language, this.cache)));
   }
 
   /** Of another content of the file, if the cache still has it. */
@@ -58,21 +72,13 @@ export class Summaries {
     return this.cache.get(keyOf(path, hash));
   }
 
-  private summarise(path: string): PackedSummary {
-    const language = languageOf(path) ?? 'javascript';
-    if (language === 'javascript') loadCompiler(this.cache.folder);
-    else if (!summarisePython) throw new PythonParserNeeded();
+  private summarise(path: string, parse: Summariser): PackedSummary {
     try {
-      const text = readSource(this.tree, path) ?? '';
-      return pack(
-        language === 'python' && summarisePython
-          ? summarisePython(text)
-          : summariseTypeScript(`module${extensionOf(path)}`, text),
-      );
+      return pack(parse(`module${extensionOf(path)}`, readSource(this.tree, path) ?? ''));
     } catch (error) {
       if (!(error instanceof RangeError || error instanceof UsageError)) throw error;
       const message = error instanceof RangeError ? 'it nests too deeply' : 'it is larger than the limit for a file';
-      return pack({ language, body: [], error: { line: 1, message } });
+      return pack({ body: [], error: { line: 1, message } });
     }
   }
 }

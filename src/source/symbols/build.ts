@@ -1,24 +1,35 @@
-import type { Call, ClassExpression, Expression, FunctionExpression } from '../syntax/summary.js';
-import type { Lines, ModuleSummary, Pattern, Statement } from '../syntax/summary.js';
+import { importedLink } from '../syntax/linkage.js';
+import type {
+  Call,
+  ClassExpression,
+  Expression,
+  FunctionExpression,
+  Lines,
+  ModuleSummary,
+  Pattern,
+  Statement,
+} from '../syntax/summary.js';
+import { blocksOf, lastName, walk } from '../syntax/walk.js';
 import {
-  commonJsDeclaration,
   decoratorsOf,
   fieldTypes,
   isDecorated,
-  isCalledByLanguage,
-  isScriptGuard,
+  methodOf,
+  plainProperties,
+  returnType,
+  type Declaration,
 } from './members.js';
-import { methodOf, plainProperties, returnType, type Declaration } from './members.js';
 import { encloses, rangeKey, rangeOf, SCRIPT_BLOCK, type Outline, type Sites, type Unit } from './model.js';
 import { References, type Splitter } from './references.js';
-import { bindingsOf, blocksOf, flatten, importedTerm, lastName, Scope } from './scope.js';
-import { Hasher, isCall, previousInChain, runsCode, walk } from './syntax.js';
+import type { OutlineRules } from './rules.js';
+import { bindingsOf, linkTerm, TermScope } from './scope.js';
+import { Hasher, isCall, previousInChain, runsCode } from './syntax.js';
 import { BUILTIN, isImported, specifierOf, stepsOf, UNKNOWN } from './terms.js';
 import { declarationsIn, effectName, exportsOf } from './top-level.js';
 
 /** Cuts a file into units: its declarations, their members, and the places that the route table points at. */
-export function buildOutline(summary: ModuleSummary, sites: Sites): Outline {
-  return new OutlineBuilder(summary, sites).build();
+export function buildOutline(summary: ModuleSummary, sites: Sites, rules: OutlineRules): Outline {
+  return new OutlineBuilder(summary, sites).build(rules);
 }
 
 type Head = Pick<Unit, 'kind' | 'name'> & Partial<Unit>;
@@ -37,20 +48,20 @@ class OutlineBuilder implements Splitter {
     private readonly sites: Sites,
   ) {}
 
-  build(): Outline {
-    const { body, language, error } = this.summary;
+  build(rules: OutlineRules): Outline {
+    const { body, error } = this.summary;
     walk(body, (node) => {
       const names = node.kind === 'assign' ? bindingsOf(node.target as Pattern).map(([name]) => name) : [];
       for (const name of node.kind === 'outer' ? (node.names as string[]) : names) this.reassigned.add(name);
     });
-    const scope = new Scope(language === 'python');
-    const statements = scope.python ? body : body.map((statement) => commonJsDeclaration(statement) ?? statement);
+    const scope = new TermScope(rules);
+    const statements = body.map((statement) => rules.assignedExport?.(statement) ?? statement);
     this.split(statements, scope, '');
 
     for (const statement of statements) {
       if (statement.kind === 'export' && statement.from !== undefined) this.noteImport(statement.from);
       if (this.isSpent(statement)) continue;
-      const name = isScriptGuard(statement) ? SCRIPT_BLOCK : effectName(statement);
+      const name = rules.isScriptGuard?.(statement) ? SCRIPT_BLOCK : effectName(statement);
       const index = this.unit({ kind: 'effect', name }, statement, [statement], (refs) =>
         this.rest(statement, scope, refs),
       );
@@ -71,7 +82,7 @@ class OutlineBuilder implements Splitter {
     this.imports.add(specifier);
   }
 
-  takeCall(node: Call, scope: Scope, from: References): boolean {
+  takeCall(node: Call, scope: TermScope, from: References): boolean {
     const key = rangeKey(node);
     if (!this.sites.calls.includes(key) || node.args.length + (node.keywords?.length ?? 0) === 0) return false;
     const { callee, args, keywords } = node;
@@ -92,7 +103,7 @@ class OutlineBuilder implements Splitter {
     return true;
   }
 
-  takeFunction(node: FunctionExpression, scope: Scope, from: References): boolean {
+  takeFunction(node: FunctionExpression, scope: TermScope, from: References): boolean {
     const sites = this.sitesOf(node).filter((key) => !this.open.at(-1)?.sites?.includes(key));
     if (sites.length === 0) return false;
     const name = `${this.open.at(-1)?.name ?? ''}/${node.name ?? 'handler'}`;
@@ -103,7 +114,7 @@ class OutlineBuilder implements Splitter {
   }
 
   /** A function that registers routes is split like a module: each of its variables may serve one route alone. */
-  takeBody(node: FunctionExpression, scope: Scope, from: References): boolean {
+  takeBody(node: FunctionExpression, scope: TermScope, from: References): boolean {
     const unit = this.open.at(-1);
     if (!unit || unit.sites || !this.sites.calls.some((key) => encloses(node, rangeOf(key)))) return false;
     unit.registers = true;
@@ -113,9 +124,9 @@ class OutlineBuilder implements Splitter {
   }
 
   /** Makes units of a body's declarations. */
-  private split(body: readonly Statement[], scope: Scope, prefix: string): void {
-    const found = declarationsIn(body, scope.python, []);
-    const everything = scope.python ? flatten(body) : body;
+  private split(body: readonly Statement[], scope: TermScope, prefix: string): void {
+    const found = declarationsIn(body, scope, []);
+    const everything = scope.statementsOf(body);
     const outer = new Set(everything.flatMap((node) => (node.kind === 'outer' ? node.names : [])));
     const declared = found.filter(({ node }) => bindingsOf(node.target).some(([name]) => !outer.has(name)));
     const imported = new Set<string>();
@@ -124,13 +135,14 @@ class OutlineBuilder implements Splitter {
       this.noteImport(node.from);
       if (node.bindings.length > 0 || node.star) this.hasher.detach(node);
       for (const binding of node.bindings) {
-        scope.bind(binding.local, importedTerm(node.from, binding));
+        scope.bind(binding.local, linkTerm(importedLink(node.from, binding)));
         imported.add(binding.local);
       }
     }
     const aliases = new Set<Declaration>();
     for (const { node } of declared) {
-      const value = node.value && !scope.python ? scope.termOf(node.value) : UNKNOWN;
+      // Where assignment declares, nothing says that a name keeps its first value.
+      const value = node.value && scope.rules.assignment === 'assigns' ? scope.termOf(node.value) : UNKNOWN;
       const bindings = bindingsOf(node.target, value);
       const isAlias = bindings.every(([name, term]) => isImported(term) && !this.reassigned.has(name));
       for (const [name, term] of bindings) {
@@ -150,11 +162,9 @@ class OutlineBuilder implements Splitter {
   }
 
   /** Reads what `split` left of a statement. */
-  private rest(statement: Statement, scope: Scope, refs: References): void {
+  private rest(statement: Statement, scope: TermScope, refs: References): void {
     if (this.isSpent(statement)) return;
-    if (!scope.python || !['if', 'try', 'block'].includes(statement.kind) || isScriptGuard(statement)) {
-      return refs.statement(statement, scope);
-    }
+    if (!scope.reachesInto(statement)) return refs.statement(statement, scope);
     if (statement.kind === 'if') refs.visit(statement.test, scope);
     for (const inner of blocksOf(statement).flat()) this.rest(inner, scope, refs);
   }
@@ -168,16 +178,17 @@ class OutlineBuilder implements Splitter {
     return isPlain && blocksOf(statement).every((body) => body.every((inner) => this.isSpent(inner)));
   }
 
-  private declare(prefix: string, local: string, node: Declaration, guards: Expression[], scope: Scope): void {
+  private declare(prefix: string, local: string, node: Declaration, guards: Expression[], scope: TermScope): void {
     const name = prefix + local;
-    if (scope.python && name === '__all__') return;
+    if (name === scope.rules.exportList) return;
     const value = node.target.kind === 'name' ? node.value : undefined;
     const make = (head: Omit<Head, 'name'>, parts: unknown, read: (refs: References) => void): number =>
       this.unit({ ...head, name }, node, [guards, parts], (refs) => {
         refs.visit(guards, scope);
         read(refs);
       });
-    const properties = scope.python || this.reassigned.has(local) ? undefined : plainProperties(value);
+    const hasMembers = scope.rules.indexing === 'member' && !this.reassigned.has(local);
+    const properties = hasMembers ? plainProperties(value) : undefined;
 
     if (value?.kind === 'function') {
       const head = {
@@ -231,7 +242,7 @@ class OutlineBuilder implements Splitter {
   }
 
   /** A controller's decorators stand in front of its routes, and are no part of the class that start-up makes. */
-  private takeDecorators({ decorators, line, endLine }: ClassExpression, scope: Scope): boolean {
+  private takeDecorators({ decorators, line, endLine }: ClassExpression, scope: TermScope): boolean {
     const key =
       decorators && this.sites.calls.find((range) => rangeOf(range).line === line && rangeOf(range).endLine < endLine);
     if (!key) return false;
@@ -241,12 +252,12 @@ class OutlineBuilder implements Splitter {
     return true;
   }
 
-  private declareMethods({ members }: ClassExpression, className: string, owner: number, scope: Scope): void {
+  private declareMethods({ members }: ClassExpression, className: string, owner: number, scope: TermScope): void {
     for (const member of members) {
       const method = methodOf(member);
       if (!method || member.kind === 'statements') continue;
       const sites = this.sitesOf(method);
-      const implicit = isCalledByLanguage(member.name) || undefined;
+      const implicit = scope.rules.implicitMethods.test(member.name) || undefined;
       const decorators = isDecorated(method) ? decoratorsOf(method, scope) : undefined;
       const head: Head = {
         kind: 'method',

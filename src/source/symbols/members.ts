@@ -1,3 +1,4 @@
+import { groupBy } from '../../support/collections.js';
 import type {
   ClassExpression,
   ClassMember,
@@ -6,10 +7,9 @@ import type {
   Property,
   Statement,
 } from '../syntax/summary.js';
-import { groupBy } from '../../support/collections.js';
-import { COMMON_JS } from './model.js';
-import { flatten, lastName, type Scope } from './scope.js';
-import { walk } from './syntax.js';
+import { flatten, lastName, nameIn, walk } from '../syntax/walk.js';
+import type { OutlineRules } from './rules.js';
+import { type TermScope } from './scope.js';
 import { UNKNOWN, type Term } from './terms.js';
 
 export type Declaration = Statement & { kind: 'declare' };
@@ -21,32 +21,26 @@ const PLAIN_DECORATORS = new Set(
     /\s+/,
   ),
 );
-const INJECTORS = ['Depends', 'Security'];
-const CALLED_BY_LANGUAGE = /^(__\w+__|constructor|toJSON|toString|valueOf|then)$/;
 
 export function isDecorated({ decorators = [] }: FunctionExpression | ClassExpression): boolean {
   return decorators.some((node) => !PLAIN_DECORATORS.has(lastName(node) ?? ''));
 }
 
-export function decoratorsOf({ decorators = [] }: FunctionExpression | ClassExpression, scope: Scope): Term[] {
+export function decoratorsOf({ decorators = [] }: FunctionExpression | ClassExpression, scope: TermScope): Term[] {
   return decorators.map((node) => scope.termOf(node.kind === 'call' ? node.callee : node));
 }
 
-export function isCalledByLanguage(method: string): boolean {
-  return CALLED_BY_LANGUAGE.test(method);
-}
-
 /** Whether a parameter's default is `Depends(provider)`. */
-export function isSupplied(fallback: Expression | undefined): boolean {
-  return fallback?.kind === 'call' && fallback.args.length > 0 && INJECTORS.includes(lastName(fallback) ?? '');
+export function isSupplied(fallback: Expression | undefined, { injectors }: OutlineRules): boolean {
+  return fallback?.kind === 'call' && fallback.args.length > 0 && injectors.includes(lastName(fallback) ?? '');
 }
 
 /** Whether a parameter has a bare `Depends()`, which calls the class that it is annotated with. */
-export function buildsAnnotation(parts: unknown): boolean {
+export function buildsAnnotation(parts: unknown, { injectors }: OutlineRules): boolean {
   let found = false;
   walk(parts, (node) => {
     const call = node as Expression;
-    found ||= call.kind === 'call' && call.args.length === 0 && INJECTORS.includes(lastName(call) ?? '');
+    found ||= call.kind === 'call' && call.args.length === 0 && injectors.includes(lastName(call) ?? '');
   });
   return found;
 }
@@ -56,12 +50,12 @@ export function methodOf(member: ClassMember): FunctionExpression | undefined {
   return member.value?.kind === 'function' ? member.value : undefined;
 }
 
-export function returnType({ returns }: FunctionExpression, scope: Scope): Term | undefined {
+export function returnType({ returns }: FunctionExpression, scope: TermScope): Term | undefined {
   return returns && scope.instanceOf(returns);
 }
 
 /** What each field holds: by its annotation, or else by the one value that the class assigns to it. */
-export function fieldTypes({ members }: ClassExpression, outer: Scope): [string, Term][] {
+export function fieldTypes({ members }: ClassExpression, outer: TermScope): [string, Term][] {
   const declared = new Map<string, Term>();
   const assigned: [string, Term][] = [];
   for (const member of members) {
@@ -99,31 +93,4 @@ export function plainProperties(value: Expression | undefined): [string, Propert
     property.kind === 'property' && property.key.kind === 'literal' ? [[String(property.key.value), property]] : [],
   );
   return plain.length > 0 && plain.length === value.properties.length ? plain : undefined;
-}
-
-/** `module.exports = x` and `exports.a = x`, as declarations of `exports` and `exports.a`. */
-export function commonJsDeclaration(statement: Statement): Declaration | undefined {
-  if (statement.kind !== 'expression' || statement.value.kind !== 'assign') return undefined;
-  const { target, value } = statement.value;
-  const isExports = (node: Expression): boolean =>
-    nameIn(node) === 'exports' ||
-    (node.kind === 'member' && node.name === 'exports' && nameIn(node.object) === 'module');
-  if (target.kind !== 'member') return undefined;
-  const name = isExports(target) ? COMMON_JS : isExports(target.object) ? `${COMMON_JS}.${target.name}` : undefined;
-  const { line, endLine } = statement;
-  return name === undefined ? undefined : { kind: 'declare', target: { kind: 'name', name }, value, line, endLine };
-}
-
-/** `if __name__ == "__main__"`. */
-export function isScriptGuard(statement: Statement): boolean {
-  return (
-    statement.kind === 'if' &&
-    statement.test.kind === 'binary' &&
-    statement.test.operator === '==' &&
-    nameIn(statement.test.left) === '__name__'
-  );
-}
-
-function nameIn(node: Expression): string | undefined {
-  return node.kind === 'name' ? node.name : undefined;
 }

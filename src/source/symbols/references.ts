@@ -1,10 +1,18 @@
-import type { Call, ClassExpression, ClassMember, Expression, FunctionExpression } from '../syntax/summary.js';
-import type { Pattern, Statement } from '../syntax/summary.js';
 import { isRecord } from '../../support/collections.js';
+import { importedLink } from '../syntax/linkage.js';
+import type {
+  Call,
+  ClassExpression,
+  ClassMember,
+  Expression,
+  FunctionExpression,
+  Pattern,
+  Statement,
+} from '../syntax/summary.js';
+import { blocksOf, walk } from '../syntax/walk.js';
 import { buildsAnnotation, isDecorated, isSupplied } from './members.js';
 import type { Unit } from './model.js';
-import { bindingsOf, blocksOf, flatten, importedTerm, type Scope } from './scope.js';
-import { walk } from './syntax.js';
+import { bindingsOf, linkTerm, type TermScope } from './scope.js';
 import { extend, isImported, specifierOf, stepsOf, SUBCLASSES, UNKNOWN, type Term } from './terms.js';
 
 const FILE_NAME = /(?:^|\/)([\w.-]*\w\.[a-z][a-z\d]{0,7})$/i;
@@ -15,9 +23,9 @@ export interface Splitter {
   readonly reassigned: ReadonlySet<string>;
   noteImport(specifier: string): void;
   /** Each of these answers true when it has dealt with the node. */
-  takeCall(node: Call, scope: Scope, from: References): boolean;
-  takeFunction(node: FunctionExpression, scope: Scope, from: References): boolean;
-  takeBody(node: FunctionExpression, scope: Scope, from: References): boolean;
+  takeCall(node: Call, scope: TermScope, from: References): boolean;
+  takeFunction(node: FunctionExpression, scope: TermScope, from: References): boolean;
+  takeBody(node: FunctionExpression, scope: TermScope, from: References): boolean;
 }
 
 export interface Receiver {
@@ -56,7 +64,7 @@ export class References {
   }
 
   /** Any expression, or any list or record of them. */
-  visit(part: unknown, scope: Scope): void {
+  visit(part: unknown, scope: TermScope): void {
     if (Array.isArray(part)) return part.forEach((item) => this.visit(item, scope));
     if (!isRecord(part)) return;
     const node = part as Expression;
@@ -90,9 +98,9 @@ export class References {
     }
   }
 
-  /** Python's frameworks build objects from annotations: of the class that is named, or of a subclass. */
-  annotation(type: Expression | undefined, scope: Scope, isRead = true): void {
-    if (!type || !scope.python) return;
+  /** Frameworks build objects from annotations that they can see: of the class that is named, or of a subclass. */
+  annotation(type: Expression | undefined, scope: TermScope, isRead = true): void {
+    if (!type || scope.rules.annotations === 'erased') return;
     const named = new References(this.splitter);
     named.visit(type, scope);
     // A call in an annotation is there to be acted on, as `Depends(Service)` is.
@@ -106,35 +114,36 @@ export class References {
     }
   }
 
-  function(node: FunctionExpression, outer: Scope, receiver?: Receiver): void {
+  function(node: FunctionExpression, outer: TermScope, receiver?: Receiver): void {
     this.visit(node.decorators, outer);
     const scope = outer.child();
     const isHandedOver = isDecorated(node);
     for (const { target, type, default: fallback, decorators, rest, restKeywords } of node.parameters) {
       this.visit([fallback, decorators], outer);
       // What a function supplies is not built from the annotation.
-      if (!isSupplied(fallback)) this.annotation(type, outer, isHandedOver);
-      if (type && scope.python && buildsAnnotation([type, fallback])) this.visit(type, outer);
+      if (!isSupplied(fallback, scope.rules)) this.annotation(type, outer, isHandedOver);
+      if (type && buildsAnnotation([type, fallback], scope.rules)) this.visit(type, outer);
       this.bindUnknown(target, scope);
       if (type && target.kind === 'name' && !rest && !restKeywords) scope.bind(target.name, outer.instanceOf(type));
     }
     this.annotation(node.returns, outer, isHandedOver);
     const first = node.parameters[0]?.target;
-    if (!scope.python && !node.arrow) scope.bindReceiver('this', receiver?.owner, receiver?.isClass ?? false);
-    else if (scope.python && receiver && first?.kind === 'name') scope.bindReceiver(first.name, receiver.owner, true);
+    if (scope.rules.receiver === 'this') {
+      if (!node.arrow) scope.bindReceiver('this', receiver?.owner, receiver?.isClass ?? false);
+    } else if (receiver && first?.kind === 'name') scope.bindReceiver(first.name, receiver.owner, true);
 
     if (this.splitter.takeBody(node, scope, this)) return;
     this.bindLocals(node.body, scope);
     for (const statement of node.body) this.statement(statement, scope);
   }
 
-  classHeader({ bases, keywords, decorators }: ClassExpression, scope: Scope): void {
+  classHeader({ bases, keywords, decorators }: ClassExpression, scope: TermScope): void {
     this.visit([bases, keywords, decorators], scope);
   }
 
-  member(member: ClassMember, outer: Scope, owner: Term | undefined): void {
+  member(member: ClassMember, outer: TermScope, owner: Term | undefined): void {
     const scope = outer.child();
-    if (!scope.python) scope.bindReceiver('this', owner, true);
+    if (scope.rules.receiver === 'this') scope.bindReceiver('this', owner, true);
     if (member.kind === 'statements') return this.block(member.body, scope);
     if (member.kind === 'field') {
       if (!member.name.startsWith('_')) this.annotation(member.type, scope);
@@ -144,7 +153,7 @@ export class References {
     this.function(member.value, scope, isStatic ? undefined : { owner, isClass: true });
   }
 
-  statement(node: Statement, scope: Scope): void {
+  statement(node: Statement, scope: TermScope): void {
     switch (node.kind) {
       case 'declare': {
         // An import under a new name is used where that name is.
@@ -158,7 +167,7 @@ export class References {
         return;
       case 'each': {
         const over = this.originOf(node.items, scope);
-        const inner = scope.python ? scope : scope.child();
+        const inner = scope.rules.scoping === 'block' ? scope.child() : scope;
         this.bindUnknown(node.target, inner);
         if (this.inLoop || over.length === 0) return this.block(node.body, inner);
         this.inLoop = true;
@@ -181,7 +190,7 @@ export class References {
   }
 
   /** The defaults and computed keys of a pattern, and the members that it takes from `whole`. */
-  pattern(node: Pattern, scope: Scope, whole: Term = UNKNOWN): void {
+  pattern(node: Pattern, scope: TermScope, whole: Term = UNKNOWN): void {
     if (node.kind === 'member' || node.kind === 'index') return this.visit(node, scope);
     if (node.kind === 'name') return;
     for (const element of node.kind === 'listPattern' ? node.items : node.properties) {
@@ -193,14 +202,14 @@ export class References {
     }
   }
 
-  /** Binds what a block declares. A Python function is one block. */
-  bindLocals(body: readonly Statement[], scope: Scope): void {
-    const statements = scope.python ? flatten(body) : body;
+  /** Binds what a block declares. */
+  bindLocals(body: readonly Statement[], scope: TermScope): void {
+    const statements = scope.statementsOf(body);
     const outer = new Set(statements.flatMap((node) => (node.kind === 'outer' ? node.names : [])));
     const annotated = new Set<string>();
     for (const node of statements) {
       if (node.kind === 'import') {
-        for (const binding of node.bindings) scope.bind(binding.local, importedTerm(node.from, binding));
+        for (const binding of node.bindings) scope.bind(binding.local, linkTerm(importedLink(node.from, binding)));
       } else if (node.kind === 'declare') {
         for (const [index, [name]] of bindingsOf(node.target).entries()) {
           if (outer.has(name) || annotated.has(name)) continue;
@@ -224,12 +233,12 @@ export class References {
   }
 
   /** Visits a value, and gives the terms that it is made from. */
-  private originOf(value: Expression | undefined, scope: Scope): Term[] {
+  private originOf(value: Expression | undefined, scope: TermScope): Term[] {
     const terms = [...this.record(() => this.visit(value, scope))].filter((term) => /^[\w$@]/.test(term));
     return value?.kind === 'name' ? [...terms, ...(this.origins.get(value.name) ?? [])] : terms;
   }
 
-  private isAlias(target: Pattern, value: Term, scope: Scope): boolean {
+  private isAlias(target: Pattern, value: Term, scope: TermScope): boolean {
     const names = isImported(value) ? bindingsOf(target, value) : [];
     if (names.length === 0 || !names.every(([name, term]) => isImported(term) && scope.lookUp(name) === term))
       return false;
@@ -237,19 +246,19 @@ export class References {
     return true;
   }
 
-  private block(body: readonly Statement[], outer: Scope): void {
-    const scope = outer.python ? outer : outer.child();
-    if (!outer.python) this.bindLocals(body, scope);
+  private block(body: readonly Statement[], outer: TermScope): void {
+    const scope = outer.rules.scoping === 'block' ? outer.child() : outer;
+    if (scope !== outer) this.bindLocals(body, scope);
     for (const statement of body) this.statement(statement, scope);
   }
 
-  private bindUnknown(target: Pattern, scope: Scope): void {
+  private bindUnknown(target: Pattern, scope: TermScope): void {
     this.pattern(target, scope);
     for (const [name] of bindingsOf(target)) scope.bind(name, UNKNOWN);
   }
 
   /** `a.b(x).c` is one reference, with `x` beside it. */
-  private chain(whole: Expression, scope: Scope): void {
+  private chain(whole: Expression, scope: TermScope): void {
     let covered: Term | undefined;
     for (let node = whole; ;) {
       if (node.kind === 'call' && this.splitter.takeCall(node, scope, this)) return;

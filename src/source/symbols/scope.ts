@@ -1,25 +1,34 @@
-import type { Call, Expression, ImportBinding, Pattern, Statement } from '../syntax/summary.js';
+import type { Link } from '../syntax/linkage.js';
+import type { Call, Expression, Pattern, Statement } from '../syntax/summary.js';
+import { flatten, lastName } from '../syntax/walk.js';
+import type { OutlineRules } from './rules.js';
 import { ANY_MEMBER, BUILTIN, CALL, extend, INSTANCE, moduleTerm, SUPER, UNKNOWN, type Term } from './terms.js';
 
-const BUILTIN_TYPES = new Set(
-  'str bytes int float bool list dict set frozenset tuple List Dict Set Tuple Map WeakMap WeakSet Array Date URL RegExp'.split(
-    ' ',
-  ),
-);
 /** `Optional[T]` and its kin hold a T. */
 const TRANSPARENT_TYPES = new Set(['Optional', 'Annotated', 'Final', 'ClassVar']);
 
 /** Says what names and expressions stand for at one place in a file. */
-export class Scope {
+export class TermScope {
   private readonly names = new Map<string, Term | (() => Term)>();
 
   constructor(
-    readonly python: boolean,
-    private readonly parent?: Scope,
+    readonly rules: OutlineRules,
+    private readonly parent?: TermScope,
   ) {}
 
-  child(): Scope {
-    return new Scope(this.python, this);
+  child(): TermScope {
+    return new TermScope(this.rules, this);
+  }
+
+  /** The statements whose declarations belong to the scope of `body`. */
+  statementsOf(body: readonly Statement[]): readonly Statement[] {
+    return this.rules.scoping === 'function' ? flatten(body) : body;
+  }
+
+  /** Whether the declarations in a statement's branches belong to this scope. */
+  reachesInto(statement: Statement): boolean {
+    const branches = ['if', 'try', 'block'].includes(statement.kind);
+    return branches && this.rules.scoping === 'function' && !this.rules.isScriptGuard?.(statement);
   }
 
   has(name: string): boolean {
@@ -49,7 +58,7 @@ export class Scope {
       case 'member':
         return extend(this.termOf(node.object), node.name);
       case 'index':
-        return this.python ? UNKNOWN : this.memberBy(node.object, node.index);
+        return this.rules.indexing === 'item' ? UNKNOWN : this.memberBy(node.object, node.index);
       case 'call':
         return this.resultOf(node);
       case 'dynamicImport':
@@ -59,7 +68,7 @@ export class Scope {
       case 'literal':
         return node.value === undefined || node.value === null ? UNKNOWN : BUILTIN;
       case 'object':
-        return this.python ? BUILTIN : UNKNOWN;
+        return this.rules.indexing === 'item' ? BUILTIN : UNKNOWN;
       case 'template':
       case 'regex':
       case 'list':
@@ -91,8 +100,9 @@ export class Scope {
   }
 
   private isBuiltinType(node: Expression): boolean {
-    if (node.kind !== 'name' || !BUILTIN_TYPES.has(node.name)) return false;
-    return [node.name, extend(moduleTerm('typing'), node.name)].includes(this.lookUp(node.name));
+    const { names, module } = this.rules.builtinTypes;
+    if (node.kind !== 'name' || !names.has(node.name)) return false;
+    return [node.name, module && linkTerm({ from: module, member: node.name })].includes(this.lookUp(node.name));
   }
 
   private memberBy(object: Expression, key: Expression): Term {
@@ -103,11 +113,9 @@ export class Scope {
   private resultOf({ callee, args }: Call): Term {
     const [first, second] = args.filter((argument) => argument.kind !== 'spread');
     const name = lastName(callee);
-    if (first && (this.python ? name === 'import_module' : callee.kind === 'name' && name === 'require')) {
-      return importOf(first);
-    }
-    if (this.python && name === 'getattr' && first && second) return this.memberBy(first, second);
-    if (this.python && name === 'super') return this.lookUp('super');
+    if (first && this.rules.loadsModule(callee)) return importOf(first);
+    if (name && name === this.rules.memberFunction && first && second) return this.memberBy(first, second);
+    if (name === 'super' && this.rules.receiver === 'first-parameter') return this.lookUp('super');
     return this.isBuiltinType(callee) ? BUILTIN : extend(this.termOf(callee), CALL);
   }
 
@@ -122,15 +130,8 @@ function importOf(specifier: Expression): Term {
   return specifier.kind === 'literal' && typeof specifier.value === 'string' ? moduleTerm(specifier.value) : UNKNOWN;
 }
 
-export function importedTerm(from: string, { imported, local, topPackage }: ImportBinding): Term {
-  if (topPackage) return moduleTerm(local);
-  return imported === '*' ? moduleTerm(from) : extend(moduleTerm(from), imported);
-}
-
-/** `b` for `a.b`, `b` and `b(...)`. */
-export function lastName(node: Expression): string | undefined {
-  if (node.kind === 'call') return lastName(node.callee);
-  return node.kind === 'name' || node.kind === 'member' ? node.name : undefined;
+export function linkTerm({ from, member }: Link): Term {
+  return member === undefined ? moduleTerm(from) : extend(moduleTerm(from), member);
 }
 
 /** The names that a pattern binds, each with its part of the value `whole`. */
@@ -147,25 +148,4 @@ export function bindingsOf(pattern: Pattern, whole: Term = UNKNOWN): [name: stri
     default:
       return [];
   }
-}
-
-/** The lists of statements directly inside a statement. */
-export function blocksOf(statement: Statement): Statement[][] {
-  switch (statement.kind) {
-    case 'if':
-      return [statement.then, statement.otherwise];
-    case 'try':
-      return [statement.body, ...statement.handlers, statement.finally];
-    case 'each':
-    case 'loop':
-    case 'block':
-      return [statement.body];
-    default:
-      return [];
-  }
-}
-
-/** The statements and all those nested in them, short of functions and classes. */
-export function flatten(statements: readonly Statement[]): Statement[] {
-  return statements.flatMap((statement) => [statement, ...blocksOf(statement).flatMap(flatten)]);
 }

@@ -1,16 +1,7 @@
-import type { Call, Expression } from '../syntax/summary.js';
 import { isRecord } from '../../support/collections.js';
 import { fingerprint } from '../../support/hash.js';
-
-/** Visits every node of a part of a summary, until `visit` answers false for one and so skips what it holds. */
-export function walk(root: unknown, visit: (node: Record<string, unknown>) => boolean | void): void {
-  const pending = [root];
-  while (pending.length > 0) {
-    const node = pending.pop();
-    if (typeof node !== 'object' || node === null || (isRecord(node) && visit(node) === false)) continue;
-    for (const child of Object.values(node)) pending.push(child);
-  }
-}
+import type { Call, Expression } from '../syntax/summary.js';
+import { walk } from '../syntax/walk.js';
 
 /** Whether evaluating it calls something, functions that it only defines aside. */
 export function runsCode(value: Expression | undefined): boolean {

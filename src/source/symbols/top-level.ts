@@ -1,27 +1,24 @@
+import { exportedLinks, importedLink, starSource } from '../syntax/linkage.js';
 import type { Expression, Statement } from '../syntax/summary.js';
-import { isScriptGuard, type Declaration } from './members.js';
+import { blocksOf, lastName } from '../syntax/walk.js';
+import { type Declaration } from './members.js';
 import { COMMON_JS, type Outline } from './model.js';
-import { bindingsOf, blocksOf, flatten, importedTerm, lastName, type Scope } from './scope.js';
-import { extend, moduleTerm } from './terms.js';
+import { bindingsOf, linkTerm, type TermScope } from './scope.js';
 
 /** What a module offers to others. `scope` has its names bound. */
-export function exportsOf(body: readonly Statement[], scope: Scope): Pick<Outline, 'exports' | 'stars'> {
+export function exportsOf(body: readonly Statement[], scope: TermScope): Pick<Outline, 'exports' | 'stars'> {
   const exports: Outline['exports'] = [];
   const stars: string[] = [];
-  for (const node of scope.python ? flatten(body) : body) {
-    if (node.kind === 'import' && scope.python) {
-      if (node.star) stars.push(node.from);
-      for (const binding of node.bindings) exports.push([binding.local, importedTerm(node.from, binding)]);
+  const exportsEverything = scope.rules.exports === 'everything';
+  for (const node of scope.statementsOf(body)) {
+    const star = starSource(node);
+    if (star !== undefined) stars.push(star);
+    if (node.kind === 'import' && exportsEverything) {
+      for (const binding of node.bindings) exports.push([binding.local, linkTerm(importedLink(node.from, binding))]);
     } else if (node.kind === 'export') {
-      if (node.from !== undefined && node.star) stars.push(node.from);
-      const module = node.from === undefined ? undefined : moduleTerm(node.from);
-      for (const { local, exported } of node.names) {
-        exports.push([
-          exported,
-          module === undefined ? scope.lookUp(local) : local === '*' ? module : extend(module, local),
-        ]);
-      }
-    } else if (node.kind === 'declare' && !scope.python) {
+      for (const [name, value] of exportedLinks(node))
+        exports.push([name, typeof value === 'string' ? scope.lookUp(value) : linkTerm(value)]);
+    } else if (node.kind === 'declare' && !exportsEverything) {
       for (const [name] of bindingsOf(node.target)) {
         if (node.exported || name === COMMON_JS) exports.push([name, scope.lookUp(name)]);
         else if (name.startsWith(`${COMMON_JS}.`)) exports.push([name.slice(COMMON_JS.length + 1), scope.lookUp(name)]);
@@ -31,19 +28,19 @@ export function exportsOf(body: readonly Statement[], scope: Scope): Pick<Outlin
   return { exports, stars };
 }
 
-/** A body's declarations. Python's may stand in branches, whose tests are then part of them. */
+/** A body's declarations. The tests of the branches that one stands in are part of it. */
 export function declarationsIn(
   body: readonly Statement[],
-  python: boolean,
+  scope: TermScope,
   guards: Expression[],
 ): { node: Declaration; guards: Expression[] }[] {
   return body.flatMap((node) => {
     if (node.kind === 'declare') return [{ node, guards }];
-    if (!python || !['if', 'try', 'block'].includes(node.kind) || isScriptGuard(node)) return [];
+    if (!scope.reachesInto(node)) return [];
     return blocksOf(node).flatMap((inner, side) =>
       declarationsIn(
         inner,
-        python,
+        scope,
         node.kind === 'if' ? [...guards, node.test, { kind: 'literal', value: side }] : guards,
       ),
     );

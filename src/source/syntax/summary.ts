@@ -4,17 +4,9 @@
  * apart from `line` and `endLine`. Optional flags are left out, never false.
  */
 export interface ModuleSummary {
-  language: Language;
   body: Statement[];
   /** The first syntax error. The rest of the file is summarised as far as the parser recovered. */
   error?: { line: number; message: string };
-}
-
-export type Language = 'javascript' | 'python';
-
-export function languageOf(path: string): Language | undefined {
-  if (path.endsWith('.py')) return 'python';
-  return /\.([cm]?[jt]s|[jt]sx)$|(^|\/)bin\/www$/.test(path) && !/\.d\.[cm]?ts$/.test(path) ? 'javascript' : undefined;
 }
 
 export interface Lines {

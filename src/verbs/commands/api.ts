@@ -4,10 +4,10 @@ import { dirname } from 'node:path';
 import { connectionTrouble, requestTarget, send, type HttpRequest } from '../../runtime/http.js';
 import { urlOf } from '../../runtime/run.js';
 import { EnvironmentError, FeaturemapError, UsageError } from '../../support/errors.js';
-import type { Call } from '../call.js';
+import type { VerbCall } from '../call.js';
 import { CookieJar } from '../cookie-jar.js';
-import { jsonOrText, testValue, type Failure } from '../../grammar/operators.js';
-import { cut, failuresOf, poll, unless, type Fields, type Outcome } from '../outcome.js';
+import { jsonOrText, testValue, type Mismatch } from '../../grammar/operators.js';
+import { cut, failuresOf, poll, unless, type Fields, type VerbOutcome } from '../outcome.js';
 import { authHeaders, givenHeaders, pathWithQuery, requestBody, type Body } from '../request.js';
 import { serverSentEvents } from '../sse.js';
 import { judgeTimeline, kindReader, StopCondition } from '../timeline.js';
@@ -20,24 +20,24 @@ const USUAL_HEADERS = ['content-type', 'location'];
 
 interface Content {
   body: unknown;
-  failures: Failure[];
+  failures: Mismatch[];
 }
 
-export async function api(call: Call): Promise<Outcome> {
+export async function api(call: VerbCall): Promise<VerbOutcome> {
   const body = await requestBody(call);
   // While it waits for a server to come round, no answer is one more failed try.
-  const attempt = (): Promise<Outcome | EnvironmentError> =>
+  const attempt = (): Promise<VerbOutcome | EnvironmentError> =>
     exchange(call, body).catch((error: unknown) => {
       if (error instanceof EnvironmentError) return error;
       throw error;
     });
-  const isOk = (one: Outcome | Error): boolean => !(one instanceof Error) && failuresOf(call, one).length === 0;
+  const isOk = (one: VerbOutcome | Error): boolean => !(one instanceof Error) && failuresOf(call, one).length === 0;
   const last = await poll(call.number('until-ok') ?? 0, attempt, isOk);
   if (last instanceof Error) throw last;
   return last;
 }
 
-async function exchange(call: Call, body: Body | undefined): Promise<Outcome> {
+async function exchange(call: VerbCall, body: Body | undefined): Promise<VerbOutcome> {
   const [given = '', typed = ''] = call.words;
   const base = urlOf(call.run);
   const method = given.toUpperCase();
@@ -80,7 +80,7 @@ async function exchange(call: Call, body: Body | undefined): Promise<Outcome> {
   }
 }
 
-function requestHeaders(call: Call, body: Body | undefined, jarCookies: string[]): Record<string, string> {
+function requestHeaders(call: VerbCall, body: Body | undefined, jarCookies: string[]): Record<string, string> {
   const given = givenHeaders(call);
   const cookie = [...jarCookies, given.cookie].filter(Boolean).join('; ');
   return {
@@ -92,7 +92,7 @@ function requestHeaders(call: Call, body: Body | undefined, jarCookies: string[]
   };
 }
 
-async function readBody(call: Call, response: IncomingMessage): Promise<Content> {
+async function readBody(call: VerbCall, response: IncomingMessage): Promise<Content> {
   const chunks: Buffer[] = [];
   for await (const chunk of limited(response)) chunks.push(chunk);
   const bytes = Buffer.concat(chunks);
@@ -103,7 +103,7 @@ async function readBody(call: Call, response: IncomingMessage): Promise<Content>
   return { body: isText ? text : jsonOrText(text), failures: [] };
 }
 
-async function readEvents(call: Call, response: IncomingMessage): Promise<Content> {
+async function readEvents(call: VerbCall, response: IncomingMessage): Promise<Content> {
   const stop = new StopCondition(call);
   const type = response.headers['content-type'] ?? 'none';
   if (!/^text\/event-stream/i.test(type)) {
@@ -156,7 +156,7 @@ async function decoded(response: IncomingMessage): Promise<AsyncIterable<Buffer>
   return pipeline(response, decoder, () => undefined);
 }
 
-function keepRaw(call: Call, bytes: Buffer): void {
+function keepRaw(call: VerbCall, bytes: Buffer): void {
   const file = call.text('raw-out');
   if (file === undefined) return;
   try {
@@ -167,7 +167,7 @@ function keepRaw(call: Call, bytes: Buffer): void {
   }
 }
 
-function judgeHead(call: Call, { statusCode = 0, headers }: IncomingMessage, ms: number): Failure[] {
+function judgeHead(call: VerbCall, { statusCode = 0, headers }: IncomingMessage, ms: number): Mismatch[] {
   const expected = call.text('expect');
   const isExpected = expected === undefined ? statusCode < 400 : statusMatches(statusCode, expected);
   const limit = call.number('expect-max-ms') ?? Infinity;
@@ -186,7 +186,7 @@ function headerText(headers: IncomingHttpHeaders, given: string): string | undef
   return Object.hasOwn(headers, name) ? [headers[name]].flat().join(', ') : undefined;
 }
 
-function abridge(call: Call, result: Fields): Fields {
+function abridge(call: VerbCall, result: Fields): Fields {
   const { request, response } = result as { request: Fields; response?: { headers: Fields; body: unknown } };
   const shorten = (body: unknown): unknown =>
     call.has('quiet') ? undefined : cut(body, call.number('max-chars') ?? MAX_CHARACTERS);

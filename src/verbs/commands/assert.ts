@@ -1,14 +1,14 @@
 import { UsageError } from '../../support/errors.js';
-import { checkFrom, type Call } from '../call.js';
+import { checkFrom, type VerbCall } from '../call.js';
 import { timeline } from '../../grammar/flags.js';
-import { jsonOrText, testValue, type Failure } from '../../grammar/operators.js';
-import type { Outcome } from '../outcome.js';
+import { jsonOrText, testValue, type Mismatch } from '../../grammar/operators.js';
+import type { VerbOutcome } from '../outcome.js';
 import { judgeTimeline, kindReader } from '../timeline.js';
 
 const TIMELINE_FLAGS = timeline().map(({ name }) => name);
 const ASSERTIONS = ['check', 'field', ...TIMELINE_FLAGS.filter((name) => name.startsWith('expect-'))];
 
-export async function assert(call: Call): Promise<Outcome> {
+export async function assert(call: VerbCall): Promise<VerbOutcome> {
   const input = await call.jsonInput();
   if (call.words.length === 0 && !call.has(...ASSERTIONS)) {
     throw new UsageError('assert has nothing to assert', 'give ACTUAL OP [EXPECTED], or JSON and --check');
@@ -33,7 +33,7 @@ export async function assert(call: Call): Promise<Outcome> {
 }
 
 /** To the shell, an empty word is the missing value, and a list is its JSON. */
-function compare(words: string[]): Failure[] {
+function compare(words: string[]): Mismatch[] {
   const { field: text, ...check } = checkFrom(words);
   const parsed = jsonOrText(text);
   const asksPresence = check.operator === 'exists' || check.operator === 'missing';

@@ -1,22 +1,22 @@
 import { join } from 'node:path';
 import { Background } from '../../runtime/background.js';
-import { createRun, resultsFolder, type RunOptions } from '../../runtime/create.js';
+import { createRun, resultsFolder, type NewRunOptions } from '../../runtime/create.js';
 import { forgetCurrent, makeCurrent } from '../../runtime/current.js';
 import { probe } from '../../runtime/health.js';
 import { removeRun, startServer } from '../../runtime/lifecycle.js';
 import type { Run } from '../../runtime/run.js';
 import { EnvironmentError, UsageError } from '../../support/errors.js';
-import type { Call } from '../call.js';
+import type { VerbCall } from '../call.js';
 import { interruptible } from '../interruption.js';
-import type { Outcome } from '../outcome.js';
+import type { VerbOutcome } from '../outcome.js';
 import { describeRun } from './server.js';
 
-export function launch(call: Call): Promise<Outcome> {
+export function launch(call: VerbCall): Promise<VerbOutcome> {
   const options = { env: Object.fromEntries(call.pairs('env')), noAuth: call.has('no-auth') };
   return openRun(call, options, (run, signal) => startServer(run, { signal, variables: call.surroundings.env }));
 }
 
-export function attach(call: Call): Promise<Outcome> {
+export function attach(call: VerbCall): Promise<VerbOutcome> {
   const url = (call.text('url') ?? '').replace(/\/+$/, '');
   if (!URL.canParse(url)) throw new UsageError(`${url} is not an address`);
   const variable = call.text('key-env');
@@ -32,10 +32,10 @@ export function attach(call: Call): Promise<Outcome> {
 
 /** Makes a run and brings it up, or leaves nothing of it. */
 async function openRun(
-  call: Call,
-  own: Partial<RunOptions>,
+  call: VerbCall,
+  own: Partial<NewRunOptions>,
   bringUp: (run: Run, signal: AbortSignal) => Promise<void>,
-): Promise<Outcome> {
+): Promise<VerbOutcome> {
   const current = call.findRun();
   const parent = call.has('new') || call.namedRun !== undefined ? current : undefined;
   const setting = await settingOf(call, parent);
@@ -55,7 +55,7 @@ async function openRun(
   });
 }
 
-async function settingOf(call: Call, parent?: Run): Promise<Pick<RunOptions, 'root' | 'config' | 'evidence'>> {
+async function settingOf(call: VerbCall, parent?: Run): Promise<Pick<NewRunOptions, 'root' | 'config' | 'evidence'>> {
   if (parent && !call.has('config')) {
     const { root, server, secretNames, evidence } = parent;
     return { root, config: { server, secrets: secretNames }, evidence };

@@ -3,9 +3,9 @@ import { Background, endingOf, type BackgroundKind } from '../../runtime/backgro
 import { ownCommand } from '../../runtime/environment.js';
 import { UsageError } from '../../support/errors.js';
 import { count } from '../../support/text.js';
-import type { Call } from '../call.js';
+import type { VerbCall } from '../call.js';
 import { compilePattern } from '../../grammar/operators.js';
-import { keepLast, poll, settle, type Outcome } from '../outcome.js';
+import { keepLast, poll, settle, type VerbOutcome } from '../outcome.js';
 import { judgeCount } from '../timeline.js';
 import { SERVICE_WORD } from '../../grammar/words.js';
 
@@ -13,7 +13,7 @@ const TAIL_LINES = 50;
 const SERVICE_SECONDS = 60;
 
 /** The one that the call's first word names. */
-export function existing(call: Call, kind: BackgroundKind): Background {
+export function existing(call: VerbCall, kind: BackgroundKind): Background {
   const [name = ''] = call.words;
   const found = new Background(call.run, kind, name);
   if (found.exists) return found;
@@ -25,7 +25,7 @@ export function existing(call: Call, kind: BackgroundKind): Background {
 }
 
 /** A name is free again once its process has ended. */
-export function fresh(call: Call, kind: BackgroundKind, name: string): Background {
+export function fresh(call: VerbCall, kind: BackgroundKind, name: string): Background {
   const background = new Background(call.run, kind, name);
   if (background.running)
     throw new UsageError(`the ${kind} ${name} is already running`, 'stop it, or pick another name');
@@ -34,7 +34,7 @@ export function fresh(call: Call, kind: BackgroundKind, name: string): Backgroun
 }
 
 /** Starts one of our own services, and returns the first status that it writes. */
-export async function startService<Status>(call: Call, service: Background): Promise<Status> {
+export async function startService<Status>(call: VerbCall, service: Background): Promise<Status> {
   const { run, kind, name } = service;
   const child = await service.start([...ownCommand(), SERVICE_WORD, run.dir, kind, name], call.surroundings);
   const look = () => ({ ending: endingOf(child), status: service.read<Status>('status.json') });
@@ -45,7 +45,7 @@ export async function startService<Status>(call: Call, service: Background): Pro
 }
 
 /** Asserts on what a process has printed. */
-export function readLines(call: Call, source: Background): Promise<Outcome> {
+export function readLines(call: VerbCall, source: Background): Promise<VerbOutcome> {
   const pattern = compilePattern(call.text('grep') ?? '');
   return settle(call, () => {
     const { running } = source;

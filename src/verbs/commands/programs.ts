@@ -5,17 +5,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Background, endingOf, type SpawnOptions } from '../../runtime/background.js';
 import { expandAll, recipeEnvironment } from '../../runtime/environment.js';
 import { keepSecrets } from '../../runtime/redact.js';
-import type { Call } from '../call.js';
+import type { VerbCall } from '../call.js';
 import { interruptible } from '../interruption.js';
 import { compilePattern, jsonOrText } from '../../grammar/operators.js';
-import { cut, poll, unless, type Outcome } from '../outcome.js';
+import { cut, poll, unless, type VerbOutcome } from '../outcome.js';
 import { existing, fresh, readLines } from './named.js';
 
 const EXEC_SECONDS = 300;
 const READY_SECONDS = 30;
 const MAX_CHARACTERS = 6000;
 
-export async function exec(call: Call): Promise<Outcome> {
+export async function exec(call: VerbCall): Promise<VerbOutcome> {
   const client = new Background(call.run, 'client', String(process.pid));
   const seconds = call.number('timeout') ?? EXEC_SECONDS;
   const start = performance.now();
@@ -46,7 +46,12 @@ export async function exec(call: Call): Promise<Outcome> {
 }
 
 /** The exit code, or null after a timeout. What the program leaves running is ended too. */
-async function runToEnd(call: Call, client: Background, seconds: number, signal: AbortSignal): Promise<number | null> {
+async function runToEnd(
+  call: VerbCall,
+  client: Background,
+  seconds: number,
+  signal: AbortSignal,
+): Promise<number | null> {
   const timer = new AbortController();
   try {
     const child = await client.start(call.command, { ...spawnOptions(call), foreground: true });
@@ -59,7 +64,7 @@ async function runToEnd(call: Call, client: Background, seconds: number, signal:
   }
 }
 
-export async function startHelper(call: Call): Promise<Outcome> {
+export async function startHelper(call: VerbCall): Promise<VerbOutcome> {
   const [name = ''] = call.words;
   const helper = fresh(call, 'helper', name);
   const child = await helper.start(call.command, spawnOptions(call));
@@ -81,16 +86,16 @@ export async function startHelper(call: Call): Promise<Outcome> {
   throw helper.failure(`the helper ${name} ${ending ?? `ran for ${seconds} s`} without printing ${ready}`);
 }
 
-export function readHelper(call: Call): Promise<Outcome> {
+export function readHelper(call: VerbCall): Promise<VerbOutcome> {
   return readLines(call, existing(call, 'helper'));
 }
 
-export function stopHelper(call: Call): Promise<Outcome> {
+export function stopHelper(call: VerbCall): Promise<VerbOutcome> {
   const helper = existing(call, 'helper');
   return readLines(call, helper).finally(() => helper.end());
 }
 
-function spawnOptions(call: Call): SpawnOptions {
+function spawnOptions(call: VerbCall): SpawnOptions {
   const base = recipeEnvironment(call.run, call.surroundings.env);
   const env = { ...base, ...expandAll(Object.fromEntries(call.pairs('env')), (name) => base[name]) };
   keepSecrets(call.run, env);

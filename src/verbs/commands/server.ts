@@ -8,9 +8,9 @@ import { addedRuns, endProcesses, removeRun, startServer } from '../../runtime/l
 import { keepSecrets, redactorFor } from '../../runtime/redact.js';
 import type { Run } from '../../runtime/run.js';
 import { UsageError } from '../../support/errors.js';
-import type { Call } from '../call.js';
+import type { VerbCall } from '../call.js';
 import { interruptible } from '../interruption.js';
-import { unless, type Fields, type Outcome } from '../outcome.js';
+import { unless, type Fields, type VerbOutcome } from '../outcome.js';
 import { readLines } from './named.js';
 
 export function describeRun(run: Run): Fields {
@@ -18,7 +18,7 @@ export function describeRun(run: Run): Fields {
   return { run: dir, url, key, attached, pid: Background.server(run).pid, state: join(dir, 'state'), evidence };
 }
 
-export async function doctor({ run }: Call): Promise<Outcome> {
+export async function doctor({ run }: VerbCall): Promise<VerbOutcome> {
   const trouble = await probe(run);
   const processes = Background.all(run).map(({ kind, name, pid }) => ({ kind, name, pid, running: pid !== undefined }));
   const isRunning = run.attached || Background.server(run).running;
@@ -36,7 +36,7 @@ export async function doctor({ run }: Call): Promise<Outcome> {
   };
 }
 
-export async function restart(call: Call): Promise<Outcome> {
+export async function restart(call: VerbCall): Promise<VerbOutcome> {
   const server = ownServer(call, 'restart');
   const { run } = server;
   Object.assign(run.env, Object.fromEntries(call.pairs('env')));
@@ -48,7 +48,7 @@ export async function restart(call: Call): Promise<Outcome> {
   return { result: describeRun(run) };
 }
 
-export async function stop(call: Call): Promise<Outcome> {
+export async function stop(call: VerbCall): Promise<VerbOutcome> {
   const run = call.findRun();
   if (!run) return { result: { stopped: false } };
   keepSecrets(run, call.surroundings.env);
@@ -60,11 +60,11 @@ export async function stop(call: Call): Promise<Outcome> {
   return { result };
 }
 
-export function logs(call: Call): Promise<Outcome> {
+export function logs(call: VerbCall): Promise<VerbOutcome> {
   return readLines(call, ownServer(call, 'read the log of'));
 }
 
-function ownServer({ run }: Call, action: string): Background {
+function ownServer({ run }: VerbCall, action: string): Background {
   const server = Background.server(run);
   if (server.exists) return server;
   throw new UsageError(`cannot ${action} a server that featuremap did not start`, 'use `featuremap launch`');

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import type { Background } from '../../runtime/background.js';
 import { readRecords } from '../../runtime/run.js';
 import { UsageError } from '../../support/errors.js';
-import type { Call } from '../call.js';
+import type { VerbCall } from '../call.js';
 import { jsonOrText } from '../../grammar/operators.js';
-import { keepLast, settle, type Outcome } from '../outcome.js';
+import { keepLast, settle, type VerbOutcome } from '../outcome.js';
 import { parseReply } from '../../grammar/replies.js';
 import type { StubRequest, StubScript, StubStatus } from '../services/stub.js';
 import { judgeTimeline, kindReader } from '../timeline.js';
@@ -12,7 +12,7 @@ import { existing, fresh, startService } from './named.js';
 
 const SHOWN_REQUESTS = 10;
 
-export async function startStub(call: Call): Promise<Outcome> {
+export async function startStub(call: VerbCall): Promise<VerbOutcome> {
   const [name = ''] = call.words;
   const script = scriptOf(call);
   const stub = fresh(call, 'stub', name);
@@ -20,7 +20,7 @@ export async function startStub(call: Call): Promise<Outcome> {
   return { result: { name, ...(await startService<StubStatus>(call, stub)) } };
 }
 
-export function scriptStub(call: Call): Outcome {
+export function scriptStub(call: VerbCall): VerbOutcome {
   const stub = existing(call, 'stub');
   if (!stub.running) throw new UsageError(`the stub ${stub.name} has been stopped`, 'start it again');
   const script = scriptOf(call);
@@ -28,16 +28,16 @@ export function scriptStub(call: Call): Outcome {
   return { result: { name: stub.name, replies: script.replies.length } };
 }
 
-export function readStub(call: Call): Promise<Outcome> {
+export function readStub(call: VerbCall): Promise<VerbOutcome> {
   const stub = existing(call, 'stub');
   return settle(call, () => judgeRequests(call, stub));
 }
 
-export function stopStub(call: Call): Promise<Outcome> {
+export function stopStub(call: VerbCall): Promise<VerbOutcome> {
   return readStub(call).finally(() => existing(call, 'stub').end());
 }
 
-function judgeRequests(call: Call, stub: Background): Outcome {
+function judgeRequests(call: VerbCall, stub: Background): VerbOutcome {
   const kindOf = kindReader(call);
   const requests = readRecords<StubRequest>(stub.file('events.jsonl')).map((request) => {
     const data = { ...request, body: jsonOrText(request.text) };
@@ -52,7 +52,7 @@ function judgeRequests(call: Call, stub: Background): Outcome {
   };
 }
 
-function scriptOf(call: Call): StubScript {
+function scriptOf(call: VerbCall): StubScript {
   const file = call.text('replies');
   const replies = file === undefined ? call.texts('reply') : jsonOrText(new TextDecoder().decode(call.readFile(file)));
   if (!Array.isArray(replies)) throw new UsageError(`${file} is not a JSON list of replies`);

@@ -1,9 +1,9 @@
 import type { Background } from '../../runtime/background.js';
 import { appendRecord, readRecords, urlOf } from '../../runtime/run.js';
 import { EnvironmentError, UsageError } from '../../support/errors.js';
-import type { Call } from '../call.js';
-import { jsonOrText, type Failure } from '../../grammar/operators.js';
-import { keepLast, poll, settle, unless, type Outcome } from '../outcome.js';
+import type { VerbCall } from '../call.js';
+import { jsonOrText, type Mismatch } from '../../grammar/operators.js';
+import { keepLast, poll, settle, unless, type VerbOutcome } from '../outcome.js';
 import { authHeaders, givenHeaders, pathWithQuery } from '../request.js';
 import type { CaptureStatus } from '../services/capture.js';
 import type { SocketSpec, SocketState } from '../socket.js';
@@ -15,7 +15,7 @@ const LISTEN_SECONDS = 10;
 const SEND_SECONDS = 10;
 const SHOWN_FRAMES = 10;
 
-export async function listen(call: Call): Promise<Outcome> {
+export async function listen(call: VerbCall): Promise<VerbOutcome> {
   const { Connection } = await import('../socket.js');
   const spec = { ...specOf(call), seconds: call.number('duration') ?? LISTEN_SECONDS };
   const stop = new StopCondition(call);
@@ -33,7 +33,7 @@ export async function listen(call: Call): Promise<Outcome> {
   return { ...outcome, failures, answered: answeredBy(call, state) };
 }
 
-export async function startCapture(call: Call): Promise<Outcome> {
+export async function startCapture(call: VerbCall): Promise<VerbOutcome> {
   const name = call.text('name') ?? '';
   const spec = { ...specOf(call), seconds: call.number('duration') };
   const capture = fresh(call, 'capture', name);
@@ -47,7 +47,7 @@ export async function startCapture(call: Call): Promise<Outcome> {
   };
 }
 
-export function readCapture(call: Call): Promise<Outcome> {
+export function readCapture(call: VerbCall): Promise<VerbOutcome> {
   const capture = existing(call, 'capture');
   const eventOf = eventReader(call);
   // The state is read first, so that a closed socket comes with all its frames.
@@ -56,11 +56,11 @@ export function readCapture(call: Call): Promise<Outcome> {
   );
 }
 
-export function stopCapture(call: Call): Promise<Outcome> {
+export function stopCapture(call: VerbCall): Promise<VerbOutcome> {
   return readCapture(call).finally(() => existing(call, 'capture').end());
 }
 
-export async function sendFrame(call: Call): Promise<Outcome> {
+export async function sendFrame(call: VerbCall): Promise<VerbOutcome> {
   const capture = existing(call, 'capture');
   appendRecord(capture.file('outbox.jsonl'), call.words[1]);
   const place = readRecords(capture.file('outbox.jsonl')).length;
@@ -72,7 +72,7 @@ export async function sendFrame(call: Call): Promise<Outcome> {
   return { result: { name: capture.name }, failures: unless(state.sent >= place, 'socket', 'open', describe(state)) };
 }
 
-function specOf(call: Call): SocketSpec {
+function specOf(call: VerbCall): SocketSpec {
   const { run } = call;
   const { auth = {} } = run.server;
   const mode = call.text('auth') ?? auth.socket ?? 'header';
@@ -89,7 +89,7 @@ function firstFrame(template: string | undefined, key: string): string {
   throw new UsageError('the config does not say what the first frame looks like', 'set `server.auth.firstFrame`');
 }
 
-function eventReader(call: Call): (text: string) => TimelineEvent {
+function eventReader(call: VerbCall): (text: string) => TimelineEvent {
   const kindOf = kindReader(call);
   return (text) => {
     const data = jsonOrText(text);
@@ -103,7 +103,7 @@ function stateOf(capture: Background): CaptureStatus {
   return { ...state, open: state.open && running };
 }
 
-function judgeHandshake(call: Call, { base }: SocketSpec, { status, error }: SocketState): Failure[] {
+function judgeHandshake(call: VerbCall, { base }: SocketSpec, { status, error }: SocketState): Mismatch[] {
   if (status === undefined) {
     throw new EnvironmentError(
       `the socket got no answer from ${base}: ${error}`,
@@ -114,7 +114,7 @@ function judgeHandshake(call: Call, { base }: SocketSpec, { status, error }: Soc
   return unless(statusMatches(status, expected), 'handshake status', expected, status);
 }
 
-function judgeFrames(call: Call, state: SocketState, all: readonly TimelineEvent[]): Outcome {
+function judgeFrames(call: VerbCall, state: SocketState, all: readonly TimelineEvent[]): VerbOutcome {
   const { status, open, close } = state;
   const { summary, events, failures } = judgeTimeline(call, all);
   const code = call.number('expect-close');
@@ -133,6 +133,6 @@ function describe({ open, close }: SocketState): string {
   return open ? 'open' : close ? `closed with ${close.code}` : 'closed';
 }
 
-function answeredBy(call: Call, { status = 0 }: SocketState): Outcome['answered'] {
+function answeredBy(call: VerbCall, { status = 0 }: SocketState): VerbOutcome['answered'] {
   return { method: 'WS', path: (call.words[0] ?? '').replace(/\?.*/s, ''), status };
 }

@@ -1,8 +1,12 @@
 import { isBuiltin } from 'node:module';
+import type { Cache } from '../../../repo/cache.js';
 import { folderOf, foldersAbove, inFolder, joinPath, nameOf } from '../../../repo/paths.js';
-import type { Tree } from '../../../repo/tree.js';
+import { type Tree, readSource } from '../../../repo/tree.js';
 import { getOrCreate, groupBy, isRecord } from '../../../support/collections.js';
-import type { Resolution } from '../../modules/modules.js';
+import { parseJson } from '../../../support/json.js';
+import type { Resolution, Resolver } from '../../syntax/linkage.js';
+import { loadCompiler } from './parser/compiler.js';
+import { parseLooseJson } from './parser/summarise.js';
 
 const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs', '.json'];
 const BUILD_FOLDER = /(^|\/)(dist|build|lib|out)(\/(?:esm|cjs|src))?(?=\/|$)/;
@@ -19,21 +23,42 @@ interface Aliases {
 }
 
 /** Finds the file that an import names, as TypeScript and Node would once the project is installed and built. */
-export class JavaScriptResolver {
+export class JavaScriptResolver implements Resolver {
+  private readonly resolutions = new Map<string, Resolution>();
+  private readonly jsonFiles = new Map<string, Json | undefined>();
   private readonly aliasesByFolder = new Map<string, Aliases>();
   private packagesByName?: Map<unknown, string[]>;
 
   constructor(
     private readonly tree: Tree,
-    private readonly readJson: (path: string) => Json | undefined,
+    private readonly cache: Cache,
   ) {}
 
   resolve(importer: string, specifier: string): Resolution {
+    const folder = folderOf(importer);
+    return getOrCreate(this.resolutions, `${folder}\0${specifier}`, () => this.resolveFrom(folder, specifier));
+  }
+
+  private readJson(path: string): Json | undefined {
+    return getOrCreate(this.jsonFiles, path, () => {
+      const text = readSource(this.tree, path);
+      if (text === undefined) return undefined;
+      // Only a file with comments is worth loading the compiler for.
+      const value =
+        parseJson(text) ??
+        this.cache.remember(['loose-json', text], () => {
+          loadCompiler(this.cache.folder);
+          return parseLooseJson(path, text) ?? null;
+        });
+      return isRecord(value) ? value : undefined;
+    });
+  }
+
+  private resolveFrom(folder: string, specifier: string): Resolution {
     if (isBuiltin(specifier)) return { kind: 'external', name: specifier.replace(/^node:/, '') };
     // Deno names a package's registry and version.
     const [, published, subpath] = /^(?:npm|jsr):(@?[^@]+)(?:@[^/]*)?(.*)$/.exec(specifier) ?? [];
     if (published !== undefined) return { kind: 'external', name: published + (subpath ?? '') };
-    const folder = folderOf(importer);
     const isRelative = /^\.\.?(\/|$)/.test(specifier);
     const path = isRelative
       ? this.locate(joinPath(folder, specifier), specifier.endsWith('/'))

@@ -1,13 +1,13 @@
 import { folderOf, foldersAbove, inFolder, isBelow, nameOf } from '../../../repo/paths.js';
 import { readSource, type Tree } from '../../../repo/tree.js';
 import { getOrCreate, unique } from '../../../support/collections.js';
-import type { Resolution } from '../../modules/modules.js';
+import type { Resolution, Resolver } from '../../syntax/linkage.js';
 
 const MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt'];
 const SCRIPTS = ['main.py', 'app.py', 'server.py', 'run.py', 'manage.py', 'wsgi.py', 'asgi.py'];
 
 /** Finds the file that an import names. Nothing says what is on Python's path, so the layout has to. */
-export class PythonResolver {
+export class PythonResolver implements Resolver {
   private readonly rootsByFolder = new Map<string, string[]>();
   private readonly topLevel = new Map<string, Resolution | undefined>();
   private readonly scripts = new Map<string, boolean>();

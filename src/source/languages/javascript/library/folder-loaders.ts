@@ -1,8 +1,25 @@
 import { posix } from 'node:path';
-import { absolutePath, filesBelow, fromWorkingDirectory, glob, isFile, isFolder, namesIn } from '../../../evaluate/file-system.js';
+import {
+  absolutePath,
+  filesBelow,
+  fromWorkingDirectory,
+  glob,
+  isFile,
+  isFolder,
+  namesIn,
+} from '../../../evaluate/file-system.js';
 import type { Machine, Models } from '../../../evaluate/machine.js';
-import { Native, Table, Unknown, withMethods, type Behaviour, type Invocation, type Value } from '../../../evaluate/values.js';
 import { itself } from '../../../evaluate/modelling.js';
+import {
+  Native,
+  Table,
+  Unknown,
+  withMethods,
+  type Behaviour,
+  type Invocation,
+  type Value,
+} from '../../../evaluate/values.js';
+import { required } from '../modules.js';
 
 // Packages that require all the modules of a folder.
 
@@ -11,7 +28,7 @@ const SCRIPT = /(?<!\.d)\.[cm]?[jt]s$/;
 /** The exports of a module that the program names by its absolute path. */
 export function requirePath(machine: Machine, path: string, { site }: Pick<Invocation, 'site'>): Value {
   const { loader } = machine;
-  return machine.force(loader.required(loader.importDynamically(loader.file(site.file), path)));
+  return machine.force(required(machine, loader.importDynamically(loader.file(site.file), path)));
 }
 
 /** The exports of a folder's modules by file name, leaving out the module that asks. */

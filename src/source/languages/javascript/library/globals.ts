@@ -1,8 +1,9 @@
 import { mapOptions, setting } from '../../../evaluate/choices.js';
 import { lineage } from '../../../evaluate/classes.js';
 import { copyEntries, forEachItem, keysOf, pairsOf, valuesOf } from '../../../evaluate/iteration.js';
-import type { Dialect, Machine, Models } from '../../../evaluate/machine.js';
+import type { Machine, Models } from '../../../evaluate/machine.js';
 import { getIndex, setIndex } from '../../../evaluate/members.js';
+import { copyOf, environmentIn, first, itself, onText, within } from '../../../evaluate/modelling.js';
 import { concatenate, contains, truthValue } from '../../../evaluate/operators.js';
 import {
   Class,
@@ -19,8 +20,6 @@ import {
 } from '../../../evaluate/values.js';
 import { containers } from './containers.js';
 import { folderLoaders } from './folder-loaders.js';
-import { copyOf, environmentIn, first, itself, onText, within } from '../../../evaluate/modelling.js';
-import { javascriptMember } from './members.js';
 import { lodash } from './lodash.js';
 import { nodeModules } from './node-modules.js';
 import { settingsPackages } from './settings-packages.js';
@@ -81,7 +80,7 @@ const promise: Behaviour = (call, machine) => {
   return state.entries.has('value') ? state.entries.get('value') : UNKNOWN;
 };
 
-const promiseMethods = new Map<string, Behaviour>([
+export const promiseMethods = new Map<string, Behaviour>([
   ['then', (call, machine) => (call.args[0] ? machine.call(call.args[0], [call.self], call) : call.self)],
   [
     'finally',
@@ -167,22 +166,15 @@ function globals(machine: Machine, environment: Table): Models {
   };
 }
 
-export function javascript(): Dialect {
+export function models(machine: Machine): Models {
+  const environment = environmentIn(new Table(), machine);
   return {
-    language: 'javascript',
-    builtinMember: javascriptMember,
-    promiseMethods,
-    models(machine) {
-      const environment = environmentIn(new Table(), machine);
-      return {
-        environment,
-        ...within('globals', globals(machine, environment)),
-        ...nodeModules(environment),
-        ...settingsPackages(machine),
-        ...containers(machine),
-        ...folderLoaders(machine),
-        ...lodash(),
-      };
-    },
+    environment,
+    ...within('globals', globals(machine, environment)),
+    ...nodeModules(environment),
+    ...settingsPackages(machine),
+    ...containers(machine),
+    ...folderLoaders(machine),
+    ...lodash(),
   };
 }

@@ -2,7 +2,19 @@ import { invoke } from '../../../evaluate/calls.js';
 import { mayBeAbsent } from '../../../evaluate/choices.js';
 import { append, forEachItem, itemsOf, keysOf, pairsOf, valuesOf } from '../../../evaluate/iteration.js';
 import type { Machine } from '../../../evaluate/machine.js';
-import { getIndex, lookUp, setIndex, slice } from '../../../evaluate/members.js';
+import { getIndex, lengthOf, lookUp, setIndex, slice } from '../../../evaluate/members.js';
+import {
+  acrossAll,
+  addTo,
+  copyOf,
+  filterItems,
+  firstPresent,
+  fromHost,
+  itself,
+  joinItems,
+  methods,
+  safeRegExp,
+} from '../../../evaluate/modelling.js';
 import { contains, negate, truthValue } from '../../../evaluate/operators.js';
 import {
   Bound,
@@ -20,18 +32,6 @@ import {
   type Invocation,
   type Value,
 } from '../../../evaluate/values.js';
-import {
-  acrossAll,
-  addTo,
-  copyOf,
-  filterItems,
-  firstPresent,
-  fromHost,
-  itself,
-  joinItems,
-  methods,
-  safeRegExp,
-} from '../../../evaluate/modelling.js';
 import { declaredDefault } from './settings-packages.js';
 
 const TEXT_METHODS = [
@@ -230,7 +230,3 @@ export function javascriptMember(machine: Machine, receiver: Value, name: string
 }
 
 const textOnly = (name: string): Value => (name in String.prototype ? UNKNOWN : undefined);
-
-export function lengthOf({ items, open }: List): Value {
-  return open || items.some(mayBeAbsent) ? UNKNOWN : items.length;
-}

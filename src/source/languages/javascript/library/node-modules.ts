@@ -13,6 +13,7 @@ import {
 } from '../../../evaluate/file-system.js';
 import { itemsOf } from '../../../evaluate/iteration.js';
 import type { Machine, Models } from '../../../evaluate/machine.js';
+import { exists, first, itself, onText, within } from '../../../evaluate/modelling.js';
 import {
   isFunction,
   List,
@@ -24,7 +25,6 @@ import {
   type Behaviour,
   type Value,
 } from '../../../evaluate/values.js';
-import { first, itself, onText, within } from '../../../evaluate/modelling.js';
 
 const JSON_FILE = '#file';
 
@@ -72,11 +72,6 @@ const stat: Behaviour = ({ args }, machine) =>
   machine.across(args[0], (path) => (typeof path === 'string' ? fileInformation(machine, path) : UNKNOWN));
 
 /** What the repository lacks may still be built or mounted. */
-export const exists: Behaviour = ({ args }, machine) =>
-  machine.across(
-    args[0],
-    (path) => (typeof path === 'string' && (isFile(machine, path) || isFolder(machine, path))) || UNKNOWN,
-  );
 
 /** Node's older form, whose last argument takes an error and the result. */
 const orWithCallback =

@@ -12,7 +12,6 @@ export function summariseTypeScript(path: string, text: string): ModuleSummary {
   const [first] = file.statements;
   const isJson = path.endsWith('.json') && first && ts.isExpressionStatement(first);
   return {
-    language: 'javascript',
     body: isJson
       ? [
           {

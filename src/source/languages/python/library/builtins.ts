@@ -1,9 +1,10 @@
 import { mapOptions } from '../../../evaluate/choices.js';
 import { inherits } from '../../../evaluate/classes.js';
-import { copyEntries, forEachItem, itemsOf } from '../../../evaluate/iteration.js';
 import { LIMITS } from '../../../evaluate/effort.js';
-import { type Dialect, type Machine, type Models } from '../../../evaluate/machine.js';
-import { getIndex, setMember } from '../../../evaluate/members.js';
+import { copyEntries, forEachItem, itemsOf } from '../../../evaluate/iteration.js';
+import { type Machine, type Models } from '../../../evaluate/machine.js';
+import { getIndex, lengthOf, setMember } from '../../../evaluate/members.js';
+import { acrossAll, copyOf, environmentIn, filterItems, within } from '../../../evaluate/modelling.js';
 import { concatenate, isInstance, truthValue } from '../../../evaluate/operators.js';
 import { Module } from '../../../evaluate/scope.js';
 import {
@@ -19,9 +20,7 @@ import {
   type Behaviour,
   type Value,
 } from '../../../evaluate/values.js';
-import { acrossAll, copyOf, environmentIn, filterItems, within } from '../../../evaluate/modelling.js';
-import { lengthOf } from '../../javascript/library/members.js';
-import { pythonMember, update } from './members.js';
+import { update } from './members.js';
 import { pythonModules } from './modules.js';
 
 const bindAs =
@@ -130,18 +129,12 @@ function builtins(machine: Machine): Models {
   };
 }
 
-export function python(): Dialect {
+export function models(machine: Machine): Models {
+  const environment = environmentIn(new Dictionary(), machine);
   return {
-    language: 'python',
-    builtinMember: pythonMember,
-    models(machine) {
-      const environment = environmentIn(new Dictionary(), machine);
-      return {
-        environment,
-        ...within('globals', builtins(machine)),
-        'functools.cached_property': bindAs('getter'),
-        ...pythonModules(environment),
-      };
-    },
+    environment,
+    ...within('globals', builtins(machine)),
+    'functools.cached_property': bindAs('getter'),
+    ...pythonModules(environment),
   };
 }

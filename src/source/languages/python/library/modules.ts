@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { HTTP_METHODS } from '../../../../routes/route.js';
 import { foldersAbove } from '../../../../repo/paths.js';
+import { HTTP_METHODS } from '../../../../routes/route.js';
 import { unique } from '../../../../support/collections.js';
-import { fieldsOf, fillFields, construct } from '../../../evaluate/classes.js';
+import { construct } from '../../../evaluate/classes.js';
 import {
   absolutePath,
   filesBelow,
@@ -15,6 +15,7 @@ import {
 } from '../../../evaluate/file-system.js';
 import { forEachItem, itemsOf, pairsOf } from '../../../evaluate/iteration.js';
 import type { Machine, Models } from '../../../evaluate/machine.js';
+import { argument, exists, filterItems, first, onText, within } from '../../../evaluate/modelling.js';
 import { Module } from '../../../evaluate/scope.js';
 import {
   Bound,
@@ -32,8 +33,7 @@ import {
   type Invocation,
   type Value,
 } from '../../../evaluate/values.js';
-import { argument, filterItems, first, onText, within } from '../../../evaluate/modelling.js';
-import { exists } from '../../javascript/library/node-modules.js';
+import { fieldsOf, fillFields } from '../classes.js';
 import { getItem } from './members.js';
 
 const withMachine =

@@ -1,10 +1,11 @@
 import { Language, Parser, type Tree } from 'web-tree-sitter';
 import { compileWasm, instantiateWasm } from '../../../../support/wasm.js';
 import type { ModuleSummary } from '../../../syntax/summary.js';
+import type { Summariser } from '../../language.js';
 import type { Node } from './nodes.js';
 import { block } from './statements.js';
 
-export async function loadPythonParser(): Promise<(text: string) => ModuleSummary> {
+export async function loadPythonParser(): Promise<Summariser> {
   const runtime = compileWasm('web-tree-sitter/web-tree-sitter.wasm');
   await Parser.init({
     instantiateWasm: (imports: object, receive: (instance: object, module: object) => void) =>
@@ -12,11 +13,11 @@ export async function loadPythonParser(): Promise<(text: string) => ModuleSummar
   });
   const grammar = compileWasm('@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm');
   const parser = new Parser().setLanguage(Language.loadSync(grammar));
-  return (text) => {
+  return (_, text) => {
     const tree = parser.parse(text) as Tree;
     try {
       const root = tree.rootNode;
-      return { language: 'python', body: block(root), error: root.hasError ? firstError(root) : undefined };
+      return { body: block(root), error: root.hasError ? firstError(root) : undefined };
     } finally {
       tree.delete();
     }

@@ -1,0 +1,23 @@
+import type { Language } from '../language.js';
+import { loadCompiler } from './parser/compiler.js';
+import { summariseTypeScript } from './parser/summarise.js';
+import { JavaScriptResolver } from './resolver.js';
+import { semantics } from './semantics.js';
+import { symbols } from './symbols.js';
+
+/** JavaScript and TypeScript. A JSON file is a module that exports its value. */
+export const javascript: Language = {
+  isSource: (path) => /\.([cm]?[jt]s|[jt]sx)$|(^|\/)bin\/www$/.test(path) && !/\.d\.[cm]?ts$/.test(path),
+  isData: (path) => path.endsWith('.json'),
+  projectFiles: ['package.json'],
+  registration:
+    /\.(get|post|put|patch|delete|all|use|route|register)\s*(<[^(]{0,400}>)?\(\s*['"`]\/|\.openapi\(|\b(app|router)\.(get|post|put|patch|delete|all|use|route|register)\(/i,
+  handlers: 'argument',
+  loadParser(cache) {
+    loadCompiler(cache.folder);
+    return summariseTypeScript;
+  },
+  createResolver: (tree, cache) => new JavaScriptResolver(tree, cache),
+  semantics,
+  symbols,
+};

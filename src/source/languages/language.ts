@@ -1,0 +1,26 @@
+import type { Cache } from '../../repo/cache.js';
+import type { Tree } from '../../repo/tree.js';
+import type { Semantics } from '../evaluate/semantics.js';
+import type { SymbolRules } from '../symbols/rules.js';
+import type { Resolver } from '../syntax/linkage.js';
+import type { ModuleSummary } from '../syntax/summary.js';
+
+export type Summariser = (path: string, text: string) => ModuleSummary;
+
+/** All that differs between languages. */
+export interface Language {
+  isSource(path: string): boolean;
+  /** Files that are no source, and that its code can import all the same. */
+  isData?(path: string): boolean;
+  /** Files that mark the folder of a project. */
+  projectFiles: readonly string[];
+  /** Matches a call that may register a route, on whatever object. It only orders the reading. */
+  registration: RegExp;
+  /** How its frameworks are usually given a handler. */
+  handlers: 'argument' | 'decorated';
+  /** Called on the first miss of the cache. */
+  loadParser(cache: Cache): Summariser | Promise<Summariser>;
+  createResolver(tree: Tree, cache: Cache): Resolver;
+  semantics: Semantics;
+  symbols: SymbolRules;
+}

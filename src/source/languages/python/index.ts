@@ -1,0 +1,15 @@
+import type { Language } from '../language.js';
+import { PythonResolver } from './resolver.js';
+import { semantics } from './semantics.js';
+import { symbols } from './symbols.js';
+
+export const python: Language = {
+  isSource: (path) => path.endsWith('.py'),
+  projectFiles: ['pyproject.toml', 'setup.py', 'requirements.txt'],
+  registration: /^\s*@[\w.]+\.(get|post|put|patch|delete|head|options|route|api_route|websocket)\(/m,
+  handlers: 'decorated',
+  loadParser: async () => (await import('./parser/summarise.js')).loadPythonParser(),
+  createResolver: (tree) => new PythonResolver(tree),
+  semantics,
+  symbols,
+};

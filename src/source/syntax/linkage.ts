@@ -1,0 +1,55 @@
+// What imports and exports mean, for the evaluator and for the symbol graph alike.
+import { nameOf } from '../../repo/paths.js';
+import type { ImportBinding, Statement } from './summary.js';
+import type { Traits } from './traits.js';
+
+export type Resolution =
+  | { kind: 'file'; path: string }
+  /** A package that is only folders. An installed package of its `name` would win over it. */
+  | { kind: 'namespace'; folders: string[]; name?: string }
+  | { kind: 'external'; name: string }
+  | { kind: 'missing' };
+
+/** Finds the files that one language's imports name. */
+export interface Resolver {
+  resolve(importer: string, specifier: string): Resolution;
+  /** A package's module of that name. */
+  submodule?(parent: Resolution, name: string): Resolution | undefined;
+  /** The files that run before a module does, outermost first. */
+  parentPackages?(path: string): string[];
+  /** What the running program calls a file. */
+  moduleName?(path: string): string;
+}
+
+/** Another module, or one of its members. */
+export interface Link {
+  from: string;
+  member?: string;
+}
+
+export function importedLink(from: string, { imported, local, topPackage }: ImportBinding): Link {
+  return topPackage ? { from: local } : linkTo(from, imported);
+}
+
+/** Each name that the statement exports, with the local name or the link that it stands for. */
+export function exportedLinks({ names, from }: Statement & { kind: 'export' }): [name: string, value: string | Link][] {
+  return names.map(({ local, exported }) => [exported, from === undefined ? local : linkTo(from, local)]);
+}
+
+/** The module whose names a statement takes over: `export *` or `import *`. */
+export function starSource(statement: Statement): string | undefined {
+  if (statement.kind === 'export') return statement.star && statement.names.length === 0 ? statement.from : undefined;
+  return statement.kind === 'import' && statement.star ? statement.from : undefined;
+}
+
+export function passesThroughStar({ defaultExport }: Traits, name: string): boolean {
+  return name !== defaultExport;
+}
+
+export function isPackageFile({ packages }: Traits, path: string): boolean {
+  return nameOf(path) === packages?.initialiser;
+}
+
+function linkTo(from: string, name: string): Link {
+  return name === '*' ? { from } : { from, member: name };
+}
