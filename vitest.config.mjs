@@ -1,12 +1,14 @@
 import { defineConfig } from 'vitest/config';
 
-// The tests under test/browser need Chromium, so they have a mode of their own.
+// The tests in these folders need more than Node, git and bash, or more time: `vitest run --mode FOLDER` runs them.
+const FURTHER_STEPS = ['browser', 'go', 'postgres', 'python', 'slow'];
+
 export default defineConfig(({ mode }) => ({
   define: { BUILD_ID: JSON.stringify('test'), VERSION: JSON.stringify('0.0.0') },
   test: {
-    ...(mode === 'browser'
-      ? { include: ['test/browser/*.test.ts'] }
-      : { include: ['test/**/*.test.ts'], exclude: ['test/browser/**'] }),
+    ...(FURTHER_STEPS.includes(mode)
+      ? { include: [`test/${mode}/**/*.test.ts`] }
+      : { include: ['test/**/*.test.ts'], exclude: FURTHER_STEPS.map((folder) => `test/${folder}/**`) }),
     maxWorkers: '100%',
     unstubEnvs: true,
     restoreMocks: true,
