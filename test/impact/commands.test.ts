@@ -35,6 +35,22 @@ F04 Family F04
     );
   });
 
+  test("--rev judges a commit with today's map when it has none, or on request", () => {
+    const isOurs = ([path]: [string, string]) => path.startsWith('feature');
+    const repo = repository(Object.fromEntries(Object.entries(SHOP).filter((file) => !isOurs(file))));
+    const unmapped = repo.commit(NEW_RATE);
+    repo.commit(SHOP);
+    expect(repo.featuremap('affected', '--rev', unmapped, '--format', 'ids')).toMatchObject({
+      stdout: 'F01\nF04\n',
+      stderr: `note: ${unmapped} has no feature map, so the current one is used\n`,
+    });
+
+    repo.commit(NEW_RATE);
+    repo.write({ 'feature-map/F04-family.md': null });
+    const ids = (...args: string[]) => repo.featuremap('affected', '--rev', 'HEAD', '--format', 'ids', ...args).stdout;
+    expect([ids('--base', 'HEAD^'), ids('--current-map')]).toEqual(['F01\nF04\n', 'F01\n']);
+  });
+
   test('--staged sees the index alone', () => {
     const repo = repository(SHOP);
     repo.write(NEW_RATE);

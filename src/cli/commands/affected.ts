@@ -1,10 +1,14 @@
 import { type Command } from 'commander';
 import { findAffected, includingUncertain, type Affected } from '../../impact/affected.js';
+import { openCurrent, withMapOf } from '../../impact/current-map.js';
 import { formatReason, type Reason } from '../../impact/reasons.js';
 import { requireMapBase } from '../../map/base.js';
+import { findMap } from '../../map/load.js';
 import { affectedJson } from '../../report/json.js';
 import { outsideFilesNote } from '../../report/outside-files.js';
 import { count } from '../../support/text.js';
+import { requireBase, type Base } from '../../workspace/base.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { BASE_HELP, staticCommand, type StaticOptions } from '../define.js';
 import { open } from '../open.js';
 import { note, print, printJson, style } from '../output.js';
@@ -13,6 +17,7 @@ export interface AffectedOptions extends StaticOptions<'text' | 'json' | 'ids'> 
   base?: string;
   uncertain?: boolean;
   allReasons?: boolean;
+  currentMap?: boolean;
 }
 
 const SHOWN_REASONS = 3;
@@ -21,18 +26,22 @@ export function define(program: Command): void {
   staticCommand(program, {
     usage: 'affected',
     summary: 'list the families that a change affects, and why',
-    examples: ['featuremap affected --base origin/main', 'featuremap affected --staged --format ids'],
+    examples: [
+      'featuremap affected --base origin/main',
+      'featuremap affected --staged --format ids',
+      'featuremap affected --rev HEAD~20 --current-map',
+    ],
     formats: ['text', 'json', 'ids'],
   })
     .option('--base <rev>', BASE_HELP)
     .option('--uncertain', 'also select the families whose recipes make calls that cannot be seen')
     .option('--all-reasons', 'print every reason, and not the first few of each family')
+    .option('--current-map', "with --rev: use the checkout's map, as for a commit that has none")
     .action(affected);
 }
 
 async function affected(options: AffectedOptions): Promise<void> {
-  const workspace = await open(options);
-  const base = await requireMapBase(workspace, options.base);
+  const { workspace, base } = await versionsToCompare(options);
   const found = await findAffected(workspace, base);
   const result = options.uncertain ? includingUncertain(found) : found;
   if (options.format === 'json') return printJson(true, { base: base.commit ?? null, ...affectedJson(result) });
@@ -51,6 +60,19 @@ async function affected(options: AffectedOptions): Promise<void> {
   ]);
   const outside = outsideFilesNote(result.outside);
   if (outside) note(outside);
+}
+
+/** A commit is judged with today's map on request, or when it has none. Its base is then its parent, unless one is named. */
+async function versionsToCompare(options: AffectedOptions): Promise<{ workspace: Workspace; base: Base }> {
+  const workspace = await open(options);
+  if (options.rev === undefined || (!options.currentMap && (await findMap(workspace))))
+    return { workspace, base: await requireMapBase(workspace, options.base) };
+
+  const current = await openCurrent(workspace);
+  const borrowing = await withMapOf(current, workspace);
+  const base = await requireBase(workspace, { revision: options.base ?? `${options.rev}^` });
+  if (!options.currentMap) note(`note: ${options.rev} has no feature map, so the current one is used`);
+  return { workspace: borrowing, base: { ...base, workspace: await withMapOf(current, base.workspace) } };
 }
 
 /** What holds for every family is said once. */
