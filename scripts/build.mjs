@@ -55,14 +55,23 @@ const product = {
   define: { BUILD_ID: JSON.stringify(buildId()), VERSION: JSON.stringify(manifest.version) },
 };
 // Node loads one CommonJS file much faster than many modules.
-const oneFile = { ...product, format: 'cjs', supported: { 'dynamic-import': false } };
-const precompiled = {
-  ...oneFile,
-  outdir: 'dist/chunks',
-  outExtension: { '.js': '.cjs' },
+const oneFile = {
+  ...product,
+  format: 'cjs',
+  supported: { 'dynamic-import': false },
   define: { ...product.define, 'import.meta.url': 'bundleUrl' },
   banner: { js: "'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;" },
 };
+const chunks = { ...oneFile, outdir: 'dist/chunks', outExtension: { '.js': '.cjs' } };
+// What src/support/libraries.ts loads.
+const LIBRARIES = [
+  'ajv/dist/2020.js',
+  'ajv-formats/dist/formats.js',
+  'json-p3',
+  'lossless-json',
+  'mime',
+  'tough-cookie',
+];
 // Compiled code takes time to load even if it never runs, and most runs need one parser or none.
 const PARSERS = ['mdast-util-from-markdown', 'unbash', 'web-tree-sitter', 'yaml'];
 const keptApart = {
@@ -103,8 +112,9 @@ const bundles = await Promise.all([
     entryPoints: ['src/support/import-file.ts'],
     outfile: 'dist/chunks/import-file.cjs',
   }),
-  build({ ...precompiled, entryPoints: { commands: 'src/cli/all-commands.ts' }, plugins: [keptApart] }),
-  build({ ...precompiled, entryPoints: PARSERS.map((name) => ({ in: require.resolve(name), out: name })) }),
+  build({ ...chunks, entryPoints: { commands: 'src/cli/all-commands.ts' }, plugins: [keptApart] }),
+  build({ ...chunks, entryPoints: PARSERS.map((name) => ({ in: require.resolve(name), out: name })) }),
+  build({ ...chunks, entryPoints: LIBRARIES.map((name) => ({ in: name, out: name.split('/')[0] })) }),
 ]);
 for (const name of ['commands', ...PARSERS]) await precompile(`dist/chunks/${name}.cjs`);
 chmodSync('dist/cli.js', 0o755);

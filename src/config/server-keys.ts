@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { key, numeric, scalar } from './fields.js';
+import { identityKeys } from './identity-keys.js';
 
 const auth = z.strictObject({
   header: key('The header that carries FEATUREMAP_KEY. Default: Authorization, as a bearer token.', z.string()),
@@ -24,6 +25,7 @@ export const serverKeys = {
       kindField: key("The field that holds an event's kind. Default: kind.", z.string()),
     }),
   ),
+  ...identityKeys,
   secrets: key('Names of environment variables whose values are redacted from all output.', z.array(z.string())),
 };
 

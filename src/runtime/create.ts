@@ -40,6 +40,7 @@ export function createRun(options: NewRunOptions): Run {
     evidence,
     managed,
     server: config.server ?? {},
+    identities: config.identities,
     secretNames: config.secrets ?? [],
     env,
     inputs: { ...parent?.inputs },

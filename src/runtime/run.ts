@@ -20,6 +20,7 @@ export interface Run {
   /** A replay owns it, and removes it when the family ends. */
   managed: boolean;
   server: NonNullable<ServerConfig['server']>;
+  identities?: ServerConfig['identities'];
   /** The variables whose values are redacted. */
   secretNames: string[];
   /** From `--env`, not yet expanded. */

@@ -57,8 +57,8 @@ async function openRun(
 
 async function settingOf(call: VerbCall, parent?: Run): Promise<Pick<NewRunOptions, 'root' | 'config' | 'evidence'>> {
   if (parent && !call.has('config')) {
-    const { root, server, secretNames, evidence } = parent;
-    return { root, config: { server, secrets: secretNames }, evidence };
+    const { root, server, identities, secretNames, evidence } = parent;
+    return { root, config: { server, identities, secrets: secretNames }, evidence };
   }
   const { openWorkspace } = await import('../../workspace/workspace.js');
   const { root, config } = await openWorkspace({ cwd: call.surroundings.cwd, config: call.text('config') });
