@@ -3,7 +3,7 @@ import { HTTP_METHODS, routeKey, type Route } from '../routes/route.js';
 import type { ServedRoute } from '../routes/table.js';
 import { unique } from '../support/collections.js';
 import { shellQuote } from '../support/text.js';
-import { groupRoutes, slugOf } from './group.js';
+import { freeName, groupRoutes, slugOf } from './group.js';
 
 export interface DraftFamily {
   id: string;
@@ -44,11 +44,7 @@ function featureNames(routes: readonly Route[]): string[] {
     const own = (paths[index] ?? []).slice(shared);
     const key = /^\{([^:}]*)/.exec(own.at(-1) ?? '')?.[1];
     const words = [...own.filter((segment) => !segment.startsWith('{')), ...(key === undefined ? [] : ['by', key])];
-    const name = slugOf([method, ...words].join(' '));
-    let free = name;
-    for (let number = 2; taken.has(free); number++) free = `${name}-${number}`;
-    taken.add(free);
-    return free;
+    return freeName(slugOf([method, ...words].join(' ')), taken);
   });
 }
 

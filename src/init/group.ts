@@ -1,5 +1,4 @@
 import { stemOf } from '../map/names.js';
-import { folderOf, nameOf } from '../repo/paths.js';
 import type { ServedRoute } from '../routes/table.js';
 import { compareText, groupBy, unique } from '../support/collections.js';
 
@@ -10,8 +9,15 @@ export interface Group {
   routes: ServedRoute[];
 }
 
-/** A router with more routes than this is split, if they are about several things. */
-const MAX_MIXED_ROUTES = 8;
+/** The routes below one path, which is given by its literal segments. */
+interface Branch {
+  words: string[];
+  routes: ServedRoute[];
+}
+
+/** A smaller family is not worth a server of its own, and a larger one is selected by too many changes. */
+const MIN_ROUTES = 3;
+const MAX_ROUTES = 25;
 const MISCELLANEOUS = 'server';
 
 const PREFIX_SEGMENT = /^(?:api|rest|v\d+(?:\.\d+)?)$/i;
@@ -19,40 +25,129 @@ const PREFIX_SEGMENT = /^(?:api|rest|v\d+(?:\.\d+)?)$/i;
 const ROLE_WORD =
   /^(?:api|app|application|controllers?|endpoints?|handlers?|index|init|main|routers?|routes?|src|urls|views?)$/;
 
-/** One group for each router in each file, or for each leading path segment where routers do not tell routes apart. */
+/** One group for each resource. A large one is split by what lies below it, and small ones are put together. */
 export function groupRoutes(routes: readonly ServedRoute[]): Group[] {
-  const nameByRoute = new Map<ServedRoute, string>();
-  const routerOf = ({ router, file, builtin }: ServedRoute): string =>
-    builtin ? 'builtin' : router ? `${router.file}:${router.line} ${file}` : '';
-  for (const members of groupBy(routes, routerOf).values()) {
-    for (const { name, routes: named } of nameGroups(members)) for (const route of named) nameByRoute.set(route, name);
-  }
-  return [...groupBy(routes, (route) => nameByRoute.get(route) ?? MISCELLANEOUS)]
-    .map(([name, members]) => ({ name, routes: members }))
+  const rebased = withoutBasePath(routes);
+  const builtin = rebased.filter((route) => route.builtin);
+  const apart = builtin.length >= MIN_ROUTES ? builtin : [];
+  const { branches, strays } = divide({ words: [], routes: rebased.filter((route) => !apart.includes(route)) });
+  const all = [...branches, ...gather([], strays, branches), { words: ['api-docs'], routes: apart }];
+  return named(all.filter((branch) => branch.routes.length > 0))
+    .map(({ name, routes: members }) => ({
+      name,
+      routes: routes.filter((_, index) => members.includes(rebased[index] as ServedRoute)),
+    }))
     .sort((a, b) => compareText(a.name, b.name));
 }
 
-function nameGroups(routes: ServedRoute[]): Group[] {
-  const [first] = routes;
-  if (!first) return [];
-  if (first.builtin) return [{ name: 'api-docs', routes }];
-  const bySubject = [...groupBy(routes, subjectOf)];
-  const ofFile = first.router ? topicOf(stemOf(first.file)) : '';
-  if (first.router && (bySubject.length === 1 || routes.length <= MAX_MIXED_ROUTES) && ofFile !== '') {
-    return [{ name: ofFile, routes }];
+/** A word that nearly all paths start with, and that is no resource itself, says nothing about any of them. */
+function withoutBasePath(routes: readonly ServedRoute[]): ServedRoute[] {
+  for (const [word, members] of groupBy(routes, (route) => wordsOf(route)[0])) {
+    const below = groupBy(members, (route) => wordsOf(route)[1]);
+    const resources = [...below.values()].filter((group) => group.length >= MIN_ROUTES);
+    const isResource = (below.get(undefined)?.length ?? 0) > 1;
+    if (word === undefined || members.length < routes.length * 0.75 || isResource || resources.length < 2) continue;
+    const rebase = (route: ServedRoute): ServedRoute => {
+      const segments = route.path.split('/');
+      return { ...route, path: segments.slice(segments.map(slugOf).indexOf(word) + 1).join('/') };
+    };
+    return routes.map((route) => (members.includes(route) ? rebase(route) : route));
   }
-  // Paths with a route or so each, such as /health and /version, stay together.
-  const rest = ofFile || (first.router && first.mounts.length > 0 ? topicOf(nameOf(folderOf(first.file))) : '');
-  const alone = unique(bySubject.filter(([, members]) => members.length === 1).map(([subject]) => subject));
-  return bySubject.map(([subject, members]) => ({
-    name: subject === '' || (members.length === 1 && alone.length > 1) ? rest || MISCELLANEOUS : subject,
-    routes: members,
-  }));
+  return [...routes];
 }
 
-/** The first literal segment after `/api/v1` and the like. */
-function subjectOf({ path }: ServedRoute): string {
-  return slugOf(path.split('/').find((segment) => /^[^{]+$/.test(segment) && !PREFIX_SEGMENT.test(segment)) ?? '');
+/** `strays` are too few to stand alone, and are left to the branch above. */
+function divide(branch: Branch): { branches: Branch[]; strays: ServedRoute[] } {
+  const { words, routes } = branch;
+  const isTop = words.length === 0;
+  if (!isTop && routes.length <= MAX_ROUTES) return { branches: [branch], strays: [] };
+  const byWord = groupBy(routes, (route) => wordsOf(route)[words.length]);
+  const children = [...byWord]
+    .flatMap(([word, members]) => (word === undefined ? [] : [{ words: [...words, word], routes: members }]))
+    .filter((child) => child.routes.length >= MIN_ROUTES)
+    .sort((a, b) => b.routes.length - a.routes.length);
+  // A resource keeps as much of what is below it as fits. A mere prefix, such as /admin, keeps nothing.
+  const isResource = !isTop && byWord.has(undefined);
+  const branches: Branch[] = [];
+  let rest = routes;
+  for (const child of children) {
+    if (isResource && rest.length <= MAX_ROUTES) break;
+    const below = divide(child);
+    branches.push(...below.branches);
+    rest = [...rest.filter((route) => !child.routes.includes(route)), ...below.strays];
+  }
+  if (isTop || rest.length < MIN_ROUTES) return { branches, strays: rest };
+  const own = rest.length <= MAX_ROUTES ? [{ words, routes: rest }] : gather(words, rest, []);
+  return { branches: [...branches, ...own], strays: [] };
+}
+
+/** Routes that their paths do not group go with the others of their file, which a change tends to touch together. */
+function gather(words: string[], routes: ServedRoute[], others: readonly Branch[]): Branch[] {
+  const gathered: Branch[] = [];
+  const rest: ServedRoute[] = [];
+  for (const [file, members] of groupBy(routes, fileOf)) {
+    const topic = topicOf(stemOf(file));
+    const isNewTopic = !words.some((word) => word.startsWith(topic));
+    const [relative, ...more] = others.filter((other) => other.routes.some((route) => fileOf(route) === file));
+    const fits = relative && more.length === 0 && relative.routes.length + members.length <= MAX_ROUTES;
+    const isOwnFile = members.every(({ router, handler }) => router ?? handler) && topic !== '';
+    if (isOwnFile && fits) relative.routes.push(...members);
+    else if (isOwnFile && isNewTopic && members.length >= MIN_ROUTES)
+      gathered.push(...inParts([...words, topic], members));
+    else rest.push(...members);
+  }
+  const [smallest] = gathered.toSorted((a, b) => a.routes.length - b.routes.length);
+  if (words.length > 0 && smallest && rest.length < MIN_ROUTES && smallest.routes.length + rest.length <= MAX_ROUTES) {
+    smallest.routes.push(...rest.splice(0));
+  }
+  return [...gathered, ...inParts(words, rest)];
+}
+
+/** Parts of about one size, in the order of their paths. The methods of one path stay together. */
+function inParts(words: string[], routes: readonly ServedRoute[]): Branch[] {
+  const roomForMethods = 4;
+  const size =
+    routes.length / (routes.length > MAX_ROUTES ? Math.ceil(routes.length / (MAX_ROUTES - roomForMethods)) : 1);
+  const sorted = routes.toSorted((a, b) => compareText(a.path, b.path));
+  const partOf = (route: ServedRoute): number => Math.floor(sorted.findIndex(({ path }) => path === route.path) / size);
+  return [...groupBy(sorted, partOf).values()].map((members) => ({ words, routes: members }));
+}
+
+/** The last word of its path, and as many before it as tell it from the others. */
+function named(branches: readonly Branch[]): Group[] {
+  const nameOf = ({ words }: Branch, length: number): string =>
+    slugOf(unique(words.slice(-length)).join(' ')) || MISCELLANEOUS;
+  const taken = new Set<string>();
+  return branches.map((branch) => {
+    const { words, routes } = branch;
+    const isPartOf = (other: Branch): boolean =>
+      other.words.length > 0 &&
+      other.words.join() === words.slice(0, -1).join() &&
+      other.routes.some((route) => wordsOf(route).length === other.words.length);
+    const isShared = (length: number): boolean =>
+      branches.some((other) => other.words.join() !== words.join() && nameOf(other, length) === nameOf(branch, length));
+    let length = branches.some(isPartOf) ? 2 : 1;
+    while (length < words.length && isShared(length)) length++;
+    return { name: freeName(nameOf(branch, length), taken), routes };
+  });
+}
+
+/** `name`, or else `name-2` and so on. It is then taken. */
+export function freeName(name: string, taken: Set<string>, separator = '-'): string {
+  let free = name;
+  for (let number = 2; taken.has(free); number++) free = `${name}${separator}${number}`;
+  taken.add(free);
+  return free;
+}
+
+/** The literal segments of its path, without `/api/v1` and the like. */
+function wordsOf({ path }: ServedRoute): string[] {
+  const literal = path.split('/').filter((segment) => !segment.includes('{') && !PREFIX_SEGMENT.test(segment));
+  return literal.map(slugOf).filter((word) => word !== '');
+}
+
+function fileOf({ handler, file }: ServedRoute): string {
+  return handler?.file ?? file;
 }
 
 function topicOf(name: string): string {

@@ -33,10 +33,10 @@ const kinds = ({ findings }) => findings.map(({ severity, rule }) => `${severity
 test('a new user goes from init to a check that passes with warnings', () => {
   const repo = repository(SERVER);
   expect(grouping(repo.featuremap('init', '--format', 'json').json())).toEqual({
-    'feature-map/F01-pet.md': ['WS /api/v1/pets/feed', 'GET /api/v1/pets/{id}', 'POST /api/v1/pets/{id}/adopt'],
+    'feature-map/F01-pets.md': ['WS /api/v1/pets/feed', 'GET /api/v1/pets/{id}', 'POST /api/v1/pets/{id}/adopt'],
     'feature-map/F02-server.md': ['GET /health', 'GET /version'],
   });
-  expect(repo.read('feature-map/F01-pet.md')).toContain(
+  expect(repo.read('feature-map/F01-pets.md')).toContain(
     '- **Call `GET /api/v1/pets/{id}` (`F01.get-by-id`), blocked: draft.**\n  ```sh\n  featuremap api GET /api/v1/pets/ID\n  ```\n',
   );
   const checked = repo.featuremap('check', '--format', 'json');
@@ -79,9 +79,8 @@ test('routes with no router are grouped by prefix, and odd ones are owned too', 
   ];
   const repo = repository({ 'featuremap.yaml': `routes: ${JSON.stringify(routes)}\n` });
   expect(grouping(await run(repo))).toEqual({
-    'feature-map/F01-files.md': ["PUT /files/it's$(x)*_a_", 'GET /files/{p:path}'],
-    'feature-map/F02-server.md': ['GET /商店/{id}'],
-    'feature-map/F03-toys.md': ['GET /v1/toys', 'ALL /v1/toys', 'GET /v1/toys/'],
+    'feature-map/F01-server.md': ["PUT /files/it's$(x)*_a_", 'GET /files/{p:path}', 'GET /商店/{id}'],
+    'feature-map/F02-toys.md': ['GET /v1/toys', 'ALL /v1/toys', 'GET /v1/toys/'],
   });
   expect(kinds(await checkRepository(repo))).toEqual(Array(6).fill('warn route/undriven'));
 });
