@@ -5,7 +5,7 @@ import { compareRoutes, parseRoute, routeKey } from '../routes/route.js';
 import type { RouteTable, ServedRoute } from '../routes/table.js';
 import { uniqueBy } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
-import { findServers } from './find-servers.js';
+import { findServers, type Server } from './find-servers.js';
 
 /** This version of the repository has no server that we can read. */
 class NoServerError extends UsageError {}
@@ -40,12 +40,24 @@ async function onlyServer(workspace: Workspace): Promise<string> {
       `name the file that starts it with --entry; ${OTHER_SOURCES}`,
     );
   }
-  if (others.length === 0) return server.entry;
+  const chosen = others.length === 0 ? server : await establishedAmong(workspace, [server, ...others]);
+  if (chosen) return chosen.entry;
   const list = [server, ...others].map(({ entry, framework }) => `\n  ${entry} (${framework})`).join('');
   throw new UsageError(
     `found ${others.length + 1} servers:${list}`,
     `choose one with --entry, or with \`entry\` in ${workspace.configFile}`,
   );
+}
+
+/** The one server that all others give way to. With no config to show that it is in use, it must be the largest too. */
+async function establishedAmong(workspace: Workspace, servers: readonly Server[]): Promise<Server | undefined> {
+  const { frameworkNamed } = await import('./frameworks/index.js');
+  const [established, rival] = servers.filter(({ framework }) => !frameworkNamed(framework)?.givesWay);
+  if (!established || rival) return undefined;
+  if (workspace.tree.has(workspace.configFile)) return established;
+  const sizes: number[] = [];
+  for (const { entry } of servers) sizes.push((await readEntry(workspace, entry)).routes.length);
+  return sizes[servers.indexOf(established)] === Math.max(...sizes) ? established : undefined;
 }
 
 async function readEntry(workspace: Workspace, entry: string): Promise<RouteTable> {

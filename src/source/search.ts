@@ -5,7 +5,7 @@ import { formatPlace } from '../support/position.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { extractFrom, type Extraction } from './extract.js';
 import type { Server } from './find-servers.js';
-import { FRAMEWORKS } from './frameworks/index.js';
+import { frameworkNamed, FRAMEWORKS } from './frameworks/index.js';
 import { languageOf } from './languages/index.js';
 import type { Language } from './languages/language.js';
 import { TextTest } from './modules/text-test.js';
@@ -58,7 +58,9 @@ async function searchAmong(workspace: Workspace, files: readonly string[]): Prom
     const extraction = traced?.extraction;
     const hasRoutes =
       extraction && (extraction.routes.some((route) => !route.builtin) || extraction.unresolved.length > 0);
-    if (extraction?.framework && hasRoutes) found.push({ entry, framework: extraction.framework, extraction });
+    if (!extraction?.framework || !hasRoutes) continue;
+    const appFile = frameworkNamed(extraction.framework)?.entryIsApp && extraction.app?.file;
+    found.push({ entry: appFile ?? entry, framework: extraction.framework, extraction });
   }
   const ranked = found.sort((a, b) => merit(b, makers) - merit(a, makers));
   return ranked.filter((server, index) => !ranked.slice(0, index).some((better) => includes(better, server)));

@@ -65,19 +65,33 @@ function evaluateArguments(machine: Machine, node: Call, scope: Scope): Invocati
   return { args: items, keywords: keywords.entries as Map<string, Value>, open: open || keywords.open, site };
 }
 
-function isSuper(expression: Call['callee']): boolean {
+export function isSuper(expression: Call['callee']): boolean {
   const name = expression.kind === 'call' ? expression.callee : expression;
   return name.kind === 'name' && name.name === 'super';
 }
 
-function callSuper(machine: Machine, name: string, node: Call, scope: Scope): Value {
-  const call = evaluateArguments(machine, node, scope);
+/** The running method's object and class, and the classes that `super` looks in. */
+function aboveMethod(machine: Machine, scope: Scope): { self: Table; owner: Class; ancestors: Value[] } | undefined {
   const { self, closure } = scope.method ?? {};
   const owner = closure?.owner;
-  if (!closure || !owner || !(self instanceof Table)) return UNKNOWN;
+  if (!owner || !(self instanceof Table)) return undefined;
   const all = lineage(machine, self instanceof Class ? self : (self.type ?? owner));
-  const ancestors = all.slice(all.indexOf(owner) + 1);
+  return { self, owner, ancestors: all.slice(all.indexOf(owner) + 1) };
+}
 
+export function readSuper(machine: Machine, name: string, scope: Scope): Value {
+  const above = aboveMethod(machine, scope);
+  if (!above) return UNKNOWN;
+  const { self, ancestors } = above;
+  const member = findInherited(machine, ancestors, name, self instanceof Class);
+  return member === ABSENT ? (self.missing?.(name) ?? UNKNOWN) : attach(machine, member, self);
+}
+
+function callSuper(machine: Machine, name: string, node: Call, scope: Scope): Value {
+  const call = evaluateArguments(machine, node, scope);
+  const above = aboveMethod(machine, scope);
+  if (!above) return UNKNOWN;
+  const { self, owner, ancestors } = above;
   if (name === machine.semantics.classes.constructorName) {
     initialise(machine, ancestors, self, call);
     machine.semantics.classes.initialiseFields?.(machine, owner, self);

@@ -1,5 +1,5 @@
 import type { Call, Expression, FunctionExpression, Index, Member, Property, Spread } from '../syntax/summary.js';
-import { evaluateCall } from './call-sites.js';
+import { evaluateCall, isSuper, readSuper } from './call-sites.js';
 
 import { decorate, defineClass } from './classes.js';
 import { describe } from './describe.js';
@@ -75,6 +75,8 @@ function evaluateNamed(
   let value: Value;
   if (expression.kind === 'name') value = readVariable(machine, expression.name, scope);
   else if (expression.kind === 'call') value = evaluateCall(machine, expression, scope);
+  else if (expression.kind === 'member' && isSuper(expression.object))
+    value = readSuper(machine, expression.name, scope);
   else {
     const object = evaluate(machine, expression.object, scope);
     if (expression.optional && isNullish(object)) return undefined;

@@ -73,7 +73,8 @@ function inheritedMember(machine: Machine, object: Table, name: string): Value {
   if (object.missing) return object.missing(name);
   const foreign = ancestors.find((ancestor) => !(ancestor instanceof Class) || ancestor.initialise);
   if (foreign instanceof Unknown) return foreign.lost ? foreign : UNKNOWN;
-  if (foreign) return new External(`${(foreign as Class | External).name}.${name}`, new External('instance'));
+  if (foreign)
+    return new External(`${(foreign as Class | External).name}.${name}`, new External('instance'), undefined, object);
   return object.open ? UNKNOWN : machine.semantics.missingMember;
 }
 

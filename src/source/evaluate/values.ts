@@ -41,6 +41,8 @@ export class External {
     /** What it is a member or a call of. */
     readonly from?: External,
     readonly call?: Invocation,
+    /** The project's class or object that inherits it. */
+    readonly heir?: Table,
   ) {}
 }
 

@@ -9,6 +9,8 @@ export interface Model {
   exports: Models;
   /** Other packages' routers that are built on the framework's. */
   patterns?: ModelPattern[];
+  /** For frameworks whose app is the entry module itself: called once that has run. */
+  serveModule?(entry: Module): void;
   /** For servers whose app is made by a runner: called when the entry made none. */
   adopt?(entry: Module): void;
   /** For frameworks whose routes are files: called when the entry is a folder. */
@@ -33,6 +35,10 @@ export interface Framework {
   mention?: RegExp;
   /** Matches the text of a file that may make its app, when we search for a server. */
   creation?: RegExp;
+  /** Its entry is the file that is its app, and not one that launches it. */
+  entryIsApp?: true;
+  /** Its server does not displace that of another framework, which a project may have relied on being the only one. */
+  givesWay?: true;
   /** For frameworks whose routes are files: the folders that may be a server's entry. */
   serverFolders?: (tree: Tree, files: readonly string[]) => string[];
   /** The methods that register a route, besides HTTP's verbs. They tell a router that we lost track of. */

@@ -1,6 +1,7 @@
 import { languageOf } from '../languages/index.js';
 import type { Language } from '../languages/language.js';
 import { controllers } from './controllers.js';
+import { django } from './django/index.js';
 import { express } from './express.js';
 import { fastapi } from './fastapi.js';
 import { fastify } from './fastify.js';
@@ -21,6 +22,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   nextjs,
   fastapi,
   flask,
+  django,
 ];
 
 export function frameworksOf(language: Language): Framework[] {

@@ -24,6 +24,7 @@ export function startServer(
   machine.loader.entry = module;
   machine.place = { file: entry, line: 1, endLine: 1 };
   machine.loader.run(module);
+  for (const model of models) model.serveModule?.(module);
 
   const hasApp = (): boolean => routing.routers.some((router) => router.isApp && hasRoutes(router));
   /** The callbacks that led to a task. */

@@ -47,7 +47,10 @@ const getAttribute: Behaviour = ({ args }, machine) =>
           'an attribute with a computed name',
           object instanceof Module || (object instanceof Table && object.host !== undefined),
         );
-      return args.length > 2 && hasAttribute(machine, object, name) === false ? args[2] : machine.get(object, name);
+      if (args.length < 3) return machine.get(object, name);
+      if (hasAttribute(machine, object, name) === false) return args[2];
+      // No Python value is undefined: it stands for a setting that is not there by default.
+      return mapOptions(machine.get(object, name), (option) => (option === undefined ? args[2] : option));
     }),
   );
 

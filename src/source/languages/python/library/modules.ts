@@ -155,6 +155,11 @@ const field: Behaviour = (call, machine) => {
   return value === undefined ? UNKNOWN : value;
 };
 
+/** Of a URL's parts, only the path can become part of a route. */
+const splitUrl = onText((url = '') =>
+  Object.assign(record({ path: url.replace(/^(?:\w+:)?\/\/[^/?#]*|[?#].*$/g, '') }), { open: true }),
+);
+
 function wrapping(wrapper: Value, inner: Value): Value {
   if (wrapper instanceof Closure && wrapper !== inner) wrapper.wraps = inner;
   return wrapper;
@@ -198,6 +203,7 @@ export function pythonModules(environment: Dictionary): Models {
     'urllib.parse.urljoin': onText((base, path = '') =>
       path.startsWith('/') ? path : base.slice(0, base.lastIndexOf('/') + 1) + path,
     ),
+    ...within('urllib.parse', { urlparse: splitUrl, urlsplit: splitUrl }),
     'os.walk': withMachine(walk),
     'os.listdir': withMachine((machine, path) => namesIn(machine, path) ?? UNKNOWN),
     ...within(['os.path', 'posixpath'], OS_PATH),
