@@ -1,6 +1,7 @@
 import { nearest } from '../support/suggest.js';
 import { VERBS, type VerbDefinition } from './definitions.js';
-import type { FlagDefinition, ValueDefinition } from './flags.js';
+import { CHECK_FLAGS, type FlagDefinition, type ValueDefinition } from './flags.js';
+import { isJsonPath } from './json-path.js';
 import { isOperator, OPERATOR_NAMES, takesValue } from './operators.js';
 import { operandFault, valueFault, type ValueFault } from './values.js';
 
@@ -66,6 +67,8 @@ export function valuesOf(invocation: CommandLine, name: string): string[] {
 export function valueOf(invocation: CommandLine, name: string): string | undefined {
   return valuesOf(invocation, name).at(-1);
 }
+
+const FIELD_VALUE: ValueDefinition = { label: 'FIELD', type: 'field' };
 
 class Parser {
   private readonly result: CommandLine = { positionals: [], flags: [], rest: [], problems: [], incomplete: false };
@@ -142,6 +145,7 @@ class Parser {
       flag.values === 'check'
         ? this.readCheck(`--${flag.name}`, word.index, this.queue)
         : flag.values.flatMap((value) => this.readValue(verb, flag, value, word.index));
+    if (CHECK_FLAGS.includes(flag.name) && values[0]) this.checkValue(`--${flag.name}`, FIELD_VALUE, values[0]);
     this.result.flags.push({ name: flag.name, index: word.index, values });
   }
 
@@ -198,7 +202,10 @@ class Parser {
   }
 
   private checkValue(owner: string, value: ValueDefinition, { text, index }: Argument): void {
-    if (this.isKnown(text)) this.report(index, valueFault(owner, value, text, this.outside));
+    const fault = this.isKnown(text) ? valueFault(owner, value, text, this.outside) : undefined;
+    // The answer may have a key of just that spelling, which only the call can tell.
+    const mayBeKey = value.type === 'field' && !isJsonPath(text);
+    this.report(index, fault && mayBeKey ? { ...fault, advisory: true } : fault);
   }
 
   private checkPositionals({ name, positionals: wanted, command }: VerbDefinition, index: number): void {

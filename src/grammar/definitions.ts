@@ -1,10 +1,13 @@
 import {
+  AS,
+  ASSIGN,
   CHECK,
   ENV,
   FIELD,
   flag,
   HEADER,
   LOG_FLAGS,
+  QUANTIFIED,
   QUERY,
   RUN,
   SAVE,
@@ -40,7 +43,7 @@ type Details = Pick<VerbDefinition, 'command' | 'exclusive' | 'shared'>;
 /** Every verb takes the common flags, unless it describes them itself. */
 function verb(usage: string, summary: string, example: string, own: FlagDefinition[], details?: Details) {
   const [, name = '', words = ''] = /^([a-z]+(?: [a-z]+)?)(.*)$/.exec(usage) ?? [];
-  const common = [CHECK, FIELD, SAVE, UNREDACTED, ...shared(RUN)];
+  const common = [CHECK, ...QUANTIFIED, FIELD, ASSIGN, SAVE, UNREDACTED, ...shared(RUN)];
   const flags = [...own, ...common.filter((each) => !own.some((other) => other.name === each.name))];
   return {
     name,
@@ -49,6 +52,7 @@ function verb(usage: string, summary: string, example: string, own: FlagDefiniti
     positionals: valuesFrom(words),
     flags,
     ...details,
+    exclusive: [...(details?.exclusive ?? []), ['field', 'print-header', 'capture']],
   };
 }
 
@@ -59,6 +63,7 @@ const JSON_INPUT = [
 ];
 
 const API = [
+  AS,
   ...shared(
     ...JSON_INPUT,
     QUERY,
@@ -75,7 +80,7 @@ const API = [
     flag('check-header*', 'check', 'assert on a response header'),
     flag('expect-max-ms', 'MS:seconds', 'fail when the call takes longer'),
     flag('until-ok', 'SECONDS:seconds', 'repeat the request until the assertions hold'),
-    flag('field', 'FIELD', 'print only this field of the body'),
+    flag('field', 'FIELD:field', 'print only this field of the body'),
     flag('print-header', 'NAME', 'print only this response header'),
     flag('raw-out', 'FILE', "write the body's bytes to a file"),
     flag('max-chars', 'N:count', 'cut the printed body (default 6000)'),
@@ -88,18 +93,21 @@ const API = [
 
 const stopReading = (duration: string): FlagDefinition[] => [
   flag('until-kind', 'EVENT:event', 'stop at this event, which must arrive'),
-  flag('until*', 'FIELD=VALUE:pair', 'stop at an event with these values, which must arrive'),
+  flag('until*', 'FIELD=VALUE:condition', 'stop at an event with these values, which must arrive'),
   flag('count', 'N:count', 'stop after N events, which must arrive'),
   flag('duration', 'SECONDS:seconds', `stop after this long (default ${duration})`),
 ];
 
-const CONNECT = shared(
-  flag('auth', 'header|none|bad|previous|bearer|bearer-bad|first-frame|query', 'how to send the key'),
-  flag('key', 'KEY', "send this key instead of the run's"),
-  QUERY,
-  HEADER,
-  flag('send*', 'TEXT', 'send a frame once connected'),
-);
+const CONNECT = [
+  AS,
+  ...shared(
+    flag('auth', 'header|none|bad|previous|bearer|bearer-bad|first-frame|query', 'how to send the key'),
+    flag('key', 'KEY', "send this key instead of the run's"),
+    QUERY,
+    HEADER,
+    flag('send*', 'TEXT', 'send a frame once connected'),
+  ),
+];
 
 const SOCKET_STATE = shared(
   flag('expect-close', 'CODE:count', 'the server must close the socket with this code'),
@@ -152,7 +160,6 @@ export const VERBS: readonly VerbDefinition[] = [
       exclusive: [
         ['json', 'json-file', 'stdin', 'form'],
         ['json', 'json-file', 'stdin', 'file'],
-        ['field', 'print-header'],
       ],
     },
   ),
@@ -173,11 +180,11 @@ export const VERBS: readonly VerbDefinition[] = [
     'ws start PATH:path',
     'capture a socket in the background',
     '/events/socket --name live',
-    shared(
-      flag('name!', 'NAME:name', 'what to call the capture'),
+    [
+      ...shared(flag('name!', 'NAME:name', 'what to call the capture')),
       ...CONNECT,
-      flag('duration', 'SECONDS:seconds', 'close it after this long (default: when the run ends)'),
-    ),
+      ...shared(flag('duration', 'SECONDS:seconds', 'close it after this long (default: when the run ends)')),
+    ],
     SOCKET,
   ),
   verb('ws read NAME:name', 'assert on a capture so far', 'live --expect-kind job.finished --wait 5', CAPTURE, SOCKET),

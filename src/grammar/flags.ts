@@ -9,6 +9,9 @@ export type ValueType =
   | 'statuses'
   | 'pair'
   | 'variable'
+  | 'field'
+  | 'capture'
+  | 'condition'
   | 'header'
   | 'pattern'
   | 'name'
@@ -66,7 +69,18 @@ export function shared(...flags: FlagDefinition[]): FlagDefinition[] {
 export const RUN = flag('run', 'DIR', 'act on this run (default: $FEATUREMAP_RUN, else the one that launch started)');
 export const SAVE = flag('save', 'ID/NAME:evidence', 'keep the redacted result as evidence for a sub-feature');
 export const CHECK = flag('check*', 'check', 'assert on a field of the result');
-export const FIELD = flag('field', 'FIELD', 'print only this field of the result');
+export const FIELD = flag('field', 'FIELD:field', 'print only this field of the result');
+export const QUANTIFIED = [
+  flag('check-some*', 'check', 'like --check, for at least one item of a list or match of a JSONPath'),
+  flag('check-every*', 'check', 'like --check, for every item or match; there must be one'),
+];
+export const CHECK_FLAGS = [CHECK, ...QUANTIFIED].map(({ name }) => name);
+export const ASSIGN = flag(
+  'capture*',
+  'VARIABLE=FIELD:capture',
+  'print only assignments, for eval "$(featuremap ...)"',
+);
+export const AS = flag('as', 'NAME:name', "call as one of the config's identities, and without the key");
 export const UNREDACTED = flag('unsafe-unredacted', '', 'print keys and secrets; what is kept stays redacted');
 export const ENV = flag('env*', 'K=V:variable', 'set a variable; ${NAME} is expanded');
 export const WAIT = flag('wait', 'SECONDS:seconds', 'wait this long for the assertions to hold');
@@ -91,7 +105,7 @@ export function timeline(...sharedNames: string[]): FlagDefinition[] {
     EXPECT_MIN,
     EXPECT_NONE,
     flag('expect-frames', 'N:count', 'exactly N must pass the filters'),
-    flag('kind-field', 'FIELD', "the field that holds an event's kind (default: server.kindField, else kind)"),
+    flag('kind-field', 'FIELD:field', "the field that holds an event's kind (default: server.kindField, else kind)"),
   ].map((definition) => ({ ...definition, shared: sharedNames.includes(definition.name) }));
 }
 

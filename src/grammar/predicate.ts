@@ -1,7 +1,7 @@
 import { nearest } from '../support/suggest.js';
 import { splitClauses } from './clauses.js';
 import { isOperator, OPERATOR_NAMES, takesValue, type Check } from './operators.js';
-import { operandFault } from './values.js';
+import { operandFault, valueFault } from './values.js';
 
 interface Malformed {
   kind: 'malformed';
@@ -49,6 +49,8 @@ function readClause(
   if (takesValue(operator) !== (written !== undefined)) {
     return malformed(`${operator} ${takesValue(operator) ? 'needs a' : 'takes no'} value`);
   }
+  const unreadable = valueFault('its path', { label: '', type: 'field' }, field, outside);
+  if (unreadable) return malformed(unreadable.message, unreadable.help);
   if (written === undefined) return { field, operator };
   if (/^["']/.test(written) && !written.includes(written.charAt(0), 1)) return malformed('a quote is not closed');
   const value = isOneWord ? unquote(written) : written;

@@ -1,6 +1,7 @@
 import { UsageError } from '../support/errors.js';
 import { splitClauses, type Clause } from './clauses.js';
-import { isOperator, OPERATOR_NAMES, takesValue, type Check } from './operators.js';
+import { assertReadable } from './fields.js';
+import { assertOperand, isOperator, OPERATOR_NAMES, takesValue, type Check } from './operators.js';
 
 /** Picks events: each clause is a kind or a check on the event, and all must hold. */
 export type Selector = (string | Check)[];
@@ -24,5 +25,12 @@ function parseClause({ field, operator, value }: Clause): string | Check {
       `the operators are ${OPERATOR_NAMES.join(', ')}`,
     );
   }
-  return { field, operator, value: value?.replace(/^(["'])(.*)\1$/s, '$2') };
+  const check = { field: unquote(field), operator, value: value && unquote(value) };
+  assertReadable(check.field);
+  assertOperand(operator, check.value ?? '');
+  return check;
+}
+
+function unquote(word: string): string {
+  return word.replace(/^(["'])(.*)\1$/s, '$2');
 }

@@ -1,7 +1,9 @@
 import { EXTENSION_METHODS, HTTP_METHODS } from '../routes/route.js';
 import { FeaturemapError, messageOf } from '../support/errors.js';
+import { nearest } from '../support/suggest.js';
+import { assertReadable } from './fields.js';
 import type { ValueDefinition, ValueType } from './flags.js';
-import { compilePattern, numberOf, type Operator } from './operators.js';
+import { assertOperand, compilePattern, ORDERINGS, type Operator } from './operators.js';
 import { parseReply } from './replies.js';
 import { parseAlternatives, parseSelector } from './selectors.js';
 
@@ -21,13 +23,18 @@ const SHAPES: Partial<Record<ValueType, [shape: RegExp, expected: string]>> = {
   url: [/^https?:\/\/[^\s/?#@]+(\/[^\s?#]*)?$/, 'an http or https address without a password or a query'],
   statuses: [/^[1-5](\d\d|xx)(\s*,\s*[1-5](\d\d|xx))*$/i, 'a status such as 200, 2xx or 200,422'],
   pair: [/^[^=]+=/, 'NAME=VALUE'],
+  condition: [/^[^=]+=/, 'FIELD=VALUE'],
   variable: [/^[A-Za-z_]\w*=/, 'NAME=VALUE'],
+  capture: [/^[A-Za-z_]\w*=./s, 'VARIABLE=FIELD'],
   header: [/^[\w!#$%&'*+.^`|~-]+:[^\r\n]*$/, "'Name: value'"],
   name: [new RegExp(`^${NAME}$`), 'a name of letters, digits, dots, dashes and underscores'],
   evidence: [new RegExp(`^${NAME}(/${NAME})+$`), 'ID/name, such as F07.add/read'],
 };
 
 const PARSERS: Partial<Record<ValueType, (text: string) => unknown>> = {
+  field: assertReadable,
+  capture: (text) => assertReadable(splitPair(text)[1]),
+  condition: (text) => assertReadable(splitPair(text)[0]),
   pattern: compilePattern,
   event: parseSelector,
   events: parseAlternatives,
@@ -45,7 +52,8 @@ export function valueFault(
   outside: boolean,
 ): ValueFault | undefined {
   const { type, choices } = value;
-  if (outside && (choices || ['name', 'evidence', 'event', 'path'].includes(type))) return undefined;
+  if (outside && (choices || ['name', 'evidence', 'event', 'path', 'field'].includes(type))) return undefined;
+  if (outside && type === 'condition') return valueFault(owner, { ...value, type: 'pair' }, text, outside);
   if (outside && type === 'pattern' && PYTHON_SYNTAX.test(text)) return undefined;
   const [shape, expected = choices?.join(', ')] = SHAPES[type] ?? [];
   if (shape?.test(text) === false || choices?.includes(text) === false) {
@@ -65,11 +73,22 @@ export function valueFault(
 /** Why `text` will not do after `operator`. */
 export function operandFault(operator: Operator, text: string, outside: boolean): ValueFault | undefined {
   if (operator === 'matches') return valueFault(operator, { label: '', type: 'pattern' }, text, outside);
-  if (operator.startsWith('len-')) return valueFault(operator, { label: '', type: 'count' }, text, outside);
-  const needsNumber = ['lt', 'le', 'gt', 'ge'].includes(operator) && !outside;
-  return needsNumber && Number.isNaN(numberOf(text))
-    ? { message: `${operator} takes a number, not "${text}"` }
-    : undefined;
+  if (outside && ORDERINGS.includes(operator)) return undefined;
+  try {
+    assertOperand(operator, text);
+    return undefined;
+  } catch (error) {
+    return { message: messageOf(error) };
+  }
+}
+
+/** Why `--as` cannot take `name`. */
+export function identityFault(name: string, names: readonly string[]): ValueFault | undefined {
+  if (names.includes(name)) return undefined;
+  const meant = nearest(name, names);
+  const known =
+    names.length > 0 ? `the config has ${names.join(', ')}` : 'add it under `identities` in featuremap.yaml';
+  return { message: `there is no identity "${name}"`, help: meant ? `did you mean ${meant}?` : known };
 }
 
 /** Whether `status` is one of `200`, `2xx` or `200,422`. */

@@ -18,8 +18,9 @@ const programs = perWorkspace(() => new WeakMap<Family, Promise<FamilyProgram>>(
 export function loadProgram(workspace: Workspace, family: Family): Promise<FamilyProgram> {
   const { cache, tree, config } = workspace;
   return getOrCreate(programs(workspace), family, () => {
-    return cache.rememberAsync(['program', family.file, tree.hash(family.file), config.recipes], async () =>
-      (await import('./read.js')).readProgram(family, config.recipes),
+    return cache.rememberAsync(
+      ['program', family.file, tree.hash(family.file), config.recipes, config.identities],
+      async () => (await import('./read.js')).readProgram(family, config.recipes, config.identities),
     );
   });
 }

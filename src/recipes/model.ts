@@ -1,5 +1,10 @@
+import type { Identities } from '../config/identity-keys.js';
+import type { RecipeConfig } from '../config/recipe-keys.js';
 import type { Located } from '../map/model.js';
 import type { Span } from '../support/position.js';
+
+/** What the config says about the words of a recipe. */
+export type ReadingConfig = RecipeConfig & { identities?: Identities };
 
 // What a family's shell does, as plain JSON. Spans are in the family's file.
 
@@ -21,6 +26,8 @@ export interface RouteCall {
   mayMiss?: true;
   /** Made by a verb or program that the config describes: `path` is a template, and the request is not seen. */
   described?: true;
+  /** Made by the login of this identity. Its spans are those of the name after `--as`. */
+  login?: string;
 }
 
 /** A command that may call routes which we cannot see: a client program or an undescribed harness verb. */

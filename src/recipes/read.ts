@@ -1,11 +1,12 @@
 import { parse } from 'unbash';
+import type { Identities } from '../config/identity-keys.js';
 import type { RecipeConfig } from '../config/recipe-keys.js';
 import type { Family, ShellBlock } from '../map/model.js';
 import { getOrCreate } from '../support/collections.js';
 import { nearest } from '../support/suggest.js';
 import { initialVariables, isAlwaysSet, isCredential, isNamedAfterHarness } from './environment.js';
 import { readMarkers } from './markers.js';
-import type { FamilyProgram, Script, UnsetRead } from './model.js';
+import type { FamilyProgram, ReadingConfig, Script, UnsetRead } from './model.js';
 import { Notes } from './notes.js';
 import { harnessesIn, runProgram } from './programs/dispatch.js';
 import { run, runList } from './shell/interpreter.js';
@@ -19,9 +20,9 @@ export const MAX_SCRIPT_LENGTH = 500_000;
 const MAX_SUGGESTIONS = 50;
 
 /** Follows a family's preconditions and recipes in order, as a replay would, and runs nothing. */
-export function readProgram(family: Family, config: RecipeConfig = {}): FamilyProgram {
+export function readProgram(family: Family, config: RecipeConfig = {}, identities: Identities = {}): FamilyProgram {
   const commands = [family.harness ?? '', ...(config.commands ?? [])].flatMap(harnessesIn);
-  return new FamilyReader({ ...config, commands }).read(family);
+  return new FamilyReader({ ...config, commands, identities }).read(family);
 }
 
 class FamilyReader {
@@ -33,7 +34,7 @@ class FamilyReader {
   private assignsUnseen = false;
   private suggestions = 0;
 
-  constructor(private readonly config: RecipeConfig) {
+  constructor(private readonly config: ReadingConfig) {
     this.variables = initialVariables(config);
     this.hooks = {
       runScript: (shell, script) => runList(shell, script.commands),

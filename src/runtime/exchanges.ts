@@ -14,6 +14,8 @@ export interface Exchange {
   exitCode: number;
   /** Which command of a recipe made it, from 1. */
   step?: number;
+  /** The identity whose login made it. */
+  login?: string;
   /** The request that the server answered. A socket's method is `WS`. */
   answered?: { method: string; path: string; status: number };
   /** The verb's JSON object, whatever part of it was printed. */

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { ServerConfig } from '../config/server-keys.js';
+import { isNumber } from '../grammar/numbers.js';
 import { isRecord, unique } from '../support/collections.js';
 import { appendRecord, readRecords, type Run } from './run.js';
 
@@ -17,8 +18,13 @@ export interface Redactor {
   json: <T>(value: T) => T;
 }
 
-/** Hides every key and secret that this run, or one of the same family, has had so far. */
+/** For all that is kept or published: hides every key, secret and credential that the family has had so far. */
 export function redactorFor(run: Run): Redactor {
+  return redactorOf([run.key, ...readRecords<string>(secretsFile(run)), ...readRecords<string>(credentialsFile(run))]);
+}
+
+/** For what a verb hands to the recipe: hides the keys and the configured secrets alone. */
+export function printRedactor(run: Run): Redactor {
   return redactorOf([run.key, ...readRecords<string>(secretsFile(run))]);
 }
 
@@ -29,9 +35,16 @@ export function secretsRedactor({ secrets = [] }: ServerConfig, env: NodeJS.Proc
 
 /** Remembers the run's key, and the values that its secrets have in these environments. */
 export function keepSecrets(run: Run, ...environments: NodeJS.ProcessEnv[]): void {
-  const known = readRecords<string>(secretsFile(run));
-  const values = [run.key, ...environments.flatMap((env) => run.secretNames.map((name) => env[name]))];
-  for (const value of unique(values)) if (value && !known.includes(value)) appendRecord(secretsFile(run), value);
+  remember(secretsFile(run), [run.key, ...environments.flatMap((env) => run.secretNames.map((name) => env[name]))]);
+}
+
+export function keepCredentials(run: Run, values: readonly string[]): void {
+  remember(credentialsFile(run), values);
+}
+
+function remember(file: string, values: readonly (string | undefined)[]): void {
+  const known = new Set(readRecords<string>(file));
+  for (const value of unique(values)) if (value && !known.has(value)) appendRecord(file, value);
 }
 
 export function redactorOf(values: readonly string[]): Redactor {
@@ -47,7 +60,7 @@ export function redactorOf(values: readonly string[]): Redactor {
     hiders.reduce((sofar, hide) => sofar.split(REDACTED).map(hide).join(REDACTED), given);
   const json = (value: unknown): unknown => {
     if (typeof value === 'string') return text(value);
-    if (typeof value === 'number') return secrets.includes(String(value)) ? REDACTED : value;
+    if (isNumber(value)) return secrets.includes(String(value)) ? REDACTED : value;
     if (Array.isArray(value)) return value.map(json);
     if (!isRecord(value)) return value;
     return Object.fromEntries(Object.entries(value).map(([key, inner]) => [text(key), json(inner)]));
@@ -104,4 +117,8 @@ function anyCase(hex: string): string {
 
 function secretsFile({ top }: Run): string {
   return join(top, 'secrets.jsonl');
+}
+
+function credentialsFile({ top }: Run): string {
+  return join(top, 'credentials.jsonl');
 }

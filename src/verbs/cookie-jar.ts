@@ -1,47 +1,55 @@
-import { join } from 'node:path';
-import { appendRecord, readRecords, type Run } from '../runtime/run.js';
-import { splitPair } from '../grammar/values.js';
+import type { CookieJar as Jar } from 'tough-cookie';
+import { appendRecord, readRecords } from '../runtime/run.js';
+import { library } from '../support/libraries.js';
 
-interface Cookie {
-  /** `name=value`. */
-  pair: string;
-  path: string;
-  /** In milliseconds since 1970. */
-  expires?: number;
+/** A Set-Cookie header, with the address that sent it and the time. */
+interface Received {
+  header: string;
+  url: string;
+  at: number;
 }
 
-/** The cookies of one client. A run has one server, so domains play no part. */
+/** The cookies of one client, by RFC 6265. The file is only added to, so that calls can run side by side. */
 export class CookieJar {
-  private readonly file: string;
+  private readonly url: string;
 
-  constructor({ dir }: Run, name: string) {
-    this.file = join(dir, `jar.${name}.jsonl`);
+  /** For one request: `target` is its path, and `host` the Host header that it was given, if any. */
+  constructor(
+    private readonly file: string,
+    base: string,
+    target: string,
+    host?: string,
+  ) {
+    const { protocol, origin } = new URL(base);
+    const named = `${protocol}//${host}`;
+    this.url = (host !== undefined && URL.canParse(named) ? named : origin) + target;
   }
 
-  /** The `name=value` pairs to send to a path, those of the longest path first. */
-  pairsFor(path: string): string[] {
-    const stored = readRecords<Cookie>(this.file);
-    const latest = new Map(stored.map((cookie) => [`${splitPair(cookie.pair)[0]};${cookie.path}`, cookie]));
-    return [...latest.values()]
-      .filter((cookie) => (cookie.expires ?? Infinity) > Date.now())
-      .filter((cookie) => `${path}/`.startsWith(cookie.path.replace(/\/?$/, '/')))
-      .sort((a, b) => b.path.length - a.path.length)
-      .map(({ pair }) => pair);
+  /** The value of the request's Cookie header. */
+  header(): string {
+    const received = readRecords<Received>(this.file);
+    if (received.length === 0) return '';
+    const jar = new (library('tough-cookie').CookieJar)();
+    for (const one of received) put(jar, one);
+    return jar.getCookieStringSync(this.url);
   }
 
-  /** Takes the Set-Cookie headers that answered a request for `path`. */
-  store(path: string, headers: readonly string[] = []): void {
-    for (const header of headers) {
-      const [pair = '', ...rest] = header.split(';').map((part) => part.trim());
-      const attributes = new Map(rest.map((part) => splitPair(part)).map(([name, text]) => [name.toLowerCase(), text]));
-      const maxAge = attributes.get('max-age');
-      const expires = maxAge ? Date.now() + Number(maxAge) * 1000 : Date.parse(attributes.get('expires') ?? '');
-      const cookie: Cookie = {
-        pair,
-        path: attributes.get('path') || path.replace(/\/[^/]*$/, '') || '/',
-        expires: Number.isNaN(expires) ? undefined : expires,
-      };
-      if (pair.includes('=')) appendRecord(this.file, cookie);
-    }
+  store(headers: readonly string[] = []): void {
+    for (const header of headers) appendRecord(this.file, { header, url: this.url, at: Date.now() } satisfies Received);
   }
 }
+
+function put(jar: Jar, { header, url, at }: Received): void {
+  const cookie = library('tough-cookie').Cookie.parse(header);
+  if (!cookie) return;
+  // The library counts Max-Age from the last use, and RFC 6265 from the arrival.
+  if (typeof cookie.maxAge === 'number') {
+    cookie.expires = new Date(Math.min(at + Math.max(cookie.maxAge, -1) * 1000, LAST_DATE));
+    cookie.maxAge = null;
+  }
+  // It also refuses an IP address as a Domain, where the RFC takes the host's own.
+  if (cookie.domain === new URL(url).hostname) cookie.domain = null;
+  jar.setCookieSync(cookie, url, { ignoreError: true, now: new Date(at) });
+}
+
+const LAST_DATE = 8.64e15;

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { recordExchange, STEP_VARIABLE } from '../runtime/exchanges.js';
-import { keepSecrets, redactorFor, redactorOf, type Redactor } from '../runtime/redact.js';
+import { keepSecrets, printRedactor, redactorFor, redactorOf, type Redactor } from '../runtime/redact.js';
+import { loginsUnderWay } from '../runtime/logins.js';
 import { isRunFolder } from '../runtime/run.js';
 import { FeaturemapError, messageOf, UsageError } from '../support/errors.js';
 import { writeAtomically } from '../support/files.js';
@@ -8,7 +9,7 @@ import { parseArguments, type CommandLine } from '../grammar/arguments.js';
 import { VerbCall, type Surroundings } from './call.js';
 import { helpFor } from '../grammar/help.js';
 import { textOf, type Mismatch } from '../grammar/operators.js';
-import { chosenValue, cut, failuresOf, type VerbOutcome, type VerbLoader } from './outcome.js';
+import { chosenText, cut, failuresOf, type VerbOutcome, type VerbLoader } from './outcome.js';
 
 const MAX_FAILURE_CHARACTERS = 500;
 /** A longer result is recorded as it was printed. */
@@ -50,13 +51,15 @@ export async function executeVerb(
     const output = JSON.stringify(kept.whole).length > MAX_RECORDED_CHARACTERS ? kept.abridged : kept.whole;
     const request = redactor.json({ args: [...args], answered: outcome.answered });
     const step = Number(surroundings.env[STEP_VARIABLE]) || undefined;
-    recordExchange(run, { version: 1, ...request, exitCode, step, output, failures: kept.failures });
+    const login = loginsUnderWay(surroundings.env).at(-1);
+    recordExchange(run, { version: 1, ...request, exitCode, step, login, output, failures: kept.failures });
     const name = call.text('save');
     if (name !== undefined && !ending.error) {
       writeAtomically(join(run.evidence, `${name}.json`), jsonText({ ...kept.whole, args: request.args }));
     }
   }
-  return printout(call, ending, call.has('unsafe-unredacted') ? redactorOf([]) : redactor);
+  if (call.has('unsafe-unredacted')) return printout(call, ending, redactorOf([]), redactorOf([]));
+  return printout(call, ending, run ? printRedactor(run) : redactor, redactor);
 }
 
 async function attempt({ verb, problems }: CommandLine, call: VerbCall, load: VerbLoader): Promise<Ending> {
@@ -96,19 +99,25 @@ function present({ exitCode, outcome, error, ...ending }: Ending, redactor: Reda
   return { failures, whole: { ...head, ...result }, abridged: { ...head, ...(outcome.abridge?.(result) ?? result) } };
 }
 
-function printout(call: VerbCall, ending: Ending, redactor: Redactor): Printout {
+/** A recipe reads stdout, and needs the credentials in it. People and logs read stderr. */
+function printout(call: VerbCall, ending: Ending, forRecipe: Redactor, forLog: Redactor): Printout {
   const { exitCode } = ending;
-  const { failures, abridged } = present(ending, redactor);
+  const { failures, abridged } = present(ending, forLog);
   const lines = failures.map(({ check, expected, actual }) => `failed ${check}: expected ${expected}, got ${actual}`);
   if (abridged.error) lines.push(`error ${abridged.error.message}`);
   if (abridged.error?.help) lines.push(`  help: ${abridged.error.help}`);
   const stderr = lines.map((line) => `${line}\n`).join('');
 
-  if (!call.has('field', 'print-header')) return { exitCode, stdout: jsonText(abridged), stderr };
-  if (exitCode === 0)
-    return { exitCode, stdout: `${textOf(redactor.json(chosenValue(call, ending.outcome)))}\n`, stderr };
-  // Whoever captures one value would never see the object on stdout.
-  return { exitCode, stdout: '', stderr: ending.error ? stderr : jsonText(abridged) + stderr };
+  if (!call.has('field', 'print-header', 'capture'))
+    return { exitCode, stdout: jsonText(present(ending, forRecipe).abridged), stderr };
+  if (exitCode === 0) return { exitCode, stdout: `${chosenText(call, ending.outcome, forRecipe.json)}\n`, stderr };
+  return {
+    exitCode,
+    // `eval` has no status but that of the text that it is given.
+    stdout: call.has('capture') ? `(exit ${exitCode})\n` : '',
+    // Whoever captures a value would never see the object on stdout.
+    stderr: ending.error ? stderr : jsonText(abridged) + stderr,
+  };
 }
 
 /** JSON escapes the C0 controls by itself, but not the others, which terminals obey too. */

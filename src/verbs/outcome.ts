@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Exchange } from '../runtime/exchanges.js';
 import type { VerbCall } from './call.js';
-import { fieldAt, testCheck, textOf, type Mismatch } from '../grammar/operators.js';
+import { fieldAt } from '../grammar/fields.js';
+import { CHECK_FLAGS } from '../grammar/flags.js';
+import { shellQuote } from '../support/text.js';
+import { testCheck, testItems, textOf, type Mismatch } from '../grammar/operators.js';
 
 const FIRST_POLL_MS = 10;
 const LONGEST_POLL_MS = 250;
@@ -26,19 +29,27 @@ export type Verb = (call: VerbCall) => VerbOutcome | Promise<VerbOutcome>;
 export type VerbLoader = (name: string) => Verb | Promise<Verb>;
 
 export function failuresOf(call: VerbCall, outcome: VerbOutcome): Mismatch[] {
+  const subject = subjectOf(outcome);
   const own = [
     ...(outcome.failures ?? []),
-    ...call.checks('check').flatMap((one) => testCheck(subjectOf(outcome), one) ?? []),
+    ...call.checks('check').flatMap((one) => testCheck(subject, one) ?? []),
+    ...call.checks('check-some').flatMap((one) => testItems(subject, one, 'some') ?? []),
+    ...call.checks('check-every').flatMap((one) => testItems(subject, one, 'every') ?? []),
   ];
-  const field = call.text('field');
-  if (field === undefined || own.length > 0) return own;
-  return [testCheck(subjectOf(outcome), { field, operator: 'exists' }) ?? []].flat();
+  if (own.length > 0) return own;
+  const wanted = [...call.texts('field'), ...call.pairs('capture').map(([, field]) => field)];
+  return wanted.flatMap((field) => testCheck(subject, { field, operator: 'exists' }) ?? []);
 }
 
-/** The one value that the caller asked for, if any. */
-export function chosenValue(call: VerbCall, outcome: VerbOutcome): unknown {
-  const field = call.text('field');
-  return field === undefined ? outcome.value : fieldAt(subjectOf(outcome), field);
+/** What the caller asked for in place of the result: one value, or shell assignments. `hide` redacts. */
+export function chosenText(call: VerbCall, outcome: VerbOutcome, hide: (value: unknown) => unknown): string {
+  const textAt = (field?: string): string =>
+    textOf(hide(field === undefined ? outcome.value : fieldAt(subjectOf(outcome), field)));
+  if (!call.has('capture')) return textAt(call.text('field'));
+  return call
+    .pairs('capture')
+    .map(([variable, field]) => `${variable}=${shellQuote(textAt(field))}`)
+    .join('\n');
 }
 
 function subjectOf(outcome: VerbOutcome): unknown {
@@ -71,7 +82,7 @@ const ARRIVALS = ['kind', 'any', 'at-least', 'before', 'min', 'frames', 'close']
 
 /** Carries out `--wait`: until the assertions hold or, where all of them say that something stays away, until one fails. */
 export function settle(call: VerbCall, attempt: () => VerbOutcome): Promise<VerbOutcome> {
-  const watching = call.has(...ABSENCES) && !call.has(...ARRIVALS, 'check');
+  const watching = call.has(...ABSENCES) && !call.has(...ARRIVALS, ...CHECK_FLAGS);
   return poll(call.number('wait') ?? 0, attempt, (outcome) => {
     const failed = failuresOf(call, outcome).length > 0;
     return watching ? failed : !failed;

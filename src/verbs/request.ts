@@ -1,8 +1,12 @@
 // What `api` and `ws` send: the key, the query, the headers and the body.
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { bearer, keyHeader } from '../runtime/auth.js';
+import { requestTarget } from '../runtime/http.js';
+import { urlOf } from '../runtime/run.js';
 import { UsageError } from '../support/errors.js';
 import type { VerbCall } from './call.js';
+import { CookieJar } from './cookie-jar.js';
+import { jarOfLogin, type Credentials } from './identity.js';
 import { jsonOrText } from '../grammar/operators.js';
 
 const WRONG_KEY_LENGTH = 48;
@@ -17,6 +21,11 @@ export interface Body {
 export function pathWithQuery(path: string, pairs: readonly [string, string][]): string {
   const query = pairs.map((pair) => pair.map(encodeURIComponent).join('=')).join('&');
   return query === '' ? path : `${path}${path.includes('?') ? '&' : '?'}${query}`;
+}
+
+/** An identity goes without the key, which could open doors that are shut to it. */
+export function authMode(call: VerbCall, usual = 'header'): string {
+  return call.text('auth') ?? (call.has('as') && !call.has('key') ? 'none' : usual);
 }
 
 /** The header for an `--auth` mode. Modes that carry the key elsewhere have none. */
@@ -42,11 +51,38 @@ export function authHeaders(call: VerbCall, mode: string): Record<string, string
   }
 }
 
-/** `--header`, by lower-case name. A name that is given twice is sent once, with both values. */
-export function givenHeaders(call: VerbCall): Record<string, string> {
+/** The identity's headers and `--header`, which replaces them, by lower-case name. Cookies add up. */
+export function givenHeaders(
+  call: VerbCall,
+  credentials: Credentials | undefined,
+  jar?: CookieJar,
+): Record<string, string> {
+  const identity = joinHeaders(credentials?.headers ?? []);
+  const typed = joinHeaders([
+    ...call.pairs('header', ':'),
+    ...call.texts('cookie').map((text) => ['cookie', text] as const),
+  ]);
+  const cookie = [jar?.header(), identity.cookie, typed.cookie].filter(Boolean).join('; ');
+  return { ...identity, ...typed, ...(cookie && { cookie }) };
+}
+
+/** The jar of `--jar`, of the identity, or of the login that makes this call. */
+export function jarFor(call: VerbCall, credentials: Credentials | undefined, path: string): CookieJar | undefined {
+  const { run } = call;
+  const name = call.text('jar');
+  if (name !== undefined && credentials?.jar !== undefined)
+    throw new UsageError(`--jar cannot go with --as ${call.text('as')}`, 'that identity has cookies of its own');
+  const file =
+    name === undefined ? (credentials ? credentials.jar : jarOfLogin(call)) : join(run.dir, `cookies.${name}.jsonl`);
+  if (file === undefined) return undefined;
+  const [, host] = call.pairs('header', ':').find(([header]) => /^host$/i.test(header)) ?? [];
+  return new CookieJar(file, urlOf(run), requestTarget(urlOf(run), path), host?.trim());
+}
+
+/** A name that is given twice is sent once, with both values. */
+function joinHeaders(pairs: readonly (readonly [string, string])[]): Record<string, string> {
   const headers = new Map<string, string>();
-  const cookies = call.texts('cookie').map((text) => ['cookie', text] as const);
-  for (const [given, value] of [...call.pairs('header', ':'), ...cookies]) {
+  for (const [given, value] of pairs) {
     if (/(?!\t)\p{Cc}/u.test(value)) throw new UsageError(`the header ${given} holds a control character`);
     const name = given.toLowerCase();
     // Node writes a header's characters as single bytes.

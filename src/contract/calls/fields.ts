@@ -1,3 +1,4 @@
+import { isJsonPath } from '../../grammar/json-path.js';
 import { UNKNOWN_PART } from '../../routes/match.js';
 import { unique } from '../../support/collections.js';
 import { nearest } from '../../support/suggest.js';
@@ -13,6 +14,7 @@ export interface AbsentField {
 
 /** Follows a field such as `items.0.id` through the schemas. Undefined when it may exist. */
 export function absentField(path: string, schemas: readonly Schema[]): AbsentField | undefined {
+  if (isJsonPath(path)) return undefined;
   const keys = path.split('.').filter((key) => key !== '');
   let variants = variantsOf(schemas);
   for (const [index, key] of keys.entries()) {

@@ -37,6 +37,7 @@ export function runCurl(shell: Shell, name: Field, args: readonly Field[]): Comm
       expects: fails && !judged ? [] : undefined,
       query: [...query, ...(find(ADDS_QUERY) ? [UNKNOWN_PART] : [])].map((parameter) => ({ name: parameter, span })),
       fields: [],
+      ...(shell.frame.login && { login: shell.frame.login }),
       ...((judged || !address.certain) && { mayMiss: true }),
     });
   }

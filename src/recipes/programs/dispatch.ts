@@ -1,6 +1,6 @@
-import type { RecipeConfig } from '../../config/recipe-keys.js';
 import { UNKNOWN_PART } from '../../routes/match.js';
 import { HTTP_METHODS } from '../../routes/route.js';
+import type { ReadingConfig } from '../model.js';
 import { runText, through } from '../shell/builtins.js';
 import { enclosed, UNDECIDED, type CommandEffect } from '../shell/outcome.js';
 import type { Shell } from '../shell/shell.js';
@@ -35,7 +35,7 @@ export function harnessesIn(heading: string): string[] {
 }
 
 /** Follows a command that is neither a builtin nor a function. `config.commands` holds every outside harness. */
-export function runProgram(shell: Shell, words: readonly Field[], config: RecipeConfig): CommandEffect {
+export function runProgram(shell: Shell, words: readonly Field[], config: ReadingConfig): CommandEffect {
   const [first, option] = words;
   if (!first || (first.text === 'command' && /^-[vV]$/.test(option?.text ?? ''))) return UNDECIDED;
   if (words.length > MAX_WORDS) {

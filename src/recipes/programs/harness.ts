@@ -1,13 +1,21 @@
-import type { RecipeConfig } from '../../config/recipe-keys.js';
-import { hasFlag, parseArguments, valueOf, type Argument, type CommandLine } from '../../grammar/arguments.js';
+import {
+  hasFlag,
+  parseArguments,
+  valueOf,
+  valuesOf,
+  type Argument,
+  type CommandLine,
+} from '../../grammar/arguments.js';
+import { splitPair } from '../../grammar/values.js';
 import { UNKNOWN_PART } from '../../routes/match.js';
 import { HTTP_METHODS } from '../../routes/route.js';
-import type { RouteCall } from '../model.js';
+import type { ReadingConfig, RouteCall } from '../model.js';
 import { through } from '../shell/builtins.js';
 import type { ShellCheck, CommandEffect } from '../shell/outcome.js';
 import type { Shell } from '../shell/shell.js';
 import { baseName, isKnown, shown, type Field } from '../shell/values.js';
 import { describedVerb, noteDriven, withoutDescribedFlags } from './described.js';
+import { followLogin } from './login.js';
 import { splitTarget } from './target.js';
 
 /** One use of a harness: the word that names it, and the words after that. */
@@ -16,7 +24,7 @@ export interface HarnessUse {
   args: readonly Field[];
   /** Not featuremap, so we know only the shared grammar and what the config says. */
   outside: boolean;
-  config: RecipeConfig;
+  config: ReadingConfig;
 }
 
 const ASSERTS = /^--(?:check|expect|until)/;
@@ -39,6 +47,8 @@ export function runHarness(shell: Shell, use: HarnessUse): CommandEffect {
   noteFlags(shell, own);
   if (described?.drives) noteDriven(shell, described.drives, at);
   if (invocation.verb && /^(?:api|ws listen|ws start)$/.test(verb)) {
+    const [identity] = invocation.flags.find((flag) => flag.name === 'as')?.values ?? [];
+    if (identity) followLogin(shell, { text: identity.text, at: args[identity.index]!.at }, config.identities);
     noteRequest(shell, invocation, args, name);
   } else if (separator >= 0 && (outside || invocation.verb?.command)) {
     const foreign = { foreign: true, probing: own.some(({ text }) => text.startsWith('--expect')) };
@@ -52,6 +62,7 @@ export function runHarness(shell: Shell, use: HarnessUse): CommandEffect {
     kind: verb === 'assert' || own.some(({ text }) => ASSERTS.test(text)) ? 'assertion' : 'request',
     inspects: verb === 'assert' || own.some(({ text }) => text.startsWith('--check')),
     printsValue: own.some(({ text }) => PRINTS_VALUE.test(text)),
+    assigns: valuesOf(invocation, 'capture').map((pair) => splitPair(pair)[0]),
   };
   // Of a verb that we know nothing of, only stated expectations show that its status matters.
   return { checks: invocation.verb || check.kind === 'assertion' ? [check] : [] };
@@ -106,11 +117,11 @@ function noteRequest(shell: Shell, invocation: CommandLine, args: readonly Field
   // A wrong method is reported as an argument.
   if (!isSocket && isKnown(method) && !HTTP_METHODS.includes(method)) return;
   const span = ({ index }: Argument): RouteCall['span'] => shell.notes.span(args[index]!.at);
-  const valuesOf = (flag: string): Argument[][] =>
+  const usesOf = (flag: string): Argument[][] =>
     invocation.flags.filter((use) => use.name === flag && use.values.length > 0).map(({ values }) => values);
   const { path, query } = splitTarget(target.text);
   const expects = expectedStatuses(invocation, args, isSocket);
-  const [body] = valuesOf('json').at(-1) ?? [];
+  const [body] = usesOf('json').at(-1) ?? [];
   // Some servers refuse the handshake of a socket that they do not have with 403.
   const mayMiss = !expects || (expects.length === 0 && shell.frame.probing) || (isSocket && expects.includes('403'));
   shell.notes.call({
@@ -120,18 +131,22 @@ function noteRequest(shell: Shell, invocation: CommandLine, args: readonly Field
     expects,
     query: [
       ...query.map((parameter) => ({ name: parameter, span: span(target) })),
-      ...valuesOf('query').map(([pair]) => ({ name: pair!.text.split('=')[0]!, span: span(pair!) })),
+      ...usesOf('query').map(([pair]) => ({ name: pair!.text.split('=')[0]!, span: span(pair!) })),
     ],
     body: body && { text: args[body.index]!.text.replace(/^--json=/, ''), span: span(body) },
     // With --sse, and on a socket, fields are those of the verb's result and not of a response.
     fields:
       isSocket || hasFlag(invocation, 'sse')
         ? []
-        : [...valuesOf('check'), ...valuesOf('field')].map(([field, operator]) => ({
-            path: field!.text,
-            operator: operator?.text,
-            span: span(field!),
-          })),
+        : [
+            ...[...usesOf('check'), ...usesOf('field')].map(([field, operator]) => ({
+              path: field!.text,
+              operator: operator?.text,
+              span: span(field!),
+            })),
+            ...usesOf('capture').map(([pair]) => ({ path: splitPair(pair!.text)[1], span: span(pair!) })),
+          ],
+    ...(shell.frame.login && { login: shell.frame.login }),
     ...(mayMiss && { mayMiss }),
   });
 }

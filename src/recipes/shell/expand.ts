@@ -1,6 +1,6 @@
 import type { ArithmeticExpression, ParsedScript, Word, WordPart } from 'unbash';
 import { UNKNOWN_PART } from '../../routes/match.js';
-import { enclosed } from './outcome.js';
+import { type ShellCheck, enclosed } from './outcome.js';
 import { expandParameter, type Expansion } from './parameters.js';
 import { quotePattern } from './patterns.js';
 import type { Shell } from './shell.js';
@@ -85,7 +85,11 @@ function partText(shell: Shell, part: WordPart): string {
     case 'ArithmeticExpansion':
       followArithmetic(shell, part.expression);
       return UNKNOWN_PART;
-    case 'CommandExpansion':
+    case 'CommandExpansion': {
+      const assigned = followSubstitution(shell, part.script, part).flatMap(({ assigns }) => assigns ?? []);
+      // To `eval`, the output of `--capture` is a command that gives those variables unknown values.
+      return assigned.length > 0 ? `read ${assigned.join(' ')}` : UNKNOWN_PART;
+    }
     case 'ProcessSubstitution':
       followSubstitution(shell, part.script, part);
       return UNKNOWN_PART;
@@ -97,8 +101,8 @@ function unknownAfter(shell: Shell, parts: readonly WordPart[] | undefined): str
   return UNKNOWN_PART;
 }
 
-function followSubstitution(shell: Shell, script: ParsedScript | undefined, node: Range): void {
-  if (!script) return;
+function followSubstitution(shell: Shell, script: ParsedScript | undefined, node: Range): readonly ShellCheck[] {
+  if (!script) return [];
   const { errexit, place } = shell.frame;
   const { substituted } = shell;
   const changes = {
@@ -108,6 +112,7 @@ function followSubstitution(shell: Shell, script: ParsedScript | undefined, node
   } as const;
   const { checks } = enclosed(shell.subshell(changes, () => shell.hooks.runScript(shell, script)));
   shell.substituted = [...substituted, ...checks];
+  return checks;
 }
 
 /** Notes what the expression reads and sets. Its value stays unknown. A bare name that is unset counts as 0. */

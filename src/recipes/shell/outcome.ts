@@ -11,6 +11,8 @@ export interface ShellCheck {
   inspects?: boolean;
   /** It prints one value, and not that value when it fails. */
   printsValue?: boolean;
+  /** The variables that its output sets, when that is given to `eval`. */
+  assigns?: string[];
   /** Its output goes to a file or a pipe. */
   outputKept?: boolean;
 }

@@ -29,6 +29,8 @@ export interface ShellFrame {
   inLoop?: boolean;
   /** In another shell, whose environment we do not know. */
   foreign?: boolean;
+  /** In the login command of this identity. */
+  login?: string;
   depth: number;
 }
 
@@ -52,6 +54,8 @@ export class Shell {
   readonly functions = new Map<string, { body: CommandNode | CompoundList; place: ShellFrame['place'] }>();
   /** By signal; each runs its string. */
   readonly traps = new Map<string, () => void>();
+  /** The identities whose login has been followed. */
+  readonly logins = new Set<string>();
   /** Checks started with `&`, and not yet waited for. */
   background: ShellCheck[] = [];
   /** The checks in the substitutions of the command that is being expanded. */

@@ -30,6 +30,8 @@ export function runCommand(shell: Shell, node: Command): CommandEffect {
   const port = value.settings.get('PORT')?.[0];
   if (port) shell.notes.port({ text: port.text, at: shell.frame.place(node) });
   const outcome = withSettings(shell, value.settings, () => runWords(shell, value.words, value.input));
+  // A failed `--capture` prints a command that fails in its turn.
+  if (name.text === 'eval' && checks.some(({ assigns }) => assigns?.length)) return { checks };
   loseArguments(
     shell,
     checks,

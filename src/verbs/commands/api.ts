@@ -1,14 +1,14 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { connectionTrouble, requestTarget, send, type HttpRequest } from '../../runtime/http.js';
+import { connectionTrouble, send, type HttpRequest } from '../../runtime/http.js';
 import { urlOf } from '../../runtime/run.js';
 import { EnvironmentError, FeaturemapError, UsageError } from '../../support/errors.js';
 import type { VerbCall } from '../call.js';
-import { CookieJar } from '../cookie-jar.js';
+import { credentialsOf, type Credentials } from '../identity.js';
 import { jsonOrText, testValue, type Mismatch } from '../../grammar/operators.js';
 import { cut, failuresOf, poll, unless, type Fields, type VerbOutcome } from '../outcome.js';
-import { authHeaders, givenHeaders, pathWithQuery, requestBody, type Body } from '../request.js';
+import { authHeaders, authMode, givenHeaders, jarFor, pathWithQuery, requestBody, type Body } from '../request.js';
 import { serverSentEvents } from '../sse.js';
 import { judgeTimeline, kindReader, StopCondition } from '../timeline.js';
 import { statusMatches } from '../../grammar/values.js';
@@ -16,6 +16,7 @@ import { statusMatches } from '../../grammar/values.js';
 const TIMEOUT_SECONDS = 60;
 const MAX_CHARACTERS = 6000;
 const MAX_BODY_MIB = 256;
+const REFUSALS = [401, 403];
 const USUAL_HEADERS = ['content-type', 'location'];
 
 interface Content {
@@ -27,7 +28,7 @@ export async function api(call: VerbCall): Promise<VerbOutcome> {
   const body = await requestBody(call);
   // While it waits for a server to come round, no answer is one more failed try.
   const attempt = (): Promise<VerbOutcome | EnvironmentError> =>
-    exchange(call, body).catch((error: unknown) => {
+    exchangeAs(call, body).catch((error: unknown) => {
       if (error instanceof EnvironmentError) return error;
       throw error;
     });
@@ -37,15 +38,28 @@ export async function api(call: VerbCall): Promise<VerbOutcome> {
   return last;
 }
 
-async function exchange(call: VerbCall, body: Body | undefined): Promise<VerbOutcome> {
+/** Logs in again where a restart has voided the login, unless that refusal is what the call expects. */
+async function exchangeAs(call: VerbCall, body: Body | undefined): Promise<VerbOutcome> {
+  const credentials = await credentialsOf(call);
+  const outcome = await exchange(call, body, credentials);
+  const isRefused = REFUSALS.includes(outcome.answered?.status ?? 0);
+  if (!credentials?.mayBeVoid || !isRefused || call.text('expect') === '401') return outcome;
+  return exchange(call, body, await credentialsOf(call, { renew: true }));
+}
+
+async function exchange(call: VerbCall, body: Body | undefined, credentials?: Credentials): Promise<VerbOutcome> {
   const [given = '', typed = ''] = call.words;
   const base = urlOf(call.run);
   const method = given.toUpperCase();
   const path = pathWithQuery(typed, call.pairs('query'));
   const barePath = typed.replace(/\?.*/s, '');
-  const jarName = call.text('jar');
-  const jar = jarName === undefined ? undefined : new CookieJar(call.run, jarName);
-  const headers = requestHeaders(call, body, jar?.pairsFor(requestTarget(base, barePath)) ?? []);
+  const jar = jarFor(call, credentials, barePath);
+  const headers = {
+    accept: call.has('sse') ? 'text/event-stream' : '*/*',
+    ...(body && { 'content-type': body.type }),
+    ...authHeaders(call, authMode(call)),
+    ...givenHeaders(call, credentials, jar),
+  };
   const request: HttpRequest = { base, method, path, headers, body: body?.bytes };
   const shown = { method, path, body: body?.shown };
 
@@ -55,7 +69,7 @@ async function exchange(call: VerbCall, body: Body | undefined): Promise<VerbOut
   try {
     const response = await send(request, signal);
     const status = response.statusCode ?? 0;
-    jar?.store(requestTarget(base, barePath), response.headers['set-cookie']);
+    jar?.store(response.headers['set-cookie']);
     const content = await (call.has('sse') ? readEvents(call, response) : readBody(call, response));
     const ms = Math.round(performance.now() - start);
     return {
@@ -78,18 +92,6 @@ async function exchange(call: VerbCall, body: Body | undefined): Promise<VerbOut
       call.run.managed ? undefined : 'see `featuremap doctor` and `featuremap logs`',
     );
   }
-}
-
-function requestHeaders(call: VerbCall, body: Body | undefined, jarCookies: string[]): Record<string, string> {
-  const given = givenHeaders(call);
-  const cookie = [...jarCookies, given.cookie].filter(Boolean).join('; ');
-  return {
-    accept: call.has('sse') ? 'text/event-stream' : '*/*',
-    ...(body && { 'content-type': body.type }),
-    ...authHeaders(call, call.text('auth') ?? 'header'),
-    ...given,
-    ...(cookie && { cookie }),
-  };
 }
 
 async function readBody(call: VerbCall, response: IncomingMessage): Promise<Content> {

@@ -1,12 +1,12 @@
 import { UsageError } from '../../support/errors.js';
 import { checkFrom, type VerbCall } from '../call.js';
-import { timeline } from '../../grammar/flags.js';
-import { jsonOrText, testValue, type Mismatch } from '../../grammar/operators.js';
+import { CHECK_FLAGS, timeline } from '../../grammar/flags.js';
+import { isContainer, jsonOrText, testValue, type Mismatch } from '../../grammar/operators.js';
 import type { VerbOutcome } from '../outcome.js';
 import { judgeTimeline, kindReader } from '../timeline.js';
 
 const TIMELINE_FLAGS = timeline().map(({ name }) => name);
-const ASSERTIONS = ['check', 'field', ...TIMELINE_FLAGS.filter((name) => name.startsWith('expect-'))];
+const ASSERTIONS = [...CHECK_FLAGS, 'field', 'capture', ...TIMELINE_FLAGS.filter((name) => name.startsWith('expect-'))];
 
 export async function assert(call: VerbCall): Promise<VerbOutcome> {
   const input = await call.jsonInput();
@@ -37,7 +37,7 @@ function compare(words: string[]): Mismatch[] {
   const { field: text, ...check } = checkFrom(words);
   const parsed = jsonOrText(text);
   const asksPresence = check.operator === 'exists' || check.operator === 'missing';
-  const asksLength = check.operator.startsWith('len-') && typeof parsed === 'object';
+  const asksLength = check.operator.startsWith('len-') && (parsed === null || isContainer(parsed));
   const actual = asksPresence && (text === '' || parsed === null) ? undefined : asksLength ? parsed : text;
   return [testValue(actual, { ...check, field: 'value' }) ?? []].flat();
 }

@@ -5,6 +5,7 @@ import { forgetCurrent } from '../../runtime/current.js';
 import { serverEnvironment } from '../../runtime/environment.js';
 import { probe } from '../../runtime/health.js';
 import { addedRuns, endProcesses, removeRun, startServer } from '../../runtime/lifecycle.js';
+import { noteRestart } from '../../runtime/logins.js';
 import { keepSecrets, redactorFor } from '../../runtime/redact.js';
 import type { Run } from '../../runtime/run.js';
 import { UsageError } from '../../support/errors.js';
@@ -43,6 +44,7 @@ export async function restart(call: VerbCall): Promise<VerbOutcome> {
   // Settings that cannot be expanded are refused while the server still runs.
   serverEnvironment(run, 0, call.surroundings.env);
   await server.end({ hard: call.has('hard') });
+  noteRestart(run);
   if (call.has('rotate-key')) Object.assign(run, { key: newKey(), previousKey: run.key || undefined });
   await interruptible((signal) => startServer(run, { signal, variables: call.surroundings.env }));
   return { result: describeRun(run) };

@@ -4,7 +4,8 @@ import { EnvironmentError, UsageError } from '../../support/errors.js';
 import type { VerbCall } from '../call.js';
 import { jsonOrText, type Mismatch } from '../../grammar/operators.js';
 import { keepLast, poll, settle, unless, type VerbOutcome } from '../outcome.js';
-import { authHeaders, givenHeaders, pathWithQuery } from '../request.js';
+import { credentialsOf } from '../identity.js';
+import { authHeaders, authMode, givenHeaders, jarFor, pathWithQuery } from '../request.js';
 import type { CaptureStatus } from '../services/capture.js';
 import type { SocketSpec, SocketState } from '../socket.js';
 import { judgeTimeline, kindReader, StopCondition, type TimelineEvent } from '../timeline.js';
@@ -17,7 +18,7 @@ const SHOWN_FRAMES = 10;
 
 export async function listen(call: VerbCall): Promise<VerbOutcome> {
   const { Connection } = await import('../socket.js');
-  const spec = { ...specOf(call), seconds: call.number('duration') ?? LISTEN_SECONDS };
+  const spec = { ...(await specOf(call)), seconds: call.number('duration') ?? LISTEN_SECONDS };
   const stop = new StopCondition(call);
   const eventOf = eventReader(call);
   const connection = new Connection(spec, (text) => {
@@ -35,7 +36,7 @@ export async function listen(call: VerbCall): Promise<VerbOutcome> {
 
 export async function startCapture(call: VerbCall): Promise<VerbOutcome> {
   const name = call.text('name') ?? '';
-  const spec = { ...specOf(call), seconds: call.number('duration') };
+  const spec = { ...(await specOf(call)), seconds: call.number('duration') };
   const capture = fresh(call, 'capture', name);
   capture.write('spec.json', spec);
   const state = await startService<CaptureStatus>(call, capture);
@@ -72,15 +73,18 @@ export async function sendFrame(call: VerbCall): Promise<VerbOutcome> {
   return { result: { name: capture.name }, failures: unless(state.sent >= place, 'socket', 'open', describe(state)) };
 }
 
-function specOf(call: VerbCall): SocketSpec {
+async function specOf(call: VerbCall): Promise<SocketSpec> {
   const { run } = call;
   const { auth = {} } = run.server;
-  const mode = call.text('auth') ?? auth.socket ?? 'header';
+  const mode = authMode(call, auth.socket);
   const key = call.text('key') ?? run.key;
   const [query, frames] = [call.pairs('query'), call.texts('send')];
   if (mode === 'query' && key !== '') query.push([auth.query ?? 'key', key]);
   if (mode === 'first-frame' && key !== '') frames.unshift(firstFrame(auth.firstFrame, key));
-  const headers = { ...authHeaders(call, mode), ...givenHeaders(call) };
+  // A server may refuse a void login after the handshake, too late for a second try.
+  const credentials = await credentialsOf(call, { renew: call.text('expect-reject') !== '401' });
+  const jar = jarFor(call, credentials, call.words[0] ?? '');
+  const headers = { ...authHeaders(call, mode), ...givenHeaders(call, credentials, jar) };
   return { base: urlOf(run), path: pathWithQuery(call.words[0] ?? '', query), headers, frames };
 }
 
