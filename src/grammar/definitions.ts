@@ -149,6 +149,7 @@ export const VERBS: readonly VerbDefinition[] = [
     ENV,
   ]),
   verb('stop', "end the run's processes and delete its private state", '', []),
+  verb('port', 'find a spare port, for a helper or a client that listens', '--field port', []),
   verb('logs', "read the server's log", "--grep 'ERROR|Traceback' --expect-none", [...LOG_FLAGS, WAIT]),
   verb(
     'api METHOD:method PATH:path',

@@ -1,3 +1,4 @@
+import { portVariableOf } from '../config/variables.js';
 import type { Family, FeatureMap, Recipe } from '../map/model.js';
 import { perWorkspace } from '../workspace/derive.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -18,9 +19,10 @@ const programs = perWorkspace(() => new WeakMap<Family, Promise<FamilyProgram>>(
 export function loadProgram(workspace: Workspace, family: Family): Promise<FamilyProgram> {
   const { cache, tree, config } = workspace;
   return getOrCreate(programs(workspace), family, () => {
-    return cache.rememberAsync(
-      ['program', family.file, tree.hash(family.file), config.recipes, config.identities],
-      async () => (await import('./read.js')).readProgram(family, config.recipes, config.identities),
+    const servicePorts = Object.keys(config.services ?? {}).map(portVariableOf);
+    const recipes = { ...config.recipes, variables: [...(config.recipes?.variables ?? []), ...servicePorts] };
+    return cache.rememberAsync(['program', family.file, tree.hash(family.file), recipes, config.identities], async () =>
+      (await import('./read.js')).readProgram(family, recipes, config.identities),
     );
   });
 }

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { secretsRedactor } from '../runtime/redact.js';
 import { ifUnreadable } from '../support/errors.js';
 import { workspaceAtRevision, type Workspace } from '../workspace/workspace.js';
+import { withBacking } from './backing.js';
 import { checkOut } from './checkout.js';
 import { userEnvironment, withScratch, type FamilyPlan, type ReplayContext } from './context.js';
 import { replayFamily, type FamilyOutcome } from './family.js';
@@ -11,7 +12,7 @@ import { describeEnding, runBash, tail } from './shell.js';
 import { openFailures } from './verdicts.js';
 
 const SETUP_SECONDS = 1800;
-const SETUP_HELP = 'help: if the server must be built first, set `run.setup` in the config';
+const SETUP_HELP = 'help: if the server must be built first, set `server.build` or `run.setup` in the config';
 
 export interface Replayed {
   plan: FamilyPlan;
@@ -39,14 +40,18 @@ export async function compareWithCommit(
       const setup = workspace.config.run?.setup;
       if (setup === undefined) checkout.linkDependencies();
       const trouble = setup === undefined ? undefined : await prepare(there, setup, folder);
-      for (const { plan, outcome } of failed) {
-        const failures = openFailures(outcome);
-        const earlier: FamilyOutcome = trouble
-          ? { steps: new Map(), error: trouble }
-          : await replayFamily(there, upTo(plan, failures), join(evidence, plan.family.id, 'against'));
-        if (earlier.error && setup === undefined) earlier.error += `\n${SETUP_HELP}`;
-        for (const [index, failure] of failures) decide(failure, index, earlier, name);
-      }
+      const isUnbuilt = setup === undefined && config.server?.build === undefined;
+      const replayThere = async (backed: ReplayContext): Promise<void> => {
+        for (const { plan, outcome } of failed) {
+          const failures = openFailures(outcome);
+          const earlier = await replayFamily(backed, upTo(plan, failures), join(evidence, plan.family.id, 'against'));
+          if (earlier.error && isUnbuilt) earlier.error += `\n${SETUP_HELP}`;
+          for (const text of earlier.unclean ?? []) context.report({ kind: 'note', text: `On ${name}, ${text}` });
+          for (const [index, failure] of failures) decide(failure, index, earlier, name);
+        }
+      };
+      if (trouble) await replayThere({ ...there, backing: { error: trouble } });
+      else await withBacking(there, join(evidence, 'against'), replayThere);
     } catch (error) {
       if (!context.signal.aborted) throw error;
     } finally {
@@ -59,7 +64,11 @@ export async function compareWithCommit(
 async function configAt(workspace: Workspace, commit: string): Promise<Workspace['config']> {
   const { config } = await workspaceAtRevision(workspace, commit).catch(ifUnreadable(workspace));
   const startable = config.harness !== undefined || config.server?.start !== undefined;
-  return startable ? { ...workspace.config, server: config.server, harness: config.harness } : workspace.config;
+  if (!startable) return workspace.config;
+  // A commit from before `server.build` was written down still has to be built.
+  const build = workspace.config.run?.setup === undefined ? workspace.config.server?.build : undefined;
+  const server = { build, ...config.server };
+  return { ...workspace.config, server, services: config.services, harness: config.harness };
 }
 
 /** Returns what went wrong, if anything. */

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Config } from '../config/schema.js';
 import type { Family } from '../map/model.js';
 import type { FamilyProgram } from '../recipes/model.js';
+import type { Backing } from './backing.js';
 import type { RecipeResult } from './results.js';
 
 /** What a run tells its caller while it goes. All text is redacted. */
@@ -31,6 +32,10 @@ export interface Step {
   blocked?: string;
 }
 
+export function isRunnable({ steps }: FamilyPlan): boolean {
+  return steps.some(({ blocked }) => blocked === undefined);
+}
+
 /** Where and how families are replayed. */
 export interface ReplayContext {
   /** The repository, which holds the evidence. */
@@ -38,6 +43,8 @@ export interface ReplayContext {
   /** Where servers and recipes run: the repository, or a temporary checkout. */
   cwd: string;
   config: Config;
+  /** The build and the services, from `withBacking`. */
+  backing?: Backing;
   /** From `--var`. */
   variables: Record<string, string>;
   timeoutSeconds: number;

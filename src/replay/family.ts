@@ -1,5 +1,5 @@
-import { EnvironmentError } from '../support/errors.js';
-import type { FamilyPlan, ReplayContext } from './context.js';
+import { EnvironmentError, withHelp } from '../support/errors.js';
+import { isRunnable, type FamilyPlan, type ReplayContext } from './context.js';
 import { PRECONDITIONS } from './identity.js';
 import { replayRecipe, unrunResult, type StepOutcome } from './recipe.js';
 import { withSession, type Session } from './session.js';
@@ -9,6 +9,8 @@ export interface FamilyOutcome {
   steps: Map<number, StepOutcome>;
   /** Why the server would not start. */
   error?: string;
+  /** How `server.after` failed. */
+  unclean?: string[];
 }
 
 /** Replays a family once, on a fresh server. After an abort, it returns what there is. */
@@ -16,22 +18,25 @@ export async function replayFamily(context: ReplayContext, plan: FamilyPlan, evi
   const steps = new Map<number, StepOutcome>();
   let reason = 'it did not run';
   let error: string | undefined;
+  const unclean: string[] = [];
   try {
-    if (plan.steps.some(({ blocked }) => blocked === undefined)) {
+    if (isRunnable(plan)) {
       context.signal.throwIfAborted();
+      if (context.backing?.error) throw new EnvironmentError(context.backing.error);
       context.report({ kind: 'started', family: plan.family.id, label: `${plan.family.id} starting` });
-      reason = await withSession(context, plan.family, evidence, (session) => runSteps(context, session, plan, steps));
+      const work = (session: Session): Promise<string> => runSteps(context, session, plan, steps);
+      reason = await withSession(context, plan.family, evidence, work, (trouble) => unclean.push(trouble));
     }
   } catch (thrown) {
     if (context.signal.aborted) reason = 'the run was stopped';
     else if (thrown instanceof EnvironmentError) {
       reason = 'the server would not start';
-      error = thrown.help ? `${thrown.message}\nhelp: ${thrown.help}` : thrown.message;
+      error = withHelp(thrown);
     } else throw thrown;
   } finally {
     context.report({ kind: 'left', family: plan.family.id });
   }
-  return { steps: withTheRest(context, plan, steps, reason), error };
+  return { steps: withTheRest(context, plan, steps, reason), error, unclean };
 }
 
 /** Adds a result for each step that did not run. */

@@ -10,7 +10,8 @@ import { findRoutes } from '../source/load-routes.js';
 import { ifUnreadable, UsageError } from '../support/errors.js';
 import { requireFilesOnDisk, requireGit, type Workspace } from '../workspace/workspace.js';
 import { compareWithCommit, type Replayed } from './against.js';
-import type { FamilyPlan, ReplayContext, RunEvent } from './context.js';
+import { withBacking } from './backing.js';
+import { isRunnable, type FamilyPlan, type ReplayContext, type RunEvent } from './context.js';
 import { replayFamily, withTheRest, type FamilyOutcome } from './family.js';
 import { needChecker } from './needs.js';
 import { makePlan, type Plan, type ReplaySelection } from './plan.js';
@@ -65,13 +66,14 @@ export async function replay(workspace: Workspace, options: ReplayOptions = {}):
   const table = plans.length > 0 ? await routeTable(workspace) : undefined;
   const context = contextOf(workspace, options, table);
   const evidence = join(root, evidenceFolder(id));
-  const replayed = await replayAll(context, plans, evidence, options);
+  const replayPlans = (backed: ReplayContext): Promise<Replayed[]> => replayAll(backed, plans, evidence, options);
+  const replayed = await (plans.some(isRunnable) ? withBacking(context, evidence, replayPlans) : replayPlans(context));
   if (table) for (const { plan, outcome } of replayed) await markStale(workspace, context, table, plan, outcome);
   if (against) await compareWithCommit(workspace, context, { commit: against, evidence }, replayed);
 
   const results = replayed.flatMap(({ outcome }) => [...outcome.steps.values()].map(({ result }) => result));
-  const errors = replayed.flatMap(({ plan, outcome: { error } }) =>
-    error ? { family: plan.family.id, message: error } : [],
+  const errors = replayed.flatMap(({ plan, outcome: { error, unclean = [] } }) =>
+    [...(error ? [error] : []), ...unclean].map((message) => ({ family: plan.family.id, message })),
   );
   const run: RunResult = {
     version: RESULTS_VERSION,
@@ -111,8 +113,7 @@ function contextOf(workspace: Workspace, options: ReplayOptions, table: RouteTab
 }
 
 function requireServer({ config, configFile }: Workspace, plans: readonly FamilyPlan[]): void {
-  const needed = plans.some(({ steps }) => steps.some(({ blocked }) => blocked === undefined));
-  if (needed && config.harness === undefined && config.server?.start === undefined) {
+  if (plans.some(isRunnable) && config.harness === undefined && config.server?.start === undefined) {
     throw new UsageError(
       'the config does not say how to start the server',
       `set \`server.start\` or \`harness\` in ${configFile}`,
@@ -137,6 +138,8 @@ async function replayAll(
   setMaxListeners(0, context.signal);
   context.report({ kind: 'planned', recipes: repeat * plans.reduce((sum, { steps }) => sum + steps.length, 0) });
 
+  // One family is enough to show that the build or a service failed.
+  const isDoomed = context.backing?.error !== undefined;
   let unstartable: string | undefined;
   let pause: Promise<void> | undefined;
   // Pauses queue up, so that parallel jobs start apart too. An abort only cuts one short.
@@ -150,11 +153,11 @@ async function replayAll(
       return { steps: withTheRest(context, plan, new Map(), `the server of ${unstartable} would not start`) };
     const rounds: FamilyOutcome[] = [];
     do {
-      if (plan.steps.some(({ blocked }) => blocked === undefined)) await takeTurn();
+      if (isRunnable(plan)) await takeTurn();
       const folder = join(evidence, plan.family.id, repeat > 1 ? `round-${rounds.length + 1}` : '');
       rounds.push(await replayFamily(context, plan, folder));
     } while (rounds.length < repeat && !rounds.at(-1)?.error && !context.signal.aborted);
-    if (rounds.at(-1)?.error && !context.keepGoing) unstartable = plan.family.id;
+    if (rounds.at(-1)?.error && (!context.keepGoing || isDoomed)) unstartable = plan.family.id;
     return combineRounds(rounds);
   }
 
@@ -163,7 +166,7 @@ async function replayAll(
   const work = async (): Promise<void> => {
     for (const [at, plan] of queue) replayed[at] = { plan, outcome: await replayRounds(plan) };
   };
-  const workers = Array.from({ length: Math.min(jobs, plans.length) }, () =>
+  const workers = Array.from({ length: isDoomed ? 1 : Math.min(jobs, plans.length) }, () =>
     work().catch((error) => broken.abort(error)),
   );
   await Promise.all(workers);

@@ -59,7 +59,7 @@ export interface RecipeResult {
   evidence: string[];
 }
 
-/** A family that could not be replayed, since its server would not start. */
+/** A family whose server would not start, be it for its build or a service, or whose `server.after` failed. */
 export interface FamilyError {
   family: string;
   message: string;

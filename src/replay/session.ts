@@ -5,9 +5,11 @@ import { userEnvironment, withScratch, type ReplayContext } from './context.js';
 import { OutsideHarness } from './harness.js';
 import { createRun } from '../runtime/create.js';
 import { recipeEnvironment } from '../runtime/environment.js';
-import { removeRun, startServer } from '../runtime/lifecycle.js';
+import { removeRun } from '../runtime/lifecycle.js';
 import { redactorFor } from '../runtime/redact.js';
 import type { Run } from '../runtime/run.js';
+import { endedService } from '../runtime/services.js';
+import { launchServer, prepareServer } from '../runtime/start.js';
 import { runBash } from './shell.js';
 
 /** A family's healthy server. */
@@ -21,34 +23,43 @@ export interface Session {
   environment(): NodeJS.ProcessEnv;
 }
 
-/** Starts a fresh server for `work`, and leaves nothing of it behind however that ends. */
+/**
+ * Starts a fresh server for `work`, and leaves nothing of it behind however that ends. `onUnclean` hears of each
+ * `server.after` that fails.
+ */
 export function withSession<T>(
   context: ReplayContext,
   family: Family,
   evidence: string,
   work: (session: Session) => Promise<T>,
+  onUnclean?: (trouble: string) => void,
 ): Promise<T> {
   const { cwd, config, variables, signal } = context;
+  const backing = context.backing?.run;
   const note = (text: string): void => context.report({ kind: 'note', text: `${family.id}: ${text}` });
   return withScratch(async (folder) => {
+    const lost = backing && endedService(backing);
+    if (lost) throw lost;
     const flags = await launchWords(context, family, folder);
     const launch = config.harness ? {} : parseFlags(family, flags);
-    const run = createRun({ root: cwd, config, evidence, managed: true, variables, ...launch });
+    const run = createRun({ root: cwd, config, evidence, managed: true, backing, variables, ...launch });
     const ownEnvironment = (): NodeJS.ProcessEnv => recipeEnvironment(run, userEnvironment(variables));
     let harness: OutsideHarness | undefined;
     try {
       if (config.harness) {
+        await prepareServer(run, { signal, variables });
         const redact = (text: string): string => redactorFor(run).text(text);
         harness = new OutsideHarness(config.harness, { cwd, env: ownEnvironment(), folder }, redact);
         await harness.start(flags, signal);
-      } else await startServer(run, { signal, variables });
+      } else await launchServer(run, { signal, variables });
       return await work({ run, folder, evidence, environment: () => harness?.environment() ?? ownEnvironment() });
     } finally {
       try {
         const trouble = await harness?.stop();
         if (trouble) note(trouble);
       } finally {
-        await removeRun(run, { keepState: context.debug });
+        for (const trouble of await removeRun(run, { keepState: context.debug, variables }))
+          (onUnclean ?? note)(trouble);
         if (context.debug) note(`the state is kept in ${run.dir}`);
       }
     }
@@ -58,7 +69,11 @@ export function withSession<T>(
 /** `Launch:` is shell text, so bash splits it, and it may name variables. */
 async function launchWords(context: ReplayContext, family: Family, folder: string): Promise<string[]> {
   if (!family.launch) return [];
-  const shell = { ...context, env: userEnvironment(context.variables), folder };
+  const shell = {
+    ...context,
+    env: userEnvironment({ ...context.backing?.run?.servicePorts, ...context.variables }),
+    folder,
+  };
   const { exitCode, output } = await runBash(
     ['-fc', `printf '%s\\0' - ${family.launch.text.replaceAll('\n', ' ')}`],
     shell,

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, fstatSync, openSync, readSync, rmSync } from 'node:fs';
-import { constants } from 'node:os';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { EnvironmentError, messageOf } from '../support/errors.js';
+import { exitCodeWithin } from '../runtime/exit.js';
 import { endGroup } from '../runtime/groups.js';
 
 const GRACE_MS = 2000;
@@ -42,12 +42,11 @@ export async function runBash(args: readonly string[], options: BashOptions): Pr
       throw new EnvironmentError(`cannot run bash: ${messageOf(error)}`, 'install bash and put it on PATH');
     });
     const group = child.pid as number;
-    const exited = once(child, 'exit') as Promise<[code: number | null, killer: NodeJS.Signals]>;
-    const ending = await within(exited, options.timeoutSeconds, signal);
-    if (ending && options.adopt) options.adopt(group);
+    const exitCode = await exitCodeWithin(child, options.timeoutSeconds, signal);
+    if (exitCode !== null && options.adopt) options.adopt(group);
     else await endGroup(group, GRACE_MS);
     signal?.throwIfAborted();
-    return { exitCode: ending ? (ending[0] ?? 128 + constants.signals[ending[1]]) : null, output: readEnd(output) };
+    return { exitCode, output: readEnd(output) };
   } finally {
     closeSync(output);
   }
@@ -65,21 +64,6 @@ export function describeEnding({ exitCode }: BashResult): string {
 /** The last lines, for a message. Redact first: a cut may split a secret. */
 export function tail(text: string): string {
   return text.trimEnd().slice(-2000).split('\n').slice(-20).join('\n');
-}
-
-/** Undefined after a timeout or an abort. */
-function within<T>(work: Promise<T>, seconds: number, signal?: AbortSignal): Promise<T | undefined> {
-  return new Promise((resolve) => {
-    const finish = (value?: T): void => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', giveUp);
-      resolve(value);
-    };
-    const giveUp = (): void => finish();
-    const timer = setTimeout(giveUp, signal?.aborted ? 0 : Math.min(seconds * 1000, 2 ** 31 - 1));
-    signal?.addEventListener('abort', giveUp);
-    work.then(finish, giveUp);
-  });
 }
 
 function readEnd(descriptor: number): string {

@@ -29,7 +29,8 @@ export function combineRounds(rounds: readonly FamilyOutcome[]): FamilyOutcome {
     return { ...worst, result: { ...worst.result, attempts, ...verdict } };
   };
   const steps = [...byStep].sort(([a], [b]) => a - b).map(([index, all]) => [index, combine(index, all)] as const);
-  return { steps: new Map(steps), error: rounds.find(({ error }) => error)?.error };
+  const unclean = unique(rounds.flatMap((round) => round.unclean ?? []));
+  return { steps: new Map(steps), error: rounds.find(({ error }) => error)?.error, unclean };
 }
 
 /** The failures that have no verdict yet. */

@@ -5,15 +5,18 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { EnvironmentError, messageOf } from '../support/errors.js';
 import { writeAtomically } from '../support/files.js';
+import { exitCodeWithin } from './exit.js';
 import { endGroup, isGroupAlive, startTimeOf } from './groups.js';
 import { redactorFor } from './redact.js';
 import type { Run } from './run.js';
 
 const GRACE_MS = 3000;
+/** A database writes its data out, and a container has its own 10 s. */
+const SERVICE_GRACE_MS = 15_000;
 const TAIL_LINES = 20;
 const TAIL_CHARACTERS = 4000;
 
-export type BackgroundKind = 'server' | 'helper' | 'stub' | 'capture' | 'client';
+export type BackgroundKind = 'server' | 'service' | 'step' | 'helper' | 'stub' | 'capture' | 'client';
 
 interface Identity {
   pid: number;
@@ -30,6 +33,8 @@ export interface SpawnOptions {
 /** A process group that a run started, with a folder through which any verb can read it or end it. */
 export class Background {
   readonly folder: string;
+  /** Where the output of its last start by this process begins. */
+  lastStartMark = 0;
 
   constructor(
     readonly run: Run,
@@ -71,6 +76,7 @@ export class Background {
   async start([program = '', ...args]: readonly string[], options: SpawnOptions): Promise<ChildProcess> {
     const { cwd, env, foreground } = options;
     mkdirSync(this.folder, { recursive: true });
+    this.lastStartMark = this.outputMark();
     // Files and not pipes: the process outlives us.
     const files = ['output', foreground ? 'errors' : 'output'].map((name) => openSync(this.file(name), 'a', 0o600));
     const stdio = [foreground ? ('inherit' as const) : ('ignore' as const), ...files];
@@ -87,9 +93,23 @@ export class Background {
     }
   }
 
+  /** The exit code, or null after a timeout. A timeout or an abort ends the group; an exit leaves the rest of it running. */
+  async runToExit(
+    command: readonly string[],
+    options: SpawnOptions,
+    seconds: number,
+    signal?: AbortSignal,
+  ): Promise<number | null> {
+    const exitCode = await exitCodeWithin(await this.start(command, options), seconds, signal);
+    if (exitCode === null) await this.end();
+    signal?.throwIfAborted();
+    return exitCode;
+  }
+
   async end({ hard = false } = {}): Promise<void> {
     const { pid } = this;
-    if (pid !== undefined) await endGroup(pid, hard ? 0 : GRACE_MS);
+    const graceMs = this.kind === 'service' ? SERVICE_GRACE_MS : GRACE_MS;
+    if (pid !== undefined) await endGroup(pid, hard ? 0 : graceMs);
     rmSync(this.file('process.json'), { force: true });
   }
 
@@ -107,10 +127,15 @@ export class Background {
     return statSync(this.file('output'), { throwIfNoEntry: false })?.size ?? 0;
   }
 
-  /** An error that ends with the redacted tail of the output. */
-  failure(message: string, help?: string): EnvironmentError {
+  /** The last lines of the output, redacted. */
+  tail(): string {
     const lines = redactorFor(this.run).text(this.output()).trimEnd().slice(-TAIL_CHARACTERS).split('\n');
-    const tail = lines.slice(-TAIL_LINES).join('\n');
+    return lines.slice(-TAIL_LINES).join('\n');
+  }
+
+  /** An error that ends with the tail of the output. */
+  failure(message: string, help?: string): EnvironmentError {
+    const tail = this.tail();
     return new EnvironmentError(tail ? `${message}; its log ends:\n${tail}` : `${message}; its log is empty`, help);
   }
 

@@ -17,6 +17,8 @@ export interface NewRunOptions {
   managed?: boolean;
   /** The new run ends with this one. */
   parent?: Run;
+  /** The run whose services it uses. */
+  backing?: Run;
   /** Laid over the user's environment. */
   variables?: NodeJS.ProcessEnv;
   env?: Record<string, string>;
@@ -36,6 +38,8 @@ export function createRun(options: NewRunOptions): Run {
     version: RUN_VERSION,
     dir,
     top: parent?.top ?? dir,
+    name: `featuremap_${randomBytes(6).toString('hex')}`,
+    servicePorts: { ...options.backing?.servicePorts },
     root,
     evidence,
     managed,

@@ -2,9 +2,16 @@ import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { UsageError } from '../support/errors.js';
-import { readRun, type Run } from './run.js';
+import { portOf, readRun, type Run } from './run.js';
 
 const REFERENCE = /\$(\$?)\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+
+/** What the user brings to a command that starts processes. */
+export interface UserSetting {
+  signal?: AbortSignal;
+  /** Laid over the user's environment. */
+  variables?: NodeJS.ProcessEnv;
+}
 
 /** The words that start this installation of featuremap, wherever in the package this code was bundled. */
 export function ownCommand(entry: 'cli.js' | 'api.cjs' = 'cli.js'): string[] {
@@ -13,8 +20,10 @@ export function ownCommand(entry: 'cli.js' | 'api.cjs' = 'cli.js'): string[] {
   return [process.execPath, join(folder, 'dist', entry)];
 }
 
-export function runVariables({ dir, url, key }: Run): NodeJS.ProcessEnv {
+function runVariables({ dir, url, key, name, servicePorts }: Run): NodeJS.ProcessEnv {
   return {
+    ...servicePorts,
+    FEATUREMAP_NAME: name,
     FEATUREMAP_RUN: dir,
     FEATUREMAP_URL: url,
     FEATUREMAP_KEY: key,
@@ -32,21 +41,33 @@ export function recipeEnvironment(run: Run, base: NodeJS.ProcessEnv): NodeJS.Pro
   };
 }
 
-/** The server's whole environment. What it takes from `user` is remembered in `run.inputs`. */
-export function serverEnvironment(run: Run, port: number, user: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const fixed = { PORT: String(port), HOME: join(run.dir, 'home') };
-  const own: NodeJS.ProcessEnv = { ...runVariables(run), ...fixed };
-  const lookUp = (name: string): string | undefined => {
+/** The server's whole environment. */
+export function serverEnvironment(run: Run, user: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return { ...ownVariables(run), PATH: lookUpFor(run, user)('PATH'), ...serverSettings(run, user) };
+}
+
+/** `server.env` and `--env`, expanded. */
+export function serverSettings(run: Run, user: NodeJS.ProcessEnv): Record<string, string> {
+  // Many servers take an empty key for a key, so without one its variables stay unset.
+  const settings = Object.entries({ ...run.server.env, ...run.env }).filter(
+    ([, value]) => run.key !== '' || !String(value).includes('${FEATUREMAP_KEY}'),
+  );
+  return expandAll(Object.fromEntries(settings), lookUpFor(run, user));
+}
+
+function ownVariables(run: Run): NodeJS.ProcessEnv {
+  return { ...runVariables(run), PORT: run.url && String(portOf(run)), HOME: join(run.dir, 'home') };
+}
+
+/** What it takes from `user` is remembered in `run.inputs`. */
+function lookUpFor(run: Run, user: NodeJS.ProcessEnv): (name: string) => string | undefined {
+  const own = ownVariables(run);
+  return (name) => {
     if (Object.hasOwn(own, name)) return own[name];
     const value = user[name] ?? run.inputs[name];
     if (value !== undefined) run.inputs[name] = value;
     return value;
   };
-  // Many servers take an empty key for a key, so without one its variables stay unset.
-  const settings = Object.entries({ ...run.server.env, ...run.env }).filter(
-    ([, value]) => run.key !== '' || !String(value).includes('${FEATUREMAP_KEY}'),
-  );
-  return { ...fixed, PATH: lookUp('PATH'), ...expandAll(Object.fromEntries(settings), lookUp) };
 }
 
 /** Fills in `${NAME}` and `${NAME:-default}`; `$${NAME}` is the text itself. */

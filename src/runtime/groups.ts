@@ -4,8 +4,9 @@ import { pause } from './pause.js';
 
 const KILL_MS = 5000;
 
-interface ProcessEntry {
+export interface ProcessEntry {
   pid: number;
+  parent: number;
   group: number;
   /** It has ended, and nobody has collected it. In a container without an init, nobody ever does. */
   zombie: boolean;
@@ -30,6 +31,23 @@ export function startTimeOf(pid: number): string | undefined {
   return listProcesses(pid)[0]?.started;
 }
 
+/** The members of a group, and their descendants that have left it. */
+export function processesUnder(group: number): number[] {
+  const all = listProcesses();
+  const found = new Set(all.filter((entry) => entry.group === group).map(({ pid }) => pid));
+  for (const ancestor of found) for (const { pid, parent } of all) if (parent === ancestor) found.add(pid);
+  return [...found];
+}
+
+/** The `NAME=VALUE` entries that a process started with. None where the system does not show them. */
+export function environmentOf(pid: number): string[] {
+  try {
+    return readFileSync(`/proc/${pid}/environ`, 'utf8').split('\0');
+  } catch {
+    return [];
+  }
+}
+
 async function emptiesWithin(group: number, ms: number): Promise<boolean> {
   const start = performance.now();
   do {
@@ -51,7 +69,7 @@ function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
 }
 
 /** One process, or all. Slim Linux images have no `ps`, and macOS has no /proc. */
-function listProcesses(pid?: number): ProcessEntry[] {
+export function listProcesses(pid?: number): ProcessEntry[] {
   if (process.platform !== 'linux') return listWithPs(pid);
   return (pid === undefined ? readdirSync('/proc').map(Number).filter(Boolean) : [pid]).flatMap(readStat);
 }
@@ -60,7 +78,8 @@ function readStat(pid: number): ProcessEntry[] {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return [{ pid, group: Number(fields[2]), zombie: fields[0] === 'Z', started: fields[19] ?? '' }];
+    const [state, parent, group] = fields;
+    return [{ pid, parent: Number(parent), group: Number(group), zombie: state === 'Z', started: fields[19] ?? '' }];
   } catch {
     return [];
   }
@@ -69,11 +88,14 @@ function readStat(pid: number): ProcessEntry[] {
 function listWithPs(pid?: number): ProcessEntry[] {
   const which = pid === undefined ? ['-A'] : ['-p', String(pid)];
   const env = { LC_ALL: 'C', TZ: 'UTC' };
-  const { stdout } = spawnSync('ps', [...which, '-o', 'pid=,pgid=,stat=,lstart='], { encoding: 'utf8', env });
-  return [...stdout.matchAll(/^ *(\d+) +(\d+) +(\S+) +(.*)$/gm)].map(([, id, group, state = '', started = '']) => ({
-    pid: Number(id),
-    group: Number(group),
-    zombie: state.startsWith('Z'),
-    started: started.trim(),
-  }));
+  const { stdout } = spawnSync('ps', [...which, '-o', 'pid=,ppid=,pgid=,stat=,lstart='], { encoding: 'utf8', env });
+  return [...stdout.matchAll(/^ *(\d+) +(\d+) +(\d+) +(\S+) +(.*)$/gm)].map(
+    ([, id, parent, group, state = '', started = '']) => ({
+      pid: Number(id),
+      parent: Number(parent),
+      group: Number(group),
+      zombie: state.startsWith('Z'),
+      started: started.trim(),
+    }),
+  );
 }

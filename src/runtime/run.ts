@@ -14,6 +14,12 @@ export interface Run {
   dir: string;
   /** The run that this one was added to, or else its own folder. Secrets and exchanges are kept there. */
   top: string;
+  /** Differs for each server, and is a valid database name. */
+  name: string;
+  /** The services' ports, by variable. */
+  servicePorts: Record<string, string>;
+  /** Its `server.before` has begun, so it owes its `server.after`. */
+  prepared?: boolean;
   /** Where the server starts. */
   root: string;
   evidence: string;
@@ -62,6 +68,10 @@ export function saveRun(run: Run): void {
 export function urlOf({ url }: Run): string {
   if (url !== undefined) return url;
   throw new UsageError("this run does not know its server's address", 'name it with `featuremap attach --url URL`');
+}
+
+export function portOf(run: Run): number {
+  return Number(new URL(urlOf(run)).port);
 }
 
 /** One write in append mode, so that the records of parallel verbs do not mix. */

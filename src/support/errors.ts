@@ -28,6 +28,11 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** The cause and the cure as one text, for an error that is kept in a result. */
+export function withHelp({ message, help }: FeaturemapError): string {
+  return help ? `${message}\nhelp: ${help}` : message;
+}
+
 /** For `catch`, where a map, server or config that cannot be read is an answer and not a failure. */
 export function badInput(error: unknown): UsageError {
   if (error instanceof UsageError) return error;

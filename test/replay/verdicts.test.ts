@@ -72,7 +72,7 @@ test('a checkout whose server will not start gives no verdict, and the cure', as
   const { ok, results } = await repo.replay({ against: 'main' });
   expect([ok, results]).toMatchObject([
     false,
-    [{ verdict: null, reason: expect.stringMatching(/^no verdict.*set `run.setup`/s) }],
+    [{ verdict: null, reason: expect.stringMatching(/^no verdict.*set `server.build` or `run.setup`/s) }],
   ]);
 });
 

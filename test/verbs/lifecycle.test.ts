@@ -48,18 +48,20 @@ test('stop leaves no process, port or private folder, and keeps the evidence', a
   expect((await verb('api GET /')).json.error.message).toBe('no server has been launched here');
 });
 
-test('the server gets only PORT, HOME, PATH and its settings', async () => {
+test('the server gets only PORT, HOME, PATH, our variables and its settings', async () => {
   const env = { KEY: '${FEATUREMAP_KEY}', MODEL: '${MODEL}', SIZE: '${SIZE:-small}', TEXT: '$${MODEL} $MODEL', N: 1 };
   const { verb } = project(
     { server: { start: 'node server.cjs "$FEATUREMAP_STATE"', env } },
     tinyServer('response.end(JSON.stringify({ ...process.env, argument: process.argv[2] }))'),
     { MODEL: 'big', GIT_DIR: '/nowhere' },
   );
-  const { run, url, state } = (await verb('launch --no-auth')).json;
+  const { run, url, name, state } = (await verb('launch --no-auth')).json;
   const seen = (await verb('api GET /')).json.response.body;
   for (const fromBash of ['PWD', 'SHLVL', '_', '__CF_USER_TEXT_ENCODING']) delete seen[fromBash];
   expect(seen).toEqual({
     ...{ PORT: new URL(url).port, HOME: join(run, 'home'), PATH: process.env.PATH, argument: state },
+    ...{ FEATUREMAP_RUN: run, FEATUREMAP_URL: url, FEATUREMAP_KEY: '', FEATUREMAP_NAME: name },
+    ...{ FEATUREMAP_STATE: state, FEATUREMAP_TMP: join(run, 'tmp') },
     ...{ MODEL: 'big', SIZE: 'small', TEXT: '${MODEL} $MODEL', N: '1' },
   });
 });

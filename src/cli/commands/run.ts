@@ -10,6 +10,7 @@ import { renderJunit } from '../../report/junit.js';
 import { outsideFilesNote } from '../../report/outside-files.js';
 import { progressOn } from '../../report/run-progress.js';
 import { labelOf, leftOutLines } from '../../report/run.js';
+import { STOP_SIGNALS } from '../../runtime/exit.js';
 import { UsageError } from '../../support/errors.js';
 import { pathWithin, writeAtomically } from '../../support/files.js';
 import { count } from '../../support/text.js';
@@ -18,8 +19,6 @@ import { open } from '../open.js';
 import { collect, seconds, shard, timeout, variable, wholeNumber } from '../option-values.js';
 import { note, print, printJson, style } from '../output.js';
 import { printRun, RUN_FORMATS, withoutWorkflowCommands, type RunFormat } from '../run-output.js';
-
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export interface RunOptions
   extends

@@ -13,6 +13,7 @@ const LOADERS: Record<string, () => Promise<Verb>> = {
   doctor: async () => (await server()).doctor,
   restart: async () => (await server()).restart,
   stop: async () => (await server()).stop,
+  port: async () => (await server()).sparePort,
   logs: async () => (await server()).logs,
   'ws listen': async () => (await socket()).listen,
   'ws start': async () => (await socket()).startCapture,

@@ -3,17 +3,26 @@ import { Background } from '../../runtime/background.js';
 import { createRun, resultsFolder, type NewRunOptions } from '../../runtime/create.js';
 import { forgetCurrent, makeCurrent } from '../../runtime/current.js';
 import { probe } from '../../runtime/health.js';
-import { removeRun, startServer } from '../../runtime/lifecycle.js';
+import { removeRun } from '../../runtime/lifecycle.js';
 import type { Run } from '../../runtime/run.js';
+import { provide } from '../../runtime/services.js';
+import { launchServer, startCommandOf } from '../../runtime/start.js';
 import { EnvironmentError, UsageError } from '../../support/errors.js';
 import type { VerbCall } from '../call.js';
 import { interruptible } from '../interruption.js';
 import type { VerbOutcome } from '../outcome.js';
 import { describeRun } from './server.js';
 
+type RunSetting = Pick<NewRunOptions, 'root' | 'config' | 'evidence' | 'backing'>;
+
 export function launch(call: VerbCall): Promise<VerbOutcome> {
   const options = { env: Object.fromEntries(call.pairs('env')), noAuth: call.has('no-auth') };
-  return openRun(call, options, (run, signal) => startServer(run, { signal, variables: call.surroundings.env }));
+  return openRun(call, options, async (run, signal, { config, backing }) => {
+    const setting = { signal, variables: call.surroundings.env };
+    startCommandOf(run);
+    if (!backing) await provide(run, config.services ?? {}, setting);
+    await launchServer(run, setting);
+  });
 }
 
 export function attach(call: VerbCall): Promise<VerbOutcome> {
@@ -34,7 +43,7 @@ export function attach(call: VerbCall): Promise<VerbOutcome> {
 async function openRun(
   call: VerbCall,
   own: Partial<NewRunOptions>,
-  bringUp: (run: Run, signal: AbortSignal) => Promise<void>,
+  bringUp: (run: Run, signal: AbortSignal, setting: RunSetting) => Promise<void>,
 ): Promise<VerbOutcome> {
   const current = call.findRun();
   const parent = call.has('new') || call.namedRun !== undefined ? current : undefined;
@@ -44,10 +53,11 @@ async function openRun(
   return interruptible(async (signal) => {
     const run = createRun({ ...setting, ...own, parent, variables: call.surroundings.env });
     try {
-      await bringUp(run, signal);
+      await bringUp(run, signal, setting);
       if (!parent) makeCurrent(run);
     } catch (error) {
-      await removeRun(run);
+      const troubles = await removeRun(run, { variables: call.surroundings.env });
+      if (error instanceof Error) error.message = [error.message, ...troubles].join('\nthen ');
       throw error;
     }
     call.knownRun = run;
@@ -55,10 +65,10 @@ async function openRun(
   });
 }
 
-async function settingOf(call: VerbCall, parent?: Run): Promise<Pick<NewRunOptions, 'root' | 'config' | 'evidence'>> {
+async function settingOf(call: VerbCall, parent?: Run): Promise<RunSetting> {
   if (parent && !call.has('config')) {
     const { root, server, identities, secretNames, evidence } = parent;
-    return { root, config: { server, identities, secrets: secretNames }, evidence };
+    return { root, config: { server, identities, secrets: secretNames }, evidence, backing: parent };
   }
   const { openWorkspace } = await import('../../workspace/workspace.js');
   const { root, config } = await openWorkspace({ cwd: call.surroundings.cwd, config: call.text('config') });

@@ -1,7 +1,4 @@
 // The user's own programs: a client in the foreground, a helper in the background.
-import { once } from 'node:events';
-import { constants } from 'node:os';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Background, endingOf, type SpawnOptions } from '../../runtime/background.js';
 import { expandAll, recipeEnvironment } from '../../runtime/environment.js';
 import { keepSecrets } from '../../runtime/redact.js';
@@ -20,7 +17,10 @@ export async function exec(call: VerbCall): Promise<VerbOutcome> {
   const seconds = call.number('timeout') ?? EXEC_SECONDS;
   const start = performance.now();
   try {
-    const exitCode = await interruptible((signal) => runToEnd(call, client, seconds, signal));
+    const options = { ...spawnOptions(call), foreground: true };
+    const exitCode = await interruptible((signal) =>
+      client.runToExit(call.command, options, seconds, signal).finally(() => client.end()),
+    );
     const ms = Math.round(performance.now() - start);
     const [stdout, stderr] = [client.output(), client.output('errors')].map((text) => text.replace(/\r?\n$/, ''));
     const json = jsonOrText(stdout ?? '');
@@ -42,25 +42,6 @@ export async function exec(call: VerbCall): Promise<VerbOutcome> {
     };
   } finally {
     client.forget();
-  }
-}
-
-/** The exit code, or null after a timeout. What the program leaves running is ended too. */
-async function runToEnd(
-  call: VerbCall,
-  client: Background,
-  seconds: number,
-  signal: AbortSignal,
-): Promise<number | null> {
-  const timer = new AbortController();
-  try {
-    const child = await client.start(call.command, { ...spawnOptions(call), foreground: true });
-    const exited = once(child, 'exit', { signal }) as Promise<[code: number | null, killer: NodeJS.Signals]>;
-    const ending = await Promise.race([exited, sleep(seconds * 1000, undefined, { signal: timer.signal })]);
-    return ending ? (ending[0] ?? 128 + constants.signals[ending[1]]) : null;
-  } finally {
-    timer.abort();
-    await client.end();
   }
 }
 
