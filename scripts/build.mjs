@@ -2,7 +2,16 @@
 import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
@@ -106,6 +115,7 @@ const bundles = await Promise.all([
   }),
   build({ ...product, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js', external: ['./control.js'] }),
   build({ ...oneFile, entryPoints: ['src/cli/api.ts'], outfile: 'dist/api.cjs' }),
+  build({ ...oneFile, entryPoints: ['src/recorders/node.ts'], outfile: 'dist/recorders/node.cjs' }),
   build({
     ...product,
     format: 'cjs',
@@ -118,6 +128,8 @@ const bundles = await Promise.all([
 ]);
 for (const name of ['commands', ...PARSERS]) await precompile(`dist/chunks/${name}.cjs`);
 chmodSync('dist/cli.js', 0o755);
+mkdirSync('dist/recorders/python', { recursive: true });
+copyFileSync('src/recorders/python/sitecustomize.py', 'dist/recorders/python/sitecustomize.py');
 copyFileSync(grammar, 'dist/chunks/tree-sitter-python.wasm');
 copyFileSync(require.resolve('web-tree-sitter/web-tree-sitter.wasm'), 'dist/chunks/web-tree-sitter.wasm');
 writeFileSync(
@@ -131,6 +143,7 @@ if (existsSync('example/src/main.ts')) {
     entryPoints: ['example/src/main.ts'],
     outfile: 'example/dist/main.js',
     packages: 'external',
+    sourcemap: true,
   });
 }
 if (process.argv.includes('--types')) {

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { key } from './fields.js';
+import { key, repositoryPath } from './fields.js';
 
 const paths = z.array(z.string().check(z.minLength(1, 'expected a file, a folder or a glob')));
 
@@ -9,6 +9,10 @@ export const impactKeys = {
     z.strictObject({
       global: key('Files whose every change affects all families.', paths),
       ignore: key('Files that affect no family.', paths),
+      footprints: key(
+        'The file in which `run --record` keeps footprints. Default: .featuremap/footprints.json.',
+        repositoryPath,
+      ),
     }),
   ),
 };

@@ -41,6 +41,7 @@ export const replayKeys = {
       jobs: key('Families at a time. Default: 1.', count),
       keep: key('How many runs keep their evidence, besides those with a standing result. Default: 50.', count),
       validate: key('Fail a recipe when a response contradicts the OpenAPI document.', z.boolean()),
+      record: key("Keep each family's footprint, which narrows what `affected` selects. Default: false.", z.boolean()),
       setup: key('A shell command that prepares the temporary checkout of `--against`.', z.string()),
     }),
   ),

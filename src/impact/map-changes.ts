@@ -44,7 +44,7 @@ export function canonical(value: unknown): string | undefined {
 }
 
 /** Undefined where nothing runs, as in a draft. */
-function replayed({ launch, needs, preconditions, recipes: all, harness }: Family): string | undefined {
+export function replayed({ launch, needs, preconditions, recipes: all, harness }: Family): string | undefined {
   const recipes = all.filter(({ blocked }) => !blocked);
   if (recipes.length === 0) return undefined;
   const texts = (words: { text: string }[]): string[] => words.map(({ text }) => text);

@@ -45,6 +45,8 @@ export interface ReplayContext {
   config: Config;
   /** The build and the services, from `withBacking`. */
   backing?: Backing;
+  /** Under `--record`: the folder for a family's logs. */
+  recordingOf?: (family: Family) => string;
   /** From `--var`. */
   variables: Record<string, string>;
   timeoutSeconds: number;

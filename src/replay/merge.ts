@@ -1,7 +1,8 @@
+import { packFootprints, unpackFootprints, type Footprints } from '../footprints/model.js';
 import { compareText, groupBy, unique } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
 import { newRunId } from './store.js';
-import { RESULTS_VERSION, summarise, type RunResult } from './results.js';
+import { RESULTS_VERSION, summarise, type Recording, type RunResult } from './results.js';
 
 /** One result from the shards of a run. A missing shard would hide its failures, so it is refused. */
 export function mergeRuns(runs: readonly RunResult[]): RunResult {
@@ -28,6 +29,24 @@ export function mergeRuns(runs: readonly RunResult[]): RunResult {
     leftOut: first.leftOut,
     errors: runs.flatMap((run) => run.errors).sort((a, b) => compareText(a.family, b.family)),
     results,
+    recording: mergeRecordings(runs.flatMap(({ recording }) => recording ?? [])),
+  };
+}
+
+/** The footprints in the result of a shard, or of merged shards. */
+export function broughtFootprints(recording: Recording | undefined): Footprints {
+  if (!recording?.footprints) return new Map();
+  const footprints = unpackFootprints("a result's footprints", recording.footprints);
+  if (footprints) return footprints;
+  throw new UsageError("a result's footprints are damaged", 'pass what `run --format json` printed');
+}
+
+function mergeRecordings(recordings: readonly Recording[]): Recording | undefined {
+  if (recordings.length === 0) return undefined;
+  return {
+    recorded: recordings.flatMap(({ recorded }) => recorded).sort(),
+    missing: recordings.flatMap(({ missing }) => missing).sort((a, b) => compareText(a.family, b.family)),
+    footprints: packFootprints(new Map(recordings.flatMap((recording) => [...broughtFootprints(recording)]))),
   };
 }
 

@@ -16,6 +16,7 @@ import { replayFamily, withTheRest, type FamilyOutcome } from './family.js';
 import { needChecker } from './needs.js';
 import { makePlan, type Plan, type ReplaySelection } from './plan.js';
 import { pruneRuns } from './prune.js';
+import { withRecording } from './recording.js';
 import { isBad, readStanding, RESULTS_VERSION, summarise, type RunResult } from './results.js';
 import { evidenceFolder, newRunId, storeRun } from './store.js';
 import { combineRounds, markStale } from './verdicts.js';
@@ -37,6 +38,8 @@ export interface ReplayOptions extends ReplaySelection {
   variables?: Record<string, string>;
   /** Puts whole exchanges in the transcripts, and keeps each server's state. */
   debug?: boolean;
+  /** Keeps each family's footprint. Default: `run.record` in the config. */
+  record?: boolean;
   /** Stops the run, which then cleans up and returns what it has. */
   signal?: AbortSignal;
   onEvent?: (event: RunEvent) => void;
@@ -67,7 +70,9 @@ export async function replay(workspace: Workspace, options: ReplayOptions = {}):
   const context = contextOf(workspace, options, table);
   const evidence = join(root, evidenceFolder(id));
   const replayPlans = (backed: ReplayContext): Promise<Replayed[]> => replayAll(backed, plans, evidence, options);
-  const replayed = await (plans.some(isRunnable) ? withBacking(context, evidence, replayPlans) : replayPlans(context));
+  const replayIn = (given: ReplayContext): Promise<Replayed[]> =>
+    plans.some(isRunnable) ? withBacking(given, evidence, replayPlans) : replayPlans(given);
+  const { replayed, recording } = await withRecording(workspace, { ...options, context, table }, replayIn);
   if (table) for (const { plan, outcome } of replayed) await markStale(workspace, context, table, plan, outcome);
   if (against) await compareWithCommit(workspace, context, { commit: against, evidence }, replayed);
 
@@ -79,7 +84,7 @@ export async function replay(workspace: Workspace, options: ReplayOptions = {}):
     version: RESULTS_VERSION,
     ok: !context.signal.aborted && errors.length === 0 && !results.some(({ status }) => isBad(status)),
     ...{ id, startedAt: start.toISOString(), durationMs: Date.now() - start.getTime(), commit, dirty },
-    ...{ summary: summarise(results), shard: options.shard, leftOut, errors, results },
+    ...{ summary: summarise(results), shard: options.shard, leftOut, errors, results, recording },
   };
   storeRun(root, run, await loadMap(workspace));
   pruneRuns(root, workspace.config.run?.keep);

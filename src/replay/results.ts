@@ -1,6 +1,7 @@
 // What a replay leaves under .featuremap/, and how to read it. Readers of reports load nothing else of the runner.
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { PackedFootprints } from '../footprints/model.js';
 import { RESULTS_FOLDER } from '../runtime/results-folder.js';
 import { isRecord, unique } from '../support/collections.js';
 import { messageOf, UsageError } from '../support/errors.js';
@@ -94,6 +95,17 @@ export interface RunResult extends RunHeader {
   leftOut?: { families: string[]; uncertain: string[] };
   errors: FamilyError[];
   results: RecipeResult[];
+  /** Under `--record`. */
+  recording?: Recording;
+}
+
+export interface Recording {
+  /** The families whose footprints were renewed. */
+  recorded: string[];
+  /** Those that were replayed in full and have none. */
+  missing: { family: string; reason: string; help: string }[];
+  /** A shard brings its footprints along, for `results merge`. */
+  footprints?: PackedFootprints;
 }
 
 /** The last time that a recipe was judged, in whichever run. */

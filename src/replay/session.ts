@@ -6,6 +6,7 @@ import { OutsideHarness } from './harness.js';
 import { createRun } from '../runtime/create.js';
 import { recipeEnvironment } from '../runtime/environment.js';
 import { removeRun } from '../runtime/lifecycle.js';
+import { openRecording, sealRecording } from '../runtime/recording.js';
 import { redactorFor } from '../runtime/redact.js';
 import type { Run } from '../runtime/run.js';
 import { endedService } from '../runtime/services.js';
@@ -42,7 +43,8 @@ export function withSession<T>(
     if (lost) throw lost;
     const flags = await launchWords(context, family, folder);
     const launch = config.harness ? {} : parseFlags(family, flags);
-    const run = createRun({ root: cwd, config, evidence, managed: true, backing, variables, ...launch });
+    const recording = context.recordingOf && openRecording(context.recordingOf(family));
+    const run = createRun({ root: cwd, config, evidence, managed: true, backing, recording, variables, ...launch });
     const ownEnvironment = (): NodeJS.ProcessEnv => recipeEnvironment(run, userEnvironment(variables));
     let harness: OutsideHarness | undefined;
     try {
@@ -52,7 +54,8 @@ export function withSession<T>(
         harness = new OutsideHarness(config.harness, { cwd, env: ownEnvironment(), folder }, redact);
         await harness.start(flags, signal);
       } else await launchServer(run, { signal, variables });
-      return await work({ run, folder, evidence, environment: () => harness?.environment() ?? ownEnvironment() });
+      const environment = (): NodeJS.ProcessEnv => harness?.environment() ?? ownEnvironment();
+      return await work({ run, folder, evidence, environment }).finally(() => sealRecording(run));
     } finally {
       try {
         const trouble = await harness?.stop();

@@ -7,6 +7,7 @@ import { EnvironmentError, messageOf } from '../support/errors.js';
 import { writeAtomically } from '../support/files.js';
 import { exitCodeWithin } from './exit.js';
 import { endGroup, isGroupAlive, startTimeOf } from './groups.js';
+import { requestReports } from './recording.js';
 import { redactorFor } from './redact.js';
 import type { Run } from './run.js';
 
@@ -109,6 +110,7 @@ export class Background {
   async end({ hard = false } = {}): Promise<void> {
     const { pid } = this;
     const graceMs = this.kind === 'service' ? SERVICE_GRACE_MS : GRACE_MS;
+    if (pid !== undefined && hard) await requestReports(this.run);
     if (pid !== undefined) await endGroup(pid, hard ? 0 : graceMs);
     rmSync(this.file('process.json'), { force: true });
   }

@@ -23,6 +23,8 @@ export interface NewRunOptions {
   variables?: NodeJS.ProcessEnv;
   env?: Record<string, string>;
   noAuth?: boolean;
+  /** From `openRecording`. */
+  recording?: string;
   /** A server that is already running. */
   attach?: { url: string; key: string };
 }
@@ -50,6 +52,7 @@ export function createRun(options: NewRunOptions): Run {
     inputs: { ...parent?.inputs },
     url: attach?.url,
     key: attach?.key ?? (options.noAuth ? '' : newKey()),
+    recording: options.recording ?? parent?.recording,
     attached: attach !== undefined,
   };
   saveRun(run);

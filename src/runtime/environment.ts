@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { recorderVariables } from '../recorders/protocol.js';
 import { UsageError } from '../support/errors.js';
 import { portOf, readRun, type Run } from './run.js';
 
@@ -34,16 +35,22 @@ function runVariables({ dir, url, key, name, servicePorts }: Run): NodeJS.Proces
 
 /** What recipes, clients and helpers get. The run is read again, since a verb may have changed its key. */
 export function recipeEnvironment(run: Run, base: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  return {
+  return withRecorders(run, {
     ...Object.fromEntries(Object.entries(base).filter(([name]) => !name.startsWith('GIT_'))),
     ...runVariables(readRun(run.dir)),
     PATH: [join(run.dir, 'bin'), base.PATH].filter(Boolean).join(delimiter),
-  };
+  });
 }
 
 /** The server's whole environment. */
 export function serverEnvironment(run: Run, user: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  return { ...ownVariables(run), PATH: lookUpFor(run, user)('PATH'), ...serverSettings(run, user) };
+  return withRecorders(run, { ...ownVariables(run), PATH: lookUpFor(run, user)('PATH'), ...serverSettings(run, user) });
+}
+
+/** `env`, with what makes Node and Python record themselves where the run is recorded. */
+export function withRecorders({ recording }: Run, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  if (recording === undefined) return env;
+  return { ...env, ...recorderVariables(env, join(dirname(ownCommand().at(-1) ?? ''), 'recorders'), recording) };
 }
 
 /** `server.env` and `--env`, expanded. */

@@ -38,6 +38,8 @@ export interface Run {
   /** Empty without authentication. */
   key: string;
   previousKey?: string;
+  /** The folder in which its processes record what they run, under `run --record`. */
+  recording?: string;
   /** Someone else started the server. */
   attached: boolean;
 }

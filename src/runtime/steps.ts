@@ -1,6 +1,6 @@
 // The user's commands around a server: `server.build`, `server.before` and `server.after`.
 import { Background } from './background.js';
-import { recipeEnvironment, serverSettings, type UserSetting } from './environment.js';
+import { recipeEnvironment, serverSettings, withRecorders, type UserSetting } from './environment.js';
 import { keepSecrets } from './redact.js';
 import type { Run } from './run.js';
 
@@ -16,7 +16,10 @@ export async function runStep(run: Run, name: StepName, { signal, variables }: U
   signal?.throwIfAborted();
   const user = { ...process.env, ...variables };
   // A migration must reach the server's database, and not one that the user's own shell names.
-  const env = { ...recipeEnvironment(run, user), ...(name !== 'build' && serverSettings(run, user)) };
+  const env = withRecorders(run, {
+    ...recipeEnvironment(run, user),
+    ...(name !== 'build' && serverSettings(run, user)),
+  });
   keepSecrets(run, env);
 
   const step = new Background(run, 'step', name);

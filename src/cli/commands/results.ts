@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import { mergeRuns } from '../../replay/merge.js';
+import { storeRecording } from '../../replay/recording.js';
 import { parseRunResult, readHistory, readLatestRun } from '../../replay/results.js';
 import { storeRun } from '../../replay/store.js';
 import { renderHistory } from '../../report/run.js';
@@ -53,6 +54,8 @@ async function history(options: ResultsOptions): Promise<void> {
 
 async function merge(files: string[], options: ResultsOptions): Promise<void> {
   const run = mergeRuns(files.map((file) => parseRunResult(file, readNamed(file, options))));
-  storeRun(await rootOf(options), run);
+  const workspace = await openWorkspace({ cwd: options.C });
+  storeRun(workspace.root, run);
+  storeRecording(workspace, run.recording);
   await withoutWorkflowCommands(options.format, () => printRun(run, options.format));
 }

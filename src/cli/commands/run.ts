@@ -23,7 +23,10 @@ import { printRun, RUN_FORMATS, withoutWorkflowCommands, type RunFormat } from '
 export interface RunOptions
   extends
     StaticOptions<RunFormat>,
-    Pick<ReplayOptions, 'shard' | 'jobs' | 'delay' | 'timeout' | 'keepGoing' | 'repeat' | 'against' | 'debug'> {
+    Pick<
+      ReplayOptions,
+      'shard' | 'jobs' | 'delay' | 'timeout' | 'keepGoing' | 'repeat' | 'against' | 'debug' | 'record'
+    > {
   tag?: string[];
   affected?: boolean;
   base?: string;
@@ -59,6 +62,8 @@ export function define(program: Command): void {
     .option('--repeat <n>', 'replay each family this often, to find flaky recipes', wholeNumber)
     .option('--against <rev>', 'replay failures on this commit, to tell regressions from older faults')
     .option('--var <name=value>', 'set a variable for recipes and servers; repeats', variable)
+    .option('--record', "keep each family's footprint: the code and files that its replay used")
+    .option('--no-record', 'do not, whatever `run.record` says')
     .option('--junit <file>', 'also write JUnit XML to this file')
     .option('--dry-run', 'list what would run, and run nothing')
     .option('--debug', 'show every exchange, and keep the state')
