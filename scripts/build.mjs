@@ -82,13 +82,14 @@ const LIBRARIES = [
   'tough-cookie',
 ];
 // Compiled code takes time to load even if it never runs, and most runs need one parser or none.
-const PARSERS = ['mdast-util-from-markdown', 'unbash', 'web-tree-sitter', 'yaml'];
+const PARSERS = ['mdast-util-from-markdown', 'smol-toml', 'unbash', 'web-tree-sitter', 'yaml', '@yarnpkg/parsers'];
+const chunkOf = (name) => name.replace('/', '-');
 const keptApart = {
   name: 'kept-apart',
   setup({ onResolve }) {
     onResolve({ filter: /\/import-file\.js$/ }, () => ({ path: './import-file.cjs', external: true }));
     onResolve({ filter: new RegExp(`^(${PARSERS.join('|')})$`) }, ({ path }) => ({
-      path: `./${path}.cjs`,
+      path: `./${chunkOf(path)}.cjs`,
       external: true,
     }));
   },
@@ -123,10 +124,10 @@ const bundles = await Promise.all([
     outfile: 'dist/chunks/import-file.cjs',
   }),
   build({ ...chunks, entryPoints: { commands: 'src/cli/all-commands.ts' }, plugins: [keptApart] }),
-  build({ ...chunks, entryPoints: PARSERS.map((name) => ({ in: require.resolve(name), out: name })) }),
+  build({ ...chunks, entryPoints: PARSERS.map((name) => ({ in: require.resolve(name), out: chunkOf(name) })) }),
   build({ ...chunks, entryPoints: LIBRARIES.map((name) => ({ in: name, out: name.split('/')[0] })) }),
 ]);
-for (const name of ['commands', ...PARSERS]) await precompile(`dist/chunks/${name}.cjs`);
+for (const name of ['commands', ...PARSERS]) await precompile(`dist/chunks/${chunkOf(name)}.cjs`);
 chmodSync('dist/cli.js', 0o755);
 mkdirSync('dist/recorders/python', { recursive: true });
 copyFileSync('src/recorders/python/sitecustomize.py', 'dist/recorders/python/sitecustomize.py');

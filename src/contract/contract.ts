@@ -1,7 +1,7 @@
 import type { OpenAPIV3_1 } from 'openapi-types';
 import type { Tree } from '../repo/tree.js';
-import { isRecord, unique } from '../support/collections.js';
-import { entriesOf, itemsOf, loadDocument, type ApiDocument, type Written } from './document.js';
+import { entriesOf, isRecord, itemsOf, unique } from '../support/collections.js';
+import { loadDocument, type ApiDocument, type Written } from './document.js';
 import { endpointsOf, type Address, type Endpoint } from './endpoints.js';
 import type { Schema } from './schema/model.js';
 import { SchemaReader } from './schema/reader.js';

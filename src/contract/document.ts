@@ -131,14 +131,6 @@ export function isReference(value: unknown): value is Node & { $ref: string } {
   return isRecord(value) && typeof value.$ref === 'string';
 }
 
-export function entriesOf(value: unknown): [string, unknown][] {
-  return isRecord(value) ? Object.entries(value) : [];
-}
-
-export function itemsOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
-}
-
 /** Each once: YAML aliases share objects, and can form cycles. */
 function objectsIn(root: unknown): Node[] {
   const seen = new Set<object>(typeof root === 'object' && root !== null ? [root] : []);

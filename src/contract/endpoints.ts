@@ -1,9 +1,9 @@
 import type { OpenAPIV3_1 } from 'openapi-types';
 import { HTTP_METHODS, normalisePath, type Route } from '../routes/route.js';
-import { isRecord, unique } from '../support/collections.js';
+import { entriesOf, isRecord, itemsOf, unique } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
 import type { Place } from '../support/position.js';
-import { entriesOf, isReference, itemsOf, type ApiDocument, type Written } from './document.js';
+import { isReference, type ApiDocument, type Written } from './document.js';
 
 /** Where an operation is reached. `path` starts with the base path of its first server. */
 export interface Address extends Route {

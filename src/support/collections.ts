@@ -33,3 +33,16 @@ export function compareText(a: string, b: string): number {
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
+
+/** These three read a parsed document, where a part of another shape counts as empty. */
+export function recordOf(value: unknown): Record<string, unknown> {
+  return isRecord(value) ? value : {};
+}
+
+export function entriesOf(value: unknown): [string, unknown][] {
+  return Object.entries(recordOf(value));
+}
+
+export function itemsOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}

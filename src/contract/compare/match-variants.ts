@@ -1,7 +1,6 @@
 // Decides which alternative of an old union became which of the new one. Order and names may both have changed.
-import { getOrCreate, groupBy, isRecord } from '../../support/collections.js';
+import { getOrCreate, groupBy, isRecord, itemsOf } from '../../support/collections.js';
 import { fingerprint } from '../../support/hash.js';
-import { itemsOf } from '../document.js';
 import { pairUp, type Pairing } from '../pairing.js';
 import { typeName, type Schema, type Variant } from '../schema/model.js';
 

@@ -1,6 +1,6 @@
-import { isRecord, uniqueBy } from '../../support/collections.js';
+import { isRecord, itemsOf, uniqueBy } from '../../support/collections.js';
 import { UsageError } from '../../support/errors.js';
-import { isReference, itemsOf, type ApiDocument, type Node, type Target } from '../document.js';
+import { isReference, type ApiDocument, type Node, type Target } from '../document.js';
 import { sameLabel, type SchemaLabel } from './model.js';
 
 /** A schema as it is written. */

@@ -1,6 +1,6 @@
 // Reads the keywords of one branch: several schema objects that all hold.
-import { isRecord, unique, uniqueBy } from '../../support/collections.js';
-import { isReference, itemsOf, type ApiDocument, type Node } from '../document.js';
+import { isRecord, itemsOf, unique, uniqueBy } from '../../support/collections.js';
+import { isReference, type ApiDocument, type Node } from '../document.js';
 import { LIMITS, type Constraint, type JsonType, type Limit, type LimitName } from './model.js';
 import { canonical, compareLimits } from './values.js';
 

@@ -1,5 +1,5 @@
-import { getOrCreate, groupBy, isRecord, unique } from '../../support/collections.js';
-import { entriesOf, itemsOf, type ApiDocument, type Node } from '../document.js';
+import { entriesOf, getOrCreate, groupBy, isRecord, itemsOf, unique } from '../../support/collections.js';
+import { type ApiDocument, type Node } from '../document.js';
 import { Expander, type Branch, type SchemaPart } from './expand.js';
 import { constraintsOf, declaredTypes, impliedType, limitsOf, listedValues, requiredNames } from './keywords.js';
 import {

@@ -47,6 +47,8 @@ export interface Framework {
   mounts?: readonly string[];
   /** Matches the functions of packages without a model that turn the user's code into routes. */
   routeMakers?: RegExp;
+  /** The files that it loads because of their names, with no import. */
+  loadsByName?: RegExp;
   /** What it calls to supply a handler's parameter. */
   injectors?: readonly string[];
   /** The command that usually starts it on `$PORT`. */

@@ -32,6 +32,7 @@ export const nextjs: Framework = {
   title: 'Next.js',
   language: javascript,
   serverFolders,
+  loadsByName: /^(src\/)?(middleware|proxy|instrumentation)\.[jt]s$/,
   model(routing, machine) {
     const { tree } = machine.environment;
     const findScript = (folders: string[], name: string): string | undefined =>

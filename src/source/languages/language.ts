@@ -3,7 +3,9 @@ import type { Tree } from '../../repo/tree.js';
 import type { Semantics } from '../evaluate/semantics.js';
 import type { SymbolRules } from '../symbols/rules.js';
 import type { Resolver } from '../syntax/linkage.js';
+import type { LoadingRules } from '../syntax/mentions.js';
 import type { ModuleSummary } from '../syntax/summary.js';
+import type { Packaging } from './packaging.js';
 
 export type Summariser = (path: string, text: string) => ModuleSummary;
 
@@ -23,4 +25,7 @@ export interface Language {
   createResolver(tree: Tree, cache: Cache): Resolver;
   semantics: Semantics;
   symbols: SymbolRules;
+  /** Absent where code is loaded by imports alone. */
+  loading?: LoadingRules;
+  packaging?: Packaging;
 }

@@ -17,6 +17,7 @@ export const django: Framework = {
   creation: /\bDJANGO_SETTINGS_MODULE\b|^ROOT_URLCONF\b/m,
   entryIsApp: true,
   givesWay: true,
+  loadsByName: /(^|\/)(\w*settings|models|admin|apps|[aw]sgi|templatetags)(\/.+)?\.py$/,
   registers: ['api_operation'],
   mounts: ['add_router'],
   startCommand(tree, entry) {

@@ -1,4 +1,6 @@
 import type { Language } from '../language.js';
+import { loading } from './loading.js';
+import { packaging } from './packages/index.js';
 import { loadCompiler } from './parser/compiler.js';
 import { summariseTypeScript } from './parser/summarise.js';
 import { JavaScriptResolver } from './resolver.js';
@@ -20,4 +22,6 @@ export const javascript: Language = {
   createResolver: (tree, cache) => new JavaScriptResolver(tree, cache),
   semantics,
   symbols,
+  loading,
+  packaging,
 };

@@ -1,4 +1,6 @@
 import type { Language } from '../language.js';
+import { loading } from './loading.js';
+import { packaging } from './packages/index.js';
 import { PythonResolver } from './resolver.js';
 import { semantics } from './semantics.js';
 import { symbols } from './symbols.js';
@@ -12,4 +14,6 @@ export const python: Language = {
   createResolver: (tree) => new PythonResolver(tree),
   semantics,
   symbols,
+  loading,
+  packaging,
 };
