@@ -37,7 +37,9 @@ export function indexProblems(index: MapIndex, families: readonly Family[], tree
     );
   const isLinked = ({ file }: Family): boolean => index.links.some((link) => link.file === file);
   const unlisted = families.filter(
-    (family) => !listed.has(family) && !((rows.length === 0 || family.style === 'prose') && isLinked(family)),
+    (family) =>
+      !listed.has(family) &&
+      !((rows.length === 0 || family.style === 'prose' || !prefixOf(family.file)) && isLinked(family)),
   );
   return [...problems, ...brokenLinks, ...missing(index, unlisted, families), ...totalProblems(index, families)];
 }
@@ -67,7 +69,9 @@ function rowProblems(index: MapIndex, row: IndexRow, family: Family): Problem[] 
   const { id } = family;
   const link = linkTo(index, family.file);
   const problems: Problem[] = [];
-  if (row.id.text !== id) {
+  // A file with a name of its own may have numbered IDs.
+  const isOwnPrefix = !prefixOf(family.file) && family.subFeatures.some((sub) => sub.id.startsWith(`${row.id.text}.`));
+  if (row.id.text !== id && !isOwnPrefix) {
     problems.push(at(index, row.id.span, `the row of ${id} is labelled ${row.id.text}`, `write ${id}`));
   }
   if (!row.link) {

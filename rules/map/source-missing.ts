@@ -10,7 +10,7 @@ const sourced = (source: string): Record<string, string> => project({ [PETS]: fa
 export const sourceMissing = defineRule({
   name: 'map/source-missing',
   summary: 'A `Source:` path that matches no file.',
-  description: `The code has moved or is gone, so a change to it no longer selects the family. Paths are from the repository root, and files that git ignores do not count.
+  description: `The code has moved or is gone, so a change to it no longer selects the family. Paths are from the repository root, and files that git ignores do not count. In a prose family it is a warning.
 
 Correct the path, or delete it.`,
   examples: [
@@ -22,13 +22,14 @@ Correct the path, or delete it.`,
     { title: 'A folder, a prefix and a glob', files: sourced('`src/`, `src/pet*`, `**/*.js`'), findings: [] },
   ],
   async check({ workspace: { tree }, loadMap, report }) {
-    for (const { id, file, sources } of (await loadMap()).families) {
+    for (const { id, file, style, sources } of (await loadMap()).families) {
       for (const source of sources.filter((entry) => filesOfSource(tree, entry).length === 0)) {
         const meant = likelyFile(tree, source.text);
         report({
           file,
           ...source.span,
           family: id,
+          tentative: style === 'prose',
           message: `the source ${source.text} of ${id} matches no file`,
           help: meant ? `did you mean ${meant}?` : 'correct the path, from the repository root, or delete it',
         });

@@ -7,7 +7,7 @@ export const structure = defineRule({
   summary: 'A missing title, header line or section; an unclosed label; a family file with a wrong name.',
   description: `A family that is not laid out as expected is read only in part, so its routes or recipes would be passed over in silence.
 
-A family file is named like \`F07-pets.md\`. It has a title, \`Source:\` and \`Routes:\` lines, and the sections Sub-features, How to get to it, Driving it and Gotchas. Prose families need only the title and the sections.`,
+A family has a title and the sections Sub-features, How to get to it, Driving it and Gotchas. A numbered one, such as \`F07-pets.md\`, also has \`Source:\` and \`Routes:\` lines. A prose family with no sub-features needs only the title.`,
   examples: [
     {
       title: 'A missing section',

@@ -16,7 +16,7 @@ export const stale = defineRule({
   summary: 'An owned, excluded or mentioned route that is not served.',
   description: `The route was renamed or removed, or the map has a typo. It is a warning while some registration is unresolved, since the route may be among those.
 
-In a family with no \`Routes:\` line, the routes that its text mentions are checked instead, each once. A mention may leave out the server's prefix. Unless a served route is spelt nearly the same, it is a warning: it may be a page, or belong to another server.
+In a prose family, or one with no \`Routes:\` line, the routes that its text mentions are checked too, each once. A mention may leave out the server's prefix, and a catch-all or static files at \`/\` do not vouch for it. Unless a served route is spelt nearly the same, it is a warning: it may be a page, or belong to another server.
 
 Correct the entry, or delete it.`,
   examples: [
@@ -65,7 +65,7 @@ Correct the entry, or delete it.`,
         file,
         ...route.span,
         family: family?.id,
-        tentative: incomplete,
+        tentative: incomplete || (family?.style === 'prose' && !meant),
         message: `${family ? `${family.id} owns` : 'the index excludes'} ${unserved(route)}`,
         help: suggest(meant) ?? `correct the entry, or delete it${family ? ' and mark its sub-features retired' : ''}`,
       });
@@ -77,7 +77,7 @@ Correct the entry, or delete it.`,
           file,
           ...mention.span,
           family: id,
-          tentative: incomplete || !meant,
+          tentative: incomplete || !meant || mention.hedged,
           message: `${id} mentions ${unserved(mention)}`,
           help: suggest(meant) ?? 'correct the text, or say in it that the route was removed',
         });

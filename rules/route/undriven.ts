@@ -1,4 +1,5 @@
 import { defineRule } from '../../src/lint/rule.js';
+import { demandsOwners } from '../../src/map/claims.js';
 import { loadScripts } from '../../src/recipes/load.js';
 import { possibleRoute } from '../../src/recipes/near-route.js';
 import { formatRoute, needsOwner, routeKey } from '../../src/routes/route.js';
@@ -37,7 +38,7 @@ Call the route in a recipe, or move it to \`## Not mapped\` with a reason.`,
   ],
   async check({ workspace, loadMap, loadOwnership, loadCalls, report }) {
     const map = await loadMap();
-    if (!map.declaresRoutes) return;
+    if (!demandsOwners(map)) return;
     const calls = await loadCalls();
     const reaches = calls.flatMap(({ routes, recipe }) => routes.map((route) => ({ route, blocked: recipe?.blocked })));
     const callsTo = groupBy(reaches, ({ route }) => routeKey(route));
@@ -47,7 +48,7 @@ Call the route in a recipe, or move it to \`## Not mapped\` with a reason.`,
 
     for (const { route, claims } of (await loadOwnership()).routes) {
       const [claim, made = []] = [claims[0], callsTo.get(routeKey(route))];
-      if (!claim?.family || !needsOwner(route) || made.some(({ blocked }) => !blocked)) continue;
+      if (claim?.family?.style !== 'executable' || !needsOwner(route) || made.some(({ blocked }) => !blocked)) continue;
       const scripts = scriptsOf.get(claim.family)?.map(({ script }) => script) ?? [];
       const unread =
         unmatched.find(({ family, call }) => family === claim.family && possibleRoute(call, [route]))?.call ??

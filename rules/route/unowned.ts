@@ -1,6 +1,8 @@
 import { appendEntry } from '../header-edits.js';
 import { defineRule } from '../../src/lint/rule.js';
+import { demandsOwners } from '../../src/map/claims.js';
 import type { Family } from '../../src/map/model.js';
+import { mentionsByRoute } from '../../src/project/mentions.js';
 import type { RouteOwnership } from '../../src/project/ownership.js';
 import { formatRoute, parseRoute, routeKey, spellRoute, type Route } from '../../src/routes/route.js';
 import { groupBy, unique } from '../../src/support/collections.js';
@@ -9,7 +11,7 @@ import { declared, INDEX, notMapped, project } from '../sample.js';
 export const unowned = defineRule({
   name: 'route/unowned',
   summary: 'A served route that no family owns and the index does not exclude.',
-  description: `Nothing describes or proves the route, and a change to it selects no family for replay. HEAD and OPTIONS need no owner.
+  description: `Nothing describes or proves the route, and a change to it selects no family for replay. HEAD and OPTIONS need no owner, and a family with no \`Routes:\` line answers for the routes that it mentions. In a prose map it is a warning, and is checked once every family has the line.
 
 Add it to a family's \`Routes:\` line, or list it with a reason under \`## Not mapped\` in the index. \`featuremap check --fix\` adds it when one family has all the other claims on its router.`,
   examples: [
@@ -29,19 +31,27 @@ Add it to a family's \`Routes:\` line, or list it with a reason under \`## Not m
     { title: 'HEAD and OPTIONS', files: project(declared('GET /pets', 'HEAD /pets', 'OPTIONS /pets')), findings: [] },
   ],
   async check({ workspace, loadMap, loadOwnership, report }) {
-    if (!(await loadMap()).declaresRoutes) return;
+    const map = await loadMap();
+    const tentative = !demandsOwners(map);
+    if (tentative && !map.families.every(({ declaresRoutes }) => declaresRoutes)) return;
     const { routes } = await loadOwnership();
+    const mentioning = mentionsByRoute(
+      map,
+      routes.map(({ route }) => route),
+    );
     for (const [router, members] of groupBy(
       routes,
       ({ route: { router } }) => router && `${router.file}:${router.line}`,
     )) {
       const owner = router === undefined ? undefined : soleOwner(members);
       for (const { route } of members.filter((member) => member.unowned)) {
+        if (mentioning.get(route)?.some(({ declaresRoutes }) => !declaresRoutes)) continue;
         const name = formatRoute(route);
         const where = owner ? `the \`Routes:\` line of ${owner.file}` : "a family's `Routes:` line";
         report({
           file: route.file,
           line: route.line,
+          tentative,
           message: `no family owns ${name}`,
           help: `add it to ${where}, or to \`## Not mapped\` in the index`,
           fix:

@@ -2,7 +2,9 @@ import { builtinRules } from '../../rules/index.js';
 import { readSuppressions, type Suppression } from '../lint/read-suppressions.js';
 import { runRules, type RuleFailure, type RuleRun } from '../lint/run-rules.js';
 import type { RuleHead } from '../lint/severity.js';
+import { demandsOwners } from '../map/claims.js';
 import { loadMap } from '../map/load.js';
+import type { FeatureMap } from '../map/model.js';
 import { loadRoutes } from '../source/load-routes.js';
 import { UsageError, badInput } from '../support/errors.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -30,7 +32,7 @@ export async function survey(workspace: Workspace): Promise<Survey> {
   const map = await loadMap(workspace);
   const table = await loadRoutes(workspace).catch(badInput);
   const served = table instanceof UsageError ? undefined : table;
-  const tolerated = !map.declaresRoutes && workspace.config.entry === undefined;
+  const tolerated = !demandsOwners(map) && workspace.config.entry === undefined;
   const rules = builtinRules.filter((rule) => !rule.needsBase);
   return {
     ...(await runRules(workspace, rules)),
@@ -45,8 +47,16 @@ export async function survey(workspace: Workspace): Promise<Survey> {
       table instanceof UsageError
         ? { message: table.message, help: table.help, identity: table.identity, tolerated }
         : undefined,
-    notes: served && !map.declaresRoutes ? ['no family has a `Routes:` line, so route ownership was not checked'] : [],
+    notes: served ? ownershipNotes(map) : [],
   };
+}
+
+function ownershipNotes(map: FeatureMap): string[] {
+  if (!map.declaresRoutes) return ['no family has a `Routes:` line, so route ownership was not checked'];
+  const without = map.families.filter(({ declaresRoutes }) => !declaresRoutes).length;
+  if (without === 0 || demandsOwners(map)) return [];
+  const share = `${without} of ${map.families.length} families`;
+  return [`\`Routes:\` is still to be added to ${share}, so routes with no owner are not reported`];
 }
 
 export function compareWithBase(workspace: Workspace, base: Workspace): Promise<RuleRun> {

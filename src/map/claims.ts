@@ -10,6 +10,11 @@ export interface Claim {
   family?: Family;
 }
 
+/** Whether every route must have an owner. `Routes:` lines in prose families alone make that a matter for warnings. */
+export function demandsOwners({ families }: Pick<FeatureMap, 'families'>): boolean {
+  return families.some(({ style, declaresRoutes }) => style === 'executable' && declaresRoutes);
+}
+
 /** In file order, the exclusions last. */
 export function claimsOf({ families, index }: FeatureMap): Claim[] {
   const owned = families.flatMap((family) => family.routes.map((route) => ({ route, file: family.file, family })));

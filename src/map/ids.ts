@@ -31,5 +31,8 @@ export function listIds(families: readonly Family[]): IdEntry[] {
 function statusOf(recipes: readonly Recipe[]): IdStatus {
   if (recipes.length === 0) return 'unproven';
   if (recipes.some(({ knownBug }) => knownBug)) return 'known-bug';
-  return recipes.every(({ blocked }) => blocked) ? 'blocked' : 'runnable';
+  const open = recipes.filter(({ blocked }) => !blocked);
+  if (open.length === 0) return 'blocked';
+  // Inline code never runs.
+  return open.some(({ blocks }) => blocks.length > 0) ? 'runnable' : 'prose';
 }

@@ -1,12 +1,14 @@
 import { perWorkspace } from '../workspace/derive.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { folderOf, isBelow } from '../repo/paths.js';
 import { decodeText } from '../repo/tree.js';
 import { compareText, unique } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
-import { likelyFolders, markdownIn, usualFolders } from './find.js';
+import { demandsOwners } from './claims.js';
+import { candidateFolders, markdownIn, passedOverFolders } from './find.js';
 import { MAX_MAP_FILE_BYTES } from './limits.js';
 import type { Family, Fault, FeatureMap, MapIndex } from './model.js';
-import { isIndexFile } from './names.js';
+import { isIndexFile, prefixOf } from './names.js';
 import { asPrefix } from './sources.js';
 
 /** The map. Throws a UsageError when there is none, or several and no choice. */
@@ -26,15 +28,21 @@ export const findMap = perWorkspace(async (workspace): Promise<FeatureMap | unde
   );
 });
 
-/** The map that the config names, or else all those in the usual places. */
+/** The map that the config names, or else all those in the likeliest places that hold any. */
 export async function findMaps(workspace: Workspace): Promise<FeatureMap[]> {
   const { config, tree } = workspace;
   const maps: FeatureMap[] = [];
-  for (const folder of config.map === undefined ? usualFolders(tree) : [config.map]) {
-    const map = await readMap(workspace, folder);
-    if (map.families.length > 0) maps.push(map);
+  for (const folders of config.map === undefined ? candidateFolders(tree) : [[config.map]]) {
+    for (const folder of folders) {
+      const map = await readMap(workspace, folder);
+      if (map.families.length > 0) maps.push(map);
+    }
+    if (maps.length > 0) break;
   }
-  return maps;
+  // An index may link to families in its subfolders.
+  const isPart = (part: FeatureMap, whole: FeatureMap): boolean =>
+    isBelow(part.folder, whole.folder) && whole.families.some(({ file }) => folderOf(file) === part.folder);
+  return maps.filter((map) => !maps.some((other) => other !== map && isPart(map, other)));
 }
 
 async function readMap(workspace: Workspace, folder: string): Promise<FeatureMap> {
@@ -51,12 +59,18 @@ async function readMap(workspace: Workspace, folder: string): Promise<FeatureMap
   }
   const declaresRoutes = read.some((family) => family.declaresRoutes);
   const style = read.some((family) => family.style === 'executable') ? 'executable' : 'prose';
-  return { folder, style, declaresRoutes, index, families: declaresRoutes ? read.map(expectRoutes) : read };
+  return {
+    folder,
+    style,
+    declaresRoutes,
+    index,
+    families: demandsOwners({ families: read }) ? read.map(expectRoutes) : read,
+  };
 }
 
-/** A missing `Routes:` line is a fault only in a map whose other families have one. */
+/** A missing `Routes:` line is a fault only in a numbered file, in a map whose other families have one. */
 function expectRoutes(family: Family): Family {
-  if (family.declaresRoutes || family.style === 'prose') return family;
+  if (family.declaresRoutes || family.style === 'prose' || prefixOf(family.file) === undefined) return family;
   const fault: Fault = {
     kind: 'structure',
     message: 'the family has no `Routes:` line',
@@ -90,7 +104,10 @@ function textOf({ tree }: Workspace, file: string): string {
 }
 
 function noMap({ config, configFile, tree }: Workspace): UsageError {
-  const likely = likelyFolders(tree).filter((folder) => folder !== config.map && !usualFolders(tree).includes(folder));
+  const likely =
+    config.map === undefined
+      ? passedOverFolders(tree)
+      : [...candidateFolders(tree)].flat().filter((folder) => folder !== config.map);
   const choose = `name its folder with --map DIR or \`map\` in ${configFile}`;
   const help =
     likely.length > 0

@@ -12,6 +12,8 @@ export interface Located {
 export interface RouteMention extends Route {
   /** Without the backticks. */
   span: Span;
+  /** Its sentence speaks of something that is absent or another server's, though not plainly of this route. */
+  hedged?: true;
 }
 
 /** Something that the reader could not make sense of, worded for the user. */
@@ -74,8 +76,8 @@ export interface Family {
   file: string;
   title: string;
   /**
-   * Prose families have no header lines, and their IDs and commands follow no grammar: their `subFeatures` are a best
-   * reading, and they have no `recipes`, `preconditions` or `routes`.
+   * The IDs and commands of a prose family follow no grammar: its `subFeatures` are a best reading, and it has no
+   * `recipes` or `preconditions`. It may have header lines.
    */
   style: 'executable' | 'prose';
   /** The name after "Driving it with". */
@@ -93,7 +95,7 @@ export interface Family {
   /** The `Source:` and `Routes:` lines, from the keyword to the end of the last line that they wrap to. */
   headers: { source?: Span; routes?: Span };
   /**
-   * The routes that the text names, only where `declaresRoutes` is false. A path may be an example (`/pets/7`) and may
+   * The routes that the text names, unless the family is executable and has a `Routes:` line. A path may be an example (`/pets/7`) and may
    * hold UNKNOWN_PART, so match it as a call. Routes that the text says are absent or another server's are left out.
    */
   mentions: RouteMention[];

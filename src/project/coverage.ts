@@ -1,12 +1,13 @@
+import { demandsOwners } from '../map/claims.js';
 import { loadMap } from '../map/load.js';
-import type { Family, FeatureMap } from '../map/model.js';
-import { RouteMatcher } from '../routes/match.js';
+import type { Family } from '../map/model.js';
 import { needsOwner, routeKey } from '../routes/route.js';
 import type { ServedRoute } from '../routes/table.js';
 import { getOrCreate, unique } from '../support/collections.js';
 import { loadCalls, type MatchedCall } from './calls.js';
 import { perWorkspace } from '../workspace/derive.js';
-import { loadOwnership, type RouteOwnership } from './ownership.js';
+import { mentionsByRoute } from './mentions.js';
+import { loadOwnership } from './ownership.js';
 
 /** How well a route is driven, best first. A map with no `Routes:` lines has only `mentioned` and `none`. */
 export const DRIVES = ['success', 'refusals', 'known-bug', 'other-family', 'mentioned', 'blocked', 'none'] as const;
@@ -32,7 +33,7 @@ export interface CoverageCounts {
 }
 
 export interface Coverage {
-  /** `mentions` for a map with no `Routes:` lines: a route that it names counts as owned and as driven. */
+  /** `mentions` where no executable family has a `Routes:` line: a route that it names counts as owned and as driven. */
   basis: 'recipes' | 'mentions';
   counts: CoverageCounts;
   /** The served routes, less the HEAD and OPTIONS routes that the map does not list. */
@@ -47,24 +48,35 @@ export const loadCoverage = perWorkspace(async (workspace): Promise<Coverage> =>
   for (const call of await loadCalls(workspace)) {
     for (const route of call.routes) getOrCreate(callsTo, routeKey(route), () => []).push(call);
   }
-  const mentioning = mentionsByRoute(map, served);
+  const mentioning = mentionsByRoute(
+    map,
+    served.map(({ route }) => route),
+  );
+  const byRecipes = demandsOwners(map);
 
   const routes = served
     .filter(({ route, claims }) => needsOwner(route) || claims.length > 0)
     .map(({ route, owners: claimants, excluded, conflicts }): RouteCoverage => {
       const calls = callsTo.get(routeKey(route)) ?? [];
-      if (map.declaresRoutes) {
+      const mentioners = mentioning.get(route) ?? [];
+      if (claimants.length > 0 || (byRecipes && mentioners.length === 0)) {
         const flags = { excluded: excluded && claimants.length === 0, contested: conflicts.length > 0 };
-        return { route, owners: claimants, ...flags, drive: driveOf(calls, claimants) };
+        const drive = driveOf(calls, claimants);
+        return {
+          route,
+          owners: claimants,
+          ...flags,
+          drive: drive === 'none' && mentioners.some((family) => claimants.includes(family)) ? 'mentioned' : drive,
+        };
       }
-      const owners = excluded ? [] : unique([...(mentioning.get(route) ?? []), ...calls.map(({ family }) => family)]);
+      const owners = excluded ? [] : unique([...mentioners, ...calls.map(({ family }) => family)]);
       return { route, owners, excluded, contested: false, drive: owners.length > 0 ? 'mentioned' : 'none' };
     });
 
   const owned = new Map<Family, RouteCoverage[]>(map.families.map((family) => [family, []]));
   for (const entry of routes) for (const owner of entry.owners) owned.get(owner)?.push(entry);
   return {
-    basis: map.declaresRoutes ? 'recipes' : 'mentions',
+    basis: byRecipes ? 'recipes' : 'mentions',
     counts: countsOf(routes),
     routes,
     families: [...owned].map(([family, entries]) => ({ family, routes: entries })),
@@ -95,14 +107,4 @@ function driveOf(calls: readonly MatchedCall[], owners: readonly Family[]): Driv
 
 function expectsRefusal({ call: { expects = [] } }: MatchedCall): boolean {
   return expects.length > 0 && expects.every((status) => /^[45]/.test(status));
-}
-
-function mentionsByRoute({ families }: FeatureMap, served: readonly RouteOwnership[]): Map<ServedRoute, Family[]> {
-  const matcher = new RouteMatcher(served.map(({ route }) => route));
-  const mentioning = new Map<ServedRoute, Family[]>();
-  for (const family of families) {
-    const named = family.mentions.flatMap(({ method, path }) => matcher.match(method, path));
-    for (const route of named) getOrCreate(mentioning, route, () => []).push(family);
-  }
-  return mentioning;
 }

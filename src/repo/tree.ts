@@ -44,6 +44,16 @@ export function readText(tree: Pick<Tree, 'bytes'>, path: string): string | unde
   return bytes && decodeText(path, bytes);
 }
 
+/** For searches through many files, where one that is absent or past the size limit simply holds nothing. */
+export function readSourceIfSmall(tree: Tree, path: string): string {
+  try {
+    return readSource(tree, path) ?? '';
+  } catch (error) {
+    if (error instanceof UsageError) return '';
+    throw error;
+  }
+}
+
 /** Reads program text, where a stray byte in a comment is no reason to stop. */
 export function readSource(tree: Tree, path: string): string | undefined {
   const bytes = tree.bytes(path);

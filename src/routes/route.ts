@@ -59,6 +59,11 @@ export function compareRoutes(a: Route, b: Route): number {
   return compareText(a.path, b.path) || METHODS.indexOf(a.method) - METHODS.indexOf(b.method);
 }
 
+/** A catch-all at the root, which answers whatever nothing else does: a "not found" page, or a front end's shell. */
+export function isFallback({ path }: Route): boolean {
+  return /^\/?\{\*\}$/.test(pathShape(path));
+}
+
 export function needsOwner({ method }: Route): boolean {
   return method !== 'HEAD' && method !== 'OPTIONS';
 }

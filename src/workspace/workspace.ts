@@ -9,6 +9,7 @@ import { cleanPath } from '../repo/paths.js';
 import { decodeText, readText, type Tree } from '../repo/tree.js';
 import { UsageError } from '../support/errors.js';
 import { locateChosen, pathWithin, workingFolder } from '../support/files.js';
+import { readIgnoredMap, withIgnoredMap } from './ignored-map.js';
 
 export const CONFIG_NAMES = ['featuremap.yaml', 'featuremap.yml'] as const;
 
@@ -43,6 +44,8 @@ export interface Workspace {
   readonly configFile: string;
   readonly cache: Cache;
   readonly options: WorkspaceOptions;
+  /** The files of a map that git ignores. They are part of `tree`. */
+  readonly ignoredMap?: Tree;
 }
 
 export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Workspace> {
@@ -60,13 +63,16 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
   const text = readText(tree, configFile) ?? configOutsideTree(workspace, configPath);
   if (text === undefined && options.config !== undefined)
     throw new UsageError(`there is no config file ${options.config}`);
-  return { ...workspace, config: await configFrom(workspace, text) };
+  const config = await configFrom(workspace, text);
+  const ignoredMap = readIgnoredMap(git, tree, config.map);
+  return { ...workspace, config, ignoredMap, tree: withIgnoredMap(tree, ignoredMap) };
 }
 
 /** The same repository at another version. One that has no config yet is read with `workspace`'s. */
 export async function workspaceAt(workspace: Workspace, tree: Tree): Promise<Workspace> {
   const text = readText(tree, workspace.configFile);
-  return { ...workspace, tree, config: text === undefined ? workspace.config : await configFrom(workspace, text) };
+  const config = text === undefined ? workspace.config : await configFrom(workspace, text);
+  return { ...workspace, config, tree: withIgnoredMap(tree, workspace.ignoredMap) };
 }
 
 export function workspaceAtRevision(workspace: Workspace, revision: string): Promise<Workspace> {

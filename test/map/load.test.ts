@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { findMap, loadMap } from '../../src/map/load.js';
 import { filesOfSource } from '../../src/map/sources.js';
 import { findMapBase } from '../../src/map/base.js';
-import { openWorkspace } from '../../src/workspace/workspace.js';
+import { openWorkspace, workspaceAtRevision } from '../../src/workspace/workspace.js';
+import { changedFiles } from '../../src/repo/changes.js';
 import { memoryTree } from '../../src/repo/memory-tree.js';
 import { brief, checkFiles } from '../support/lint.js';
 import { memoryWorkspace, repository } from '../support/repository.js';
@@ -36,10 +37,38 @@ describe('finding the map', () => {
     expect((await load(files)).folder).toBe('.agents/skills/verify/features');
   });
 
-  test('one elsewhere is suggested', async () => {
-    const files = { 'apps/api/feature-map/F07-pets.md': PETS };
+  test.each([
+    'skills/control-x/references/features',
+    '.pi/skills/verify/features',
+    'apps/web/.cursor/skills/verify-x/features',
+    'apps/api/feature-map',
+    'qa/journeys',
+  ])('with none in the usual places, in %s', async (folder) => {
+    const others = {
+      '.claude/skills/create-verification-skill/references/feature-map-example/pets.md': `${PROSE}\n`,
+      'docs/features/F01-plan.md': '# Plan\n\n## Sub-features\n\n- Later.\n',
+      'docs/format.md': `# Format\n\n~~~~md\n${PROSE}\n~~~~\n`,
+    };
+    expect((await load({ [`${folder}/pets.md`]: PROSE, ...others })).folder).toBe(folder);
+  });
+
+  test("an example's is only suggested", async () => {
+    const files = { 'examples/api/feature-map/F07-pets.md': PETS };
     expect(await findMap(await memoryWorkspace(files))).toBeUndefined();
-    await expect(load(files)).rejects.toMatchObject({ help: expect.stringMatching(/may be apps\/api\/feature-map$/) });
+    await expect(load(files)).rejects.toMatchObject({
+      help: expect.stringMatching(/may be examples\/api\/feature-map$/),
+    });
+  });
+
+  test.each([
+    ['.claude/', '.claude/skills/verify/features', {}],
+    ['.cursor', 'apps/web/.cursor/skills/verify/features', { staged: true }],
+    ['private/', 'private/map', { map: 'private/map' }],
+  ])('where git ignores %s, in every version', async (pattern, folder, options) => {
+    const repo = repository({ '.gitignore': `${pattern}\n`, [`${folder}/pets.md`]: PROSE });
+    const workspace = await openWorkspace({ cwd: repo.root, ...options });
+    expect((await loadMap(workspace)).folder).toBe(folder);
+    expect(changedFiles((await workspaceAtRevision(workspace, 'HEAD')).tree, workspace.tree)).toEqual([]);
   });
 
   test.each([

@@ -13,22 +13,22 @@ const FIELDS = ['require', 'need', 'tag', 'timeout'];
 const DURATION = /^`?(\d+(?:\.\d+)?)(?: ?(s|secs?|seconds?|m|mins?|minutes?|h|hours?))?\b(?! ?ms\b)/;
 const SECONDS = { s: 1, m: 60, h: 3600 };
 
-/** Reads the section that holds the preconditions and the recipes. */
-export function readDriving(document: Document, nodes: readonly RootContent[]): Driving {
+/** Reads the section that holds the preconditions and the recipes. `own` are the IDs that the family declares. */
+export function readDriving(document: Document, nodes: readonly RootContent[], own: ReadonlySet<string>): Driving {
   const driving: Driving = { preconditions: [], recipes: [], idsInProse: [], faults: [] };
   for (const node of nodes.flatMap((top): Nodes[] => (top.type === 'list' ? top.children : [top]))) {
     const opening = node.type === 'listItem' ? openingOf(document, node) : undefined;
-    const label = opening && readLabel(opening);
+    const label = opening && readLabel(opening, own);
     const blocks = shellBlocks(document, node);
     const prose = descendants(node, 'paragraph').map((paragraph, index) =>
       index === 0 && opening ? opening.slice(label?.end ?? 0) : Passage.of(document, paragraph),
     );
-    for (const { text } of prose.flatMap(idsIn)) driving.idsInProse.push(text);
+    for (const { text } of prose.flatMap((passage) => idsIn(passage, own))) driving.idsInProse.push(text);
 
     // A bold bullet with no ID, marker or script is a remark.
     if (node.type === 'listItem' && label && (label.ids.length > 0 || blocks.length > 0 || label.blocked)) {
       const fields = prose.flatMap((passage) => readFields(passage, FIELDS));
-      driving.recipes.push({ ...recipeOf(document, node, label, fields, driving.faults), blocks });
+      driving.recipes.push({ ...recipeOf(document, node, label, fields, own, driving.faults), blocks });
       if (prose[0] && opensWithMarker(prose[0])) driving.faults.push(strayMarker(label));
       continue;
     }
@@ -45,6 +45,7 @@ function recipeOf(
   item: ListItem,
   { title, ids, span, knownBug, blocked, closed }: Label,
   fields: readonly HeaderField[],
+  own: ReadonlySet<string>,
   faults: Fault[],
 ): Omit<Recipe, 'blocks'> {
   if (!closed) faults.push({ kind: 'structure', message: 'this label is not closed', help: 'end it with `**`', span });
@@ -59,7 +60,7 @@ function recipeOf(
     intro: { endLine, endColumn, indent: column - 1 },
     ...(knownBug && { knownBug }),
     ...(blocked && { blocked }),
-    requires: valuesOf('require').flatMap(readRequired),
+    requires: valuesOf('require').flatMap((value) => readRequired(value, own)),
     needs: valuesOf('need').flatMap(readNames),
     tags: valuesOf('tag').flatMap((value) => readNames(value).map(({ text }) => text)),
     ...(timeoutSeconds !== undefined && { timeoutSeconds }),
@@ -72,9 +73,9 @@ function strayMarker({ span }: Label): Fault {
 }
 
 /** The IDs up to the end of the sentence, or up to a line that starts another one. */
-function readRequired(value: Passage): Located[] {
+function readRequired(value: Passage, own: ReadonlySet<string>): Located[] {
   const sentence = firstSentence(value).split(/\n\s*(?=\p{Lu}(?!\d))/u)[0] ?? '';
-  return idsIn(value)
+  return idsIn(value, own)
     .filter(({ start }) => (sentence[start] ?? ' ') !== ' ')
     .map(located);
 }

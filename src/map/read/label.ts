@@ -12,7 +12,7 @@ const BLOCKED = /,\s*blocked(?:\s*[:(]|\s*\.?\s*$|(?=,\s*known\s))/i;
 const KNOWN_BUG = /,\s*known\s+bugs?(?=\s*(?:[.,:(#]|$))(?:[\s:(]*#(\d+))?/i;
 
 /** Reads the bold label that opens a bullet: **Title (`ID`, `ID`), marker.** */
-export function readLabel(opening: Passage): Label | undefined {
+export function readLabel(opening: Passage, own: ReadonlySet<string>): Label | undefined {
   const delimiter = /^(\*\*|__)(?=\S)/.exec(opening.prose)?.[0];
   if (delimiter === undefined) return undefined;
   const closing = opening.prose.indexOf(delimiter, 2);
@@ -22,7 +22,7 @@ export function readLabel(opening: Passage): Label | undefined {
   const end = closed ? last + 2 : last;
 
   // A marker follows the IDs, so a title may hold the same words.
-  const candidates = idsIn(label);
+  const candidates = idsIn(label, own);
   const from = candidates[0]?.end ?? 0;
   const tail = label.slice(from);
   const [blocked, knownBug] = [BLOCKED.exec(tail.prose), KNOWN_BUG.exec(tail.prose)];
@@ -43,9 +43,10 @@ export function opensWithMarker({ prose }: Passage): boolean {
   return [BLOCKED, KNOWN_BUG].some((marker) => sentence.search(marker) === 0);
 }
 
-/** The IDs of a passage, with or without backticks. */
-export function idsIn(passage: Passage): Inline[] {
-  const quoted = passage.codes.filter(({ text }) => LOOKS_LIKE_ID.test(text) && /^.\d\d|^[A-Z]\d\.[a-z]/.test(text));
+/** The numbered IDs of a passage, with or without backticks, and those of any form that are the family's `own`. */
+export function idsIn(passage: Passage, own: ReadonlySet<string>): Inline[] {
+  const isNumbered = (text: string): boolean => LOOKS_LIKE_ID.test(text) && /^.\d\d|^[A-Z]\d\.[a-z]/.test(text);
+  const quoted = passage.codes.filter(({ text }) => isNumbered(text) || own.has(text));
   return [...quoted, ...passage.words(/\b[A-Z]\d{2,}\.[a-z0-9][\w-]*/g)].sort((a, b) => a.start - b.start);
 }
 

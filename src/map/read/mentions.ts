@@ -2,6 +2,7 @@ import { readCurl } from '../../grammar/curl.js';
 import { UNKNOWN_PART } from '../../routes/match.js';
 import { normalisePath } from '../../routes/route.js';
 import type { RouteMention } from '../model.js';
+import { contextOf, disclaimerIn } from './disclaimers.js';
 import { descendants, type Document } from './document.js';
 import { Passage } from './passage.js';
 import { METHOD_LIST, splitMethods } from './route-lists.js';
@@ -15,16 +16,12 @@ interface Request {
 }
 
 /** The server under test: a variable or a loopback address. */
-const ORIGIN = String.raw`(?:\$\{?\w+\}?"?|(?:(?:https?|wss?)://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?::[^\s/]{1,40})?)`;
+export const ORIGIN = String.raw`(?:\$\{?\w+\}?"?|(?:(?:https?|wss?)://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?::[^\s/]{1,40})?)`;
 const PATH = String.raw`/[^\s\x60'"|;]{0,300}`;
 const NAMED = new RegExp(String.raw`(?<![\w-])(${METHOD_LIST})\x60?\s{1,20}["'\x60]?${ORIGIN}?(${PATH})`, 'g');
 const CURL = /\bcurl\s(?:\\\n|'[^'\x60]*'|"[^"\x60]*"|[^\n\x60|;&'"])*/g;
 const SHELL_WORD = /\d?>+\s*\S+|(?:'[^']*'|"[^"]*"|[^\s'"\\]|\\.)+/g;
 const CURL_URL = new RegExp(String.raw`^["']?${ORIGIN}(${PATH})`);
-
-/** The sentence says that the route is absent, or that another server has it. */
-const DISCLAIMED =
-  /\b(?:40[45]|410|no longer|there is no|does not exist|not (?:a route|served|implemented|mounted|exposed)|removed|retired|upstream|fixture|mock|stub|fake)\b/i;
 
 /** The requests that a family names in its prose, inline code and fences. */
 export function readMentions(document: Document): RouteMention[] {
@@ -32,11 +29,18 @@ export function readMentions(document: Document): RouteMention[] {
     const passage = Passage.of(document, node);
     const isCommented = ({ start }: Request): boolean => node.type !== 'code' && passage.prose[start] === ' ';
     return [...namedRequests(passage.text), ...curlRequests(passage.text)]
-      .filter((request) => !isCommented(request) && !DISCLAIMED.test(contextOf(passage, request, node.type === 'code')))
+      .filter((request) => !isCommented(request))
       .sort((a, b) => a.start - b.start)
-      .flatMap(({ methods, path, start, end }) =>
-        methods.map((method) => ({ method, path: asCall(path), span: passage.span(start, end) })),
-      );
+      .flatMap(({ methods, path, start, end }): RouteMention[] => {
+        const disclaimer = disclaimerIn(contextOf(passage, start, end, node.type === 'code'));
+        if (disclaimer === 'plain') return [];
+        const mention = {
+          path: asCall(path),
+          span: passage.span(start, end),
+          ...(disclaimer && { hedged: true as const }),
+        };
+        return methods.map((method) => ({ method, ...mention }));
+      });
   });
 }
 
@@ -70,28 +74,18 @@ function curlRequests(text: string): Request[] {
 }
 
 /** Without the query, and without the punctuation of the sentence around it. */
-function trimPath(path: string): string {
+export function trimPath(path: string): string {
   return path.replace(/\[?[?#].*/, '').replace(/(?<![.,:)\\])(?:[,:)\\]|\.(?!\.))+$/, '');
 }
 
 /** Not a shorthand for many: `/pets/*`, `/pets/...`, `/pets[/:id]`, `/pets/{a,b}`. */
-function isOnePath(path: string): boolean {
+export function isOnePath(path: string): boolean {
   return !/\*|\.\.|…|,|[^/]\[|\[\/|\(|^\/\//.test(path);
 }
 
-function asCall(path: string): string {
+export function asCall(path: string): string {
   return normalisePath(path.replace(/\$\{[^}]*\}|\$\w+|<[^>]*>?|\[[^\]]*\]/g, UNKNOWN_PART)).replace(
     /\{[^}]*\}/g,
     UNKNOWN_PART,
   );
-}
-
-/** The request's line of code, or its sentence together with a next one that gives the status. */
-function contextOf({ text, prose }: Passage, { start, end }: Request, isCode: boolean): string {
-  const [from, to] = [Math.max(0, start - 300), end + 300];
-  const boundary = isCode ? /\n/ : /[.;](?=\s)(?!\s+(?:Status|Expect|It answers|It returns|HTTP))/;
-  const searched = isCode ? text : prose;
-  const before = searched.slice(from, start).split(boundary).at(-1) ?? '';
-  const after = searched.slice(end, to).split(boundary)[0] ?? '';
-  return `${text.slice(start - before.length, start)} ${text.slice(end, end + after.length)}`;
 }

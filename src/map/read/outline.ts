@@ -1,5 +1,6 @@
 import type { Heading, RootContent } from 'mdast';
 import type { Span } from '../../support/position.js';
+import { sectionNamed, usualSectionNamed, type SectionName } from '../sections.js';
 import type { Document } from './document.js';
 import { Passage } from './passage.js';
 
@@ -38,6 +39,16 @@ export function outlineOf(document: Document, isSection: (name: string) => boole
     (current?.nodes ?? outline.preamble).push(node);
   }
   return outline;
+}
+
+/** A family's sections of one kind. Other words for a heading count only where no heading has the usual ones. */
+export function sectionsOf({ sections }: PageOutline, name: SectionName): Section[] {
+  const usual = sections.filter((section) => usualSectionNamed(section.name) === name);
+  return usual.length > 0 ? usual : sections.filter((section) => sectionNamed(section.name) === name);
+}
+
+export function familyOutline(document: Document): PageOutline {
+  return outlineOf(document, (name) => usualSectionNamed(name) !== undefined);
 }
 
 function nameOf(document: Document, { children }: Heading): string {

@@ -27,11 +27,41 @@ export function readSubFeatures(document: Document, nodes: readonly RootContent[
       topLevel.has(item) || (ids.every(({ text }) => LOOKS_LIKE_ID.test(text)) && /^\W*:/.test(rest.prose));
     if (!declares) continue;
     if (ids.length === 0 && topLevel.has(item)) result.unnamed.push(row);
-    const description = rest.plain.replace(/^(?:\*\*|__|~~)?\s*[:—–-]?(?:\*\*(?=\s))?\s*/, '');
-    const retired = RETIRED.test(description);
-    for (const { text, span } of ids) result.subFeatures.push({ id: text, span, description, retired });
+    for (const id of ids) result.subFeatures.push(subFeatureOf(id, rest));
   }
   return result;
+}
+
+const WORD_ID = /^[\p{L}\p{N}][\p{L}\p{N}_.:-]*$/u;
+/** Without backticks: `SITE-1 text`, or a word in lower case or with hyphens before a colon or a dash. */
+const BARE_ID =
+  /(?<=^(?:\[[ x]\] )?[*_]{0,2})(?:[A-Z][A-Z\d]*(?:[-_][A-Z]+)*-?\d+[a-z]?(?![\w-])|[a-z][a-z\d]*(?:[-_.][a-z\d]+)*(?=[*_]{0,2}(?::|\s[—–-])[\s*]))/g;
+/** The first cell of a table's row. */
+const TABLE_ID = /(?<=^\|\s*[*_]{0,2})(?:\u{fffc}+|[A-Z]+-\d+|[a-z\d]+(?:[-.][a-z\d]+)+)(?=[*_]{0,2}\s*\|)/gmu;
+
+/** A best reading of the IDs of a prose family, in whatever style it has them. */
+export function proseSubFeatures(
+  document: Document,
+  nodes: readonly RootContent[],
+  { subFeatures, unnamed }: SubFeatures,
+): SubFeature[] {
+  const bare = unnamed.flatMap((row) => row.words(BARE_ID).map((id) => subFeatureOf(id, row.slice(id.end))));
+  const tables = nodes.filter(({ type }) => type === 'paragraph').map((node) => Passage.of(document, node));
+  const inTables = tables.flatMap((table) =>
+    table.words(TABLE_ID).map((cell) => {
+      const id = table.codes.find(({ start }) => start === cell.start) ?? cell;
+      const from = table.prose.indexOf('|', cell.end) + 1;
+      return subFeatureOf(id, table.slice(from, from + table.prose.slice(from).search(/\||$/m)));
+    }),
+  );
+  return [...subFeatures, ...bare, ...inTables]
+    .filter(({ id }) => WORD_ID.test(id))
+    .sort((a, b) => a.span.line - b.span.line);
+}
+
+function subFeatureOf({ text, span }: Inline, rest: Passage): SubFeature {
+  const description = rest.plain.replace(/^(?:\*\*|__|~~)?\s*[:—–-]?(?:\*\*(?=\s))?\s*/, '');
+  return { id: text, span, description, retired: RETIRED.test(description) };
 }
 
 export function bulletsOf(nodes: readonly RootContent[]): ListItem[] {
