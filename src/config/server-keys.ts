@@ -30,6 +30,10 @@ export const serverKeys = {
         z.record(z.string(), scalar),
       ),
       auth: key('How `api` and `ws` send the key.', auth),
+      openapi: key(
+        'The path at which it serves its OpenAPI document, for `contract save` and `run --validate`.',
+        z.string().check(z.startsWith('/', 'expected a path that starts with /')),
+      ),
       kindField: key("The field that holds an event's kind. Default: kind.", z.string()),
     }),
   ),

@@ -64,11 +64,19 @@ const JSON_INPUT = [
 
 const API = [
   AS,
+  {
+    ...flag(
+      'part*',
+      'NAME=CONTENT:pair',
+      "add a multipart part, as curl's -F: TEXT, @FILE or <FILE, then ;type= or ;filename=",
+    ),
+    short: 'F',
+  },
   ...shared(
     ...JSON_INPUT,
     QUERY,
-    flag('form*', 'K=V:pair', 'add a form field (URL-encoded, or multipart with --file)'),
-    flag('file*', 'FIELD=PATH:pair', 'upload a file'),
+    flag('form*', 'K=V:pair', 'add a form field (URL-encoded, or multipart with --file or --part)'),
+    flag('file*', 'FIELD=PATH:pair', 'upload a file, perhaps with ;type=TYPE and ;filename=NAME'),
     HEADER,
     flag('cookie', 'TEXT', 'send this Cookie header'),
     flag('jar', 'NAME:name', 'send and store cookies in a jar of the run'),
@@ -161,6 +169,7 @@ export const VERBS: readonly VerbDefinition[] = [
       exclusive: [
         ['json', 'json-file', 'stdin', 'form'],
         ['json', 'json-file', 'stdin', 'file'],
+        ['json', 'json-file', 'stdin', 'part'],
       ],
     },
   ),

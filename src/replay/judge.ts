@@ -64,10 +64,11 @@ export function failedCall({ lastExchange, exitCode, firstStep }: ObservedScript
     : undefined;
 }
 
-/** Wrong arguments, or a server that would not start or was gone already, are never the bug that a recipe describes. */
-function couldNotTry({ exitCode, args }: Exchange, { server }: ObservedScript): boolean {
+/** Wrong arguments, a failed login, or a server that would not start or was gone already, are never the bug that a recipe describes. */
+function couldNotTry({ exitCode, args, notMade }: Exchange, { server }: ObservedScript): boolean {
   return (
     exitCode === 2 ||
+    notMade === true ||
     (exitCode === 3 && (args[0] === 'launch' || args[0] === 'restart' || (server.wasDown && server.isDown)))
   );
 }

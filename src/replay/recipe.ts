@@ -84,19 +84,23 @@ export async function replayRecipe(
   const serverAtFault = server.isDown || (call?.answered?.status ?? 0) >= 500;
   const transcript =
     redactor.text(transcriptOf(exchanges, output, context.debug)) + (log && `--- server log ---\n${log}`);
-  const result = redactor.json<RecipeResult>({
+  // What names the recipe and its routes is left alone: a password may be spelt like one of them.
+  const result: RecipeResult = {
     ...base,
+    reason: redactor.json(base.reason),
     durationMs,
-    failure: problem && {
-      ...{ line, command: codeAt(blocks, line), ...problem },
-      ...{ exitCode: seen.exitCode, output: closingOutput(output, call), replay: replay.map(shellQuote).join(' ') },
-      serverLog: serverAtFault && log ? tail(log) : undefined,
-    },
+    failure:
+      problem &&
+      redactor.json({
+        ...{ line, command: codeAt(blocks, line), ...problem },
+        ...{ exitCode: seen.exitCode, output: closingOutput(output, call), replay: replay.map(shellQuote).join(' ') },
+        serverLog: serverAtFault && log ? tail(log) : undefined,
+      }),
     routes: routesThatAnswered(context, exchanges),
     evidence: keepEvidence(session, base, index, transcript, redactor.json(exchanges)).map((path) =>
       relative(context.root, path),
     ),
-  });
+  };
   const failedOnStatus = problem && call?.failures.some(({ check }) => check === 'status');
   return { result, transcript, refusal: failedOnStatus ? call?.answered : undefined };
 }

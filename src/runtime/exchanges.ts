@@ -6,7 +6,7 @@ import { appendRecord, readRecords, type Run } from './run.js';
 /** Holds how many commands of a recipe have begun, so that a call can say which of them made it. */
 export const STEP_VARIABLE = '__fm_steps';
 
-/** One call of a verb, redacted. */
+/** One call of a verb, without keys and configured secrets. Pass it through `redactorFor` before it is kept or shown. */
 export interface Exchange {
   version: 1;
   /** The words after `featuremap`. */
@@ -16,6 +16,8 @@ export interface Exchange {
   step?: number;
   /** The identity whose login made it. */
   login?: string;
+  /** The login that it needed failed. */
+  notMade?: true;
   /** The request that the server answered. A socket's method is `WS`. */
   answered?: { method: string; path: string; status: number };
   /** The verb's JSON object, whatever part of it was printed. */

@@ -1,11 +1,15 @@
 // One login for each identity and server, shared by the processes of all verbs through the run's folder.
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { EnvironmentError } from '../support/errors.js';
 import { writeAtomically } from '../support/files.js';
 import type { Run } from './run.js';
 
 /** While a login runs: the names of the identities that are logging in, the outermost first. */
 export const LOGIN_VARIABLE = '__fm_logins';
+
+/** The identity's login command failed, so the call itself was never made. */
+export class LoginError extends EnvironmentError {}
 
 export interface Login {
   credential: string;

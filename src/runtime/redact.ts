@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import type { ServerConfig } from '../config/server-keys.js';
 import { isNumber } from '../grammar/numbers.js';
+import type { Mismatch } from '../grammar/operators.js';
 import { isRecord, unique } from '../support/collections.js';
+import { isCredentialName, maskJson, maskText, REDACTED } from './credentials.js';
 import { appendRecord, readRecords, type Run } from './run.js';
 
-export const REDACTED = '[redacted]';
 /** A shorter value would match all over ordinary text. */
 const MIN_LENGTH = 4;
 const MIN_LINE_LENGTH = 16;
@@ -20,7 +21,11 @@ export interface Redactor {
 
 /** For all that is kept or published: hides every key, secret and credential that the family has had so far. */
 export function redactorFor(run: Run): Redactor {
-  return redactorOf([run.key, ...readRecords<string>(secretsFile(run)), ...readRecords<string>(credentialsFile(run))]);
+  return strictRedactorOf([
+    run.key,
+    ...readRecords<string>(secretsFile(run)),
+    ...readRecords<string>(credentialsFile(run)),
+  ]);
 }
 
 /** For what a verb hands to the recipe: hides the keys and the configured secrets alone. */
@@ -28,9 +33,9 @@ export function printRedactor(run: Run): Redactor {
   return redactorOf([run.key, ...readRecords<string>(secretsFile(run))]);
 }
 
-/** Hides the configured secrets, where there is no run. */
+/** Hides the configured secrets and what looks like a credential, where there is no run. */
 export function secretsRedactor({ secrets = [] }: ServerConfig, env: NodeJS.ProcessEnv): Redactor {
-  return redactorOf(secrets.map((name) => env[name] ?? ''));
+  return strictRedactorOf(secrets.map((name) => env[name] ?? ''));
 }
 
 /** Remembers the run's key, and the values that its secrets have in these environments. */
@@ -47,13 +52,32 @@ function remember(file: string, values: readonly (string | undefined)[]): void {
   for (const value of unique(values)) if (value && !known.has(value)) appendRecord(file, value);
 }
 
+/** A failure shows a value apart from the field that held it. */
+export function redactFailure(failure: Mismatch, redactor: Redactor): Mismatch {
+  const name = /[\w-]+(?=\W*$)/.exec(failure.check)?.[0] ?? '';
+  const hide = (value: string): string => String(maskJson(value, undefined, name));
+  if (!isCredentialName(name)) return redactor.json(failure);
+  const actual = failure.actual.replace(
+    /^((?:length \d+: )?\[?")(.*)(?=")/s,
+    (_, before: string, value: string) => before + hide(value),
+  );
+  const expected = failure.expected.replace(/(?<=^(?:every item |some item )?(?:eq|ne) ).+/s, hide);
+  return redactor.json({ ...failure, expected, actual });
+}
+
+/** Hides these values, and whatever stands where a credential does. */
+export function strictRedactorOf(values: readonly string[]): Redactor {
+  const known = redactorOf(values);
+  return { text: (text) => maskText(known.text(text)), json: <T>(value: T) => maskJson(known.json(value)) as T };
+}
+
 export function redactorOf(values: readonly string[]): Redactor {
   // Logs are cut into lines, so each long line of a secret counts as one too.
   const lines = values.flatMap((value) => value.split(/\r?\n/)).filter((line) => line.length >= MIN_LINE_LENGTH);
   const secrets = unique([...values.map((value) => value.trim()), ...lines]).filter(
     (secret) => secret.length >= MIN_LENGTH,
   );
-  const hiders = secrets.sort((a, b) => b.length - a.length).map(hiderOf);
+  const hiders = secrets.sort((a, b) => b.length - a.length).map(lazyHiderOf);
 
   // The marks themselves are left alone, so that text can be redacted twice.
   const text = (given: string): string =>
@@ -66,6 +90,13 @@ export function redactorOf(values: readonly string[]): Redactor {
     return Object.fromEntries(Object.entries(value).map(([key, inner]) => [text(key), json(inner)]));
   };
   return { text, json: <T>(value: T) => json(value) as T };
+}
+
+/** Letters and digits have one spelling, so text that lacks a run of them needs no pattern to be compiled. */
+function lazyHiderOf(secret: string): (text: string) => string {
+  const telltale = (secret.match(/[a-z\d]+/gi) ?? []).reduce((a, b) => (b.length > a.length ? b : a), '');
+  let hide: ((text: string) => string) | undefined;
+  return (text) => (text.includes(telltale) ? (hide ??= hiderOf(secret))(text) : text);
 }
 
 function hiderOf(secret: string): (text: string) => string {

@@ -57,6 +57,13 @@ export class VerbCall {
     return this.texts(flag).map((text) => splitPair(text, separator));
   }
 
+  /** The NAME=VALUE uses of several flags, as they follow one another. */
+  inOrder(...flags: string[]): [flag: string, name: string, value: string][] {
+    return this.invocation.flags
+      .filter(({ name }) => flags.includes(name))
+      .map(({ name, values }) => [name, ...splitPair(values[0]?.text ?? '')]);
+  }
+
   checks(flag: string): Check[] {
     return this.uses(flag).map(checkFrom);
   }

@@ -1,7 +1,18 @@
 import { join } from 'node:path';
 import { recordExchange, STEP_VARIABLE } from '../runtime/exchanges.js';
-import { keepSecrets, printRedactor, redactorFor, redactorOf, type Redactor } from '../runtime/redact.js';
-import { loginsUnderWay } from '../runtime/logins.js';
+import { credentialsIn } from '../runtime/credentials.js';
+import { shellQuote } from '../support/text.js';
+import {
+  keepCredentials,
+  keepSecrets,
+  printRedactor,
+  redactFailure,
+  redactorFor,
+  redactorOf,
+  strictRedactorOf,
+  type Redactor,
+} from '../runtime/redact.js';
+import { LoginError, loginsUnderWay } from '../runtime/logins.js';
 import { isRunFolder } from '../runtime/run.js';
 import { FeaturemapError, messageOf, UsageError } from '../support/errors.js';
 import { writeAtomically } from '../support/files.js';
@@ -12,6 +23,8 @@ import { textOf, type Mismatch } from '../grammar/operators.js';
 import { chosenText, cut, failuresOf, type VerbOutcome, type VerbLoader } from './outcome.js';
 
 const MAX_FAILURE_CHARACTERS = 500;
+/** Of one call. Further ones are hidden only where they stand as credentials. */
+const MAX_CREDENTIALS = 50;
 /** A longer result is recorded as it was printed. */
 const MAX_RECORDED_CHARACTERS = 1_000_000;
 
@@ -27,6 +40,7 @@ interface Ending {
   outcome: VerbOutcome;
   failures: Mismatch[];
   error?: { message: string; help?: string };
+  notMade?: true;
 }
 
 /** Carries out the words after `featuremap`, and records the call in its run. */
@@ -43,23 +57,46 @@ export async function executeVerb(
   const ending = await attempt(invocation, call, load).catch(endingOfError);
 
   const run = call.knownRun;
-  if (run && isRunFolder(run.top)) keepSecrets(run, surroundings.env);
-  const redactor = run ? redactorFor(run) : redactorOf([surroundings.env.FEATUREMAP_KEY ?? '']);
-  const kept = present(ending, redactor);
+  const { env } = surroundings;
+  const credentials = credentialsIn([
+    args.map(shellQuote).join(' '),
+    ending.outcome.result,
+    ending.outcome.subject,
+  ]).slice(0, MAX_CREDENTIALS);
+  if (run && isRunFolder(run.top)) {
+    keepSecrets(run, env);
+    keepCredentials(run, credentials);
+  }
+  const forRecipe = run ? printRedactor(run) : redactorOf([env.FEATUREMAP_KEY ?? '']);
+  const forLog = run ? redactorFor(run) : strictRedactorOf([env.FEATUREMAP_KEY ?? '', ...credentials]);
+  const shown = { ...ending, failures: ending.failures.map((failure) => redactFailure(failure, forLog)) };
   if (run) {
-    const { exitCode, outcome } = ending;
-    const output = JSON.stringify(kept.whole).length > MAX_RECORDED_CHARACTERS ? kept.abridged : kept.whole;
-    const request = redactor.json({ args: [...args], answered: outcome.answered });
-    const step = Number(surroundings.env[STEP_VARIABLE]) || undefined;
-    const login = loginsUnderWay(surroundings.env).at(-1);
-    recordExchange(run, { version: 1, ...request, exitCode, step, login, output, failures: kept.failures });
+    const { exitCode, outcome, notMade } = ending;
+    // The record is private. Predicates and drafts read it, and a replay redacts what it keeps of it.
+    const { whole, abridged } = present(ending, forRecipe);
+    const output = JSON.stringify(whole).length > MAX_RECORDED_CHARACTERS ? abridged : whole;
+    const request = forRecipe.json({ args: [...args], answered: outcome.answered });
+    const step = Number(env[STEP_VARIABLE]) || undefined;
+    const login = loginsUnderWay(env).at(-1);
+    recordExchange(run, {
+      version: 1,
+      ...request,
+      exitCode,
+      step,
+      login,
+      notMade,
+      output,
+      failures: shorten(shown.failures),
+    });
     const name = call.text('save');
     if (name !== undefined && !ending.error) {
-      writeAtomically(join(run.evidence, `${name}.json`), jsonText({ ...kept.whole, args: request.args }));
+      const saved = { ...present(shown, forLog).whole, ...forLog.json({ args }) };
+      writeAtomically(join(run.evidence, `${name}.json`), jsonText(saved));
     }
   }
-  if (call.has('unsafe-unredacted')) return printout(call, ending, redactorOf([]), redactorOf([]));
-  return printout(call, ending, run ? printRedactor(run) : redactor, redactor);
+  const plain = redactorOf([]);
+  if (call.has('unsafe-unredacted')) return printout(call, ending, plain, () => present(ending, plain));
+  return printout(call, ending, forRecipe, () => present(shown, forLog));
 }
 
 async function attempt({ verb, problems }: CommandLine, call: VerbCall, load: VerbLoader): Promise<Ending> {
@@ -82,13 +119,12 @@ function endingOfError(error: unknown): Ending {
     outcome: { result: {} },
     failures: [],
     error: { message: messageOf(error), help: known ? error.help : undefined },
+    ...(error instanceof LoginError && { notMade: true }),
   };
 }
 
 function present({ exitCode, outcome, error, ...ending }: Ending, redactor: Redactor) {
-  const failures = redactor
-    .json(ending.failures)
-    .map((failure) => ({ ...failure, actual: textOf(cut(failure.actual, MAX_FAILURE_CHARACTERS)) }));
+  const failures = shorten(redactor.json(ending.failures));
   const head = {
     version: 1,
     ok: exitCode === 0,
@@ -99,18 +135,34 @@ function present({ exitCode, outcome, error, ...ending }: Ending, redactor: Reda
   return { failures, whole: { ...head, ...result }, abridged: { ...head, ...(outcome.abridge?.(result) ?? result) } };
 }
 
+function shorten(failures: readonly Mismatch[]): Mismatch[] {
+  return failures.map((failure) => ({ ...failure, actual: textOf(cut(failure.actual, MAX_FAILURE_CHARACTERS)) }));
+}
+
 /** A recipe reads stdout, and needs the credentials in it. People and logs read stderr. */
-function printout(call: VerbCall, ending: Ending, forRecipe: Redactor, forLog: Redactor): Printout {
+function printout(
+  call: VerbCall,
+  ending: Ending,
+  forRecipe: Redactor,
+  forLog: () => ReturnType<typeof present>,
+): Printout {
   const { exitCode } = ending;
-  const { failures, abridged } = present(ending, forLog);
+  const printsValue = call.has('field', 'print-header', 'capture');
+  const whole = (): string => jsonText(present(ending, forRecipe).abridged);
+  if (exitCode === 0)
+    return {
+      exitCode,
+      stdout: printsValue ? `${chosenText(call, ending.outcome, forRecipe.json)}\n` : whole(),
+      stderr: '',
+    };
+
+  const { failures, abridged } = forLog();
   const lines = failures.map(({ check, expected, actual }) => `failed ${check}: expected ${expected}, got ${actual}`);
   if (abridged.error) lines.push(`error ${abridged.error.message}`);
   if (abridged.error?.help) lines.push(`  help: ${abridged.error.help}`);
   const stderr = lines.map((line) => `${line}\n`).join('');
 
-  if (!call.has('field', 'print-header', 'capture'))
-    return { exitCode, stdout: jsonText(present(ending, forRecipe).abridged), stderr };
-  if (exitCode === 0) return { exitCode, stdout: `${chosenText(call, ending.outcome, forRecipe.json)}\n`, stderr };
+  if (!printsValue) return { exitCode, stdout: whole(), stderr };
   return {
     exitCode,
     // `eval` has no status but that of the text that it is given.

@@ -5,6 +5,7 @@ import { recipeEnvironment } from '../runtime/environment.js';
 import {
   forgetCookies,
   LOGIN_VARIABLE,
+  LoginError,
   loginFile,
   loginsUnderWay,
   readLogin,
@@ -12,15 +13,12 @@ import {
   type Login,
 } from '../runtime/logins.js';
 import { keepCredentials } from '../runtime/redact.js';
-import { EnvironmentError, UsageError } from '../support/errors.js';
+import { UsageError } from '../support/errors.js';
 import type { VerbCall } from './call.js';
 import { poll } from './outcome.js';
 
 const LOGIN_SECONDS = 120;
 const SHOWN_LINES = 20;
-
-/** The identity's login command failed, so the call itself was never made. */
-export class LoginError extends EnvironmentError {}
 
 type Wanted = Identity & { needsCredential: boolean };
 

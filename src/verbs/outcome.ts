@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { SeenResponse } from '../contract/responses.js';
 import type { Exchange } from '../runtime/exchanges.js';
 import type { VerbCall } from './call.js';
 import { fieldAt } from '../grammar/fields.js';
@@ -21,6 +22,8 @@ export interface VerbOutcome {
   /** The one value to print, where a flag other than `--field` asks for it. */
   value?: unknown;
   answered?: Exchange['answered'];
+  /** As it came, for `run --validate`. */
+  response?: SeenResponse;
   /** Shortens the result for printing. It gets the redacted one, since a cut may split a secret. */
   abridge?: (result: Fields) => Fields;
 }

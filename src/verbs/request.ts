@@ -1,5 +1,5 @@
 // What `api` and `ws` send: the key, the query, the headers and the body.
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { bearer, keyHeader } from '../runtime/auth.js';
 import { requestTarget } from '../runtime/http.js';
 import { urlOf } from '../runtime/run.js';
@@ -95,15 +95,9 @@ function joinHeaders(pairs: readonly (readonly [string, string])[]): Record<stri
 export async function requestBody(call: VerbCall): Promise<Body | undefined> {
   const json = await call.jsonInput();
   if (json) return { type: 'application/json', bytes: json, shown: jsonOrText(json.toString()) };
-  const [fields, files] = [call.pairs('form'), call.pairs('file')];
-  const shown = Object.fromEntries([...fields, ...files]);
-  if (files.length === 0) {
-    const bytes = Buffer.from(new URLSearchParams(fields).toString());
-    return fields.length === 0 ? undefined : { type: 'application/x-www-form-urlencoded', bytes, shown };
-  }
-  const form = new FormData();
-  for (const [name, value] of fields) form.append(name, value);
-  for (const [name, path] of files) form.append(name, new Blob([call.readFile(path)]), basename(path));
-  const encoded = new Response(form);
-  return { type: encoded.headers.get('content-type') ?? '', bytes: Buffer.from(await encoded.arrayBuffer()), shown };
+  const fields = call.pairs('form');
+  const shown = Object.fromEntries([...fields, ...call.pairs('file'), ...call.pairs('part')]);
+  if (call.has('file', 'part')) return { ...(await import('./multipart.js')).multipartBody(call), shown };
+  const bytes = Buffer.from(new URLSearchParams(fields).toString());
+  return fields.length === 0 ? undefined : { type: 'application/x-www-form-urlencoded', bytes, shown };
 }

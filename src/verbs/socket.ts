@@ -1,6 +1,7 @@
 import { WebSocket } from 'ws';
 import { connectionTrouble, requestTarget } from '../runtime/http.js';
 import { unique } from '../support/collections.js';
+import { StreamLimit } from './stream-limit.js';
 
 const HANDSHAKE_MS = 30_000;
 const GOODBYE_MS = 500;
@@ -22,6 +23,8 @@ export interface SocketState {
   error?: string;
   /** The server has not closed it. */
   open: boolean;
+  /** It sent more than we keep, so we left. */
+  truncated?: true;
   /** How the server closed it. */
   close?: { code: number; reason: string };
 }
@@ -45,7 +48,15 @@ export class Connection {
       finishRequest: (request) => Object.assign(request, { path: requestTarget(base, path) }).end(),
     }));
     socket.on('error', (error) => (state.error ??= connectionTrouble(error)));
-    socket.on('message', (data: Buffer) => this.left || onFrame(data.toString()));
+    const limit = new StreamLimit();
+    socket.on('message', (data: Buffer) => {
+      if (this.left || state.truncated) return;
+      onFrame(data.toString());
+      limit.add(data.length);
+      if (!limit.reached || this.left) return;
+      state.truncated = true;
+      this.leave();
+    });
     socket.on('unexpected-response', (_request, response) => {
       state.status = response.statusCode;
       socket.terminate();

@@ -1,6 +1,6 @@
 export interface ServerSentEvent {
-  /** From its `event:` line. */
-  name?: string;
+  /** From its `event:` line. Without one, the standard calls it `message`. */
+  name: string;
   data: string;
 }
 
@@ -13,7 +13,7 @@ export async function* serverSentEvents(chunks: AsyncIterable<Uint8Array>): Asyn
     if (field === 'event') name = value;
     else if (field === 'data') data.push(value);
     else if (line === '') {
-      if (data.length > 0) yield { name, data: data.join('\n') };
+      if (data.length > 0) yield { name: name || 'message', data: data.join('\n') };
       [name, data] = [undefined, []];
     }
   }

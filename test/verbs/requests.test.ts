@@ -95,7 +95,7 @@ test('a stub streams events from a file, and their kind falls back to the event 
   await verb('stub script peer --replies replies.json');
   expect((await client('api POST / --sse --count 3')).json.response.body).toEqual({
     count: 3,
-    kinds: { a: 1, b: 1 },
+    kinds: { a: 1, b: 1, message: 1 },
     frames: [{ kind: 'a' }, {}, 'two\nlines'],
   });
 });
@@ -142,6 +142,9 @@ test('server-sent events read the same wherever the chunks end', async () => {
       yield* [bytes.subarray(0, at), bytes.subarray(at)];
     })();
     for await (const event of serverSentEvents(chunks)) events.push(event);
-    expect(events).toEqual([{ name: 'a', data: 'é\n b' }, { data: '' }]);
+    expect(events).toEqual([
+      { name: 'a', data: 'é\n b' },
+      { name: 'message', data: '' },
+    ]);
   }
 });

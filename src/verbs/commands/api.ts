@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { connectionTrouble, send, type HttpRequest } from '../../runtime/http.js';
+import { keepResponse } from '../../runtime/responses.js';
 import { urlOf } from '../../runtime/run.js';
 import { EnvironmentError, FeaturemapError, UsageError } from '../../support/errors.js';
 import type { VerbCall } from '../call.js';
@@ -9,18 +10,21 @@ import { credentialsOf, type Credentials } from '../identity.js';
 import { jsonOrText, testValue, type Mismatch } from '../../grammar/operators.js';
 import { cut, failuresOf, poll, unless, type Fields, type VerbOutcome } from '../outcome.js';
 import { authHeaders, authMode, givenHeaders, jarFor, pathWithQuery, requestBody, type Body } from '../request.js';
+import { chunksOf, decodeText } from '../response-body.js';
 import { serverSentEvents } from '../sse.js';
+import { judgeTruncation, StreamLimit } from '../stream-limit.js';
 import { judgeTimeline, kindReader, StopCondition } from '../timeline.js';
 import { statusMatches } from '../../grammar/values.js';
 
 const TIMEOUT_SECONDS = 60;
 const MAX_CHARACTERS = 6000;
-const MAX_BODY_MIB = 256;
 const REFUSALS = [401, 403];
 const USUAL_HEADERS = ['content-type', 'location'];
 
 interface Content {
   body: unknown;
+  /** Absent for a stream of events. */
+  text?: string;
   failures: Mismatch[];
 }
 
@@ -35,6 +39,7 @@ export async function api(call: VerbCall): Promise<VerbOutcome> {
   const isOk = (one: VerbOutcome | Error): boolean => !(one instanceof Error) && failuresOf(call, one).length === 0;
   const last = await poll(call.number('until-ok') ?? 0, attempt, isOk);
   if (last instanceof Error) throw last;
+  if (last.response) keepResponse(call.run, last.response);
   return last;
 }
 
@@ -78,6 +83,7 @@ async function exchange(call: VerbCall, body: Body | undefined, credentials?: Cr
       subject: content.body,
       value: headerText(response.headers, call.text('print-header') ?? ''),
       answered: { method, path: barePath, status },
+      response: { method, path: barePath, status, headers: response.headers, text: content.text },
       abridge: (result) => abridge(call, result),
     };
   } catch (error) {
@@ -96,13 +102,13 @@ async function exchange(call: VerbCall, body: Body | undefined, credentials?: Cr
 
 async function readBody(call: VerbCall, response: IncomingMessage): Promise<Content> {
   const chunks: Buffer[] = [];
-  for await (const chunk of limited(response)) chunks.push(chunk);
+  for await (const chunk of chunksOf(response)) chunks.push(chunk);
   const bytes = Buffer.concat(chunks);
   keepRaw(call, bytes);
-  const text = new TextDecoder().decode(bytes);
+  const text = decodeText(bytes, response.headers['content-type']);
   // A page or a plain text that happens to read `1.10` is no number.
   const isText = /^text\/(?!json)/.test(response.headers['content-type'] ?? '') && !/^\s*[[{]/.test(text);
-  return { body: isText ? text : jsonOrText(text), failures: [] };
+  return { body: isText ? text : jsonOrText(text), text, failures: [] };
 }
 
 async function readEvents(call: VerbCall, response: IncomingMessage): Promise<Content> {
@@ -110,52 +116,44 @@ async function readEvents(call: VerbCall, response: IncomingMessage): Promise<Co
   const type = response.headers['content-type'] ?? 'none';
   if (!/^text\/event-stream/i.test(type)) {
     // A refusal is an ordinary response, and its body says why.
-    const { body } = await readBody(call, response);
+    const { body, text } = await readBody(call, response);
     const wrongType = unless((response.statusCode ?? 0) >= 300, 'content-type', 'text/event-stream', type);
-    return { body, failures: [...wrongType, ...stop.failures(), ...judgeTimeline(call, []).failures] };
+    return { body, text, failures: [...wrongType, ...stop.failures(), ...judgeTimeline(call, []).failures] };
   }
   const kindOf = kindReader(call);
   const chunks: Buffer[] = [];
+  const limit = new StreamLimit();
+  async function* withinLimit(): AsyncGenerator<Buffer> {
+    for await (const chunk of chunksOf(response)) {
+      chunks.push(chunk);
+      yield chunk;
+      limit.add(chunk.length, 0);
+      if (limit.reached) return;
+    }
+  }
   const duration = call.number('duration');
   const timer = duration === undefined ? undefined : setTimeout(() => response.destroy(), duration * 1000);
   try {
-    for await (const { name, data: text } of serverSentEvents(limited(response, chunks))) {
+    for await (const { name, data: text } of serverSentEvents(withinLimit())) {
       const data = jsonOrText(text);
       stop.add({ kind: kindOf(data) ?? name, data });
       if (stop.met) break;
+      limit.add(0);
+      if (limit.reached) break;
     }
   } catch (error) {
     // Whichever side cuts a stream, the events so far are the answer.
     if (error instanceof FeaturemapError) throw error;
   } finally {
     clearTimeout(timer);
+    response.destroy();
   }
   keepRaw(call, Buffer.concat(chunks));
   const { summary, events, failures } = judgeTimeline(call, stop.events);
-  return { body: { ...summary, frames: events }, failures: [...stop.failures(), ...failures] };
-}
-
-/** The body's chunks, decompressed where the recipe asked for an encoding, with a copy in `seen`. */
-async function* limited(response: IncomingMessage, seen?: Buffer[]): AsyncGenerator<Buffer> {
-  let size = 0;
-  for await (const chunk of await decoded(response)) {
-    size += chunk.length;
-    if (size > MAX_BODY_MIB * 2 ** 20) throw new UsageError(`the response is larger than ${MAX_BODY_MIB} MiB`);
-    seen?.push(chunk);
-    yield chunk;
-  }
-}
-
-async function decoded(response: IncomingMessage): Promise<AsyncIterable<Buffer>> {
-  const encoding = response.headers['content-encoding'] ?? '';
-  if (!['gzip', 'deflate', 'br'].includes(encoding)) return response;
-  const [zlib, { pipeline }] = await Promise.all([import('node:zlib'), import('node:stream')]);
-  // With the default flush, the empty body of a HEAD request or a 304 would be a cut-off archive.
-  const decoder =
-    encoding === 'br'
-      ? zlib.createBrotliDecompress({ finishFlush: zlib.constants.BROTLI_OPERATION_FLUSH })
-      : zlib.createUnzip({ finishFlush: zlib.constants.Z_SYNC_FLUSH });
-  return pipeline(response, decoder, () => undefined);
+  return {
+    body: { ...summary, ...(limit.reached && { truncated: true }), frames: events },
+    failures: [...judgeTruncation(call, limit.reached), ...stop.failures(), ...failures],
+  };
 }
 
 function keepRaw(call: VerbCall, bytes: Buffer): void {

@@ -7,6 +7,7 @@ import { jsonOrText } from '../../grammar/operators.js';
 import { keepLast, settle, type VerbOutcome } from '../outcome.js';
 import { parseReply } from '../../grammar/replies.js';
 import type { StubRequest, StubScript, StubStatus } from '../services/stub.js';
+import { judgeTruncation } from '../stream-limit.js';
 import { judgeTimeline, kindReader } from '../timeline.js';
 import { existing, fresh, startService } from './named.js';
 
@@ -45,9 +46,10 @@ function judgeRequests(call: VerbCall, stub: Background): VerbOutcome {
     return { kind, data: { kind, ...data } };
   });
   const { summary, events, failures } = judgeTimeline(call, requests);
+  const status = stub.read<StubStatus>('status.json');
   return {
-    result: { name: stub.name, ...stub.read<StubStatus>('status.json'), ...summary, requests: events },
-    failures,
+    result: { name: stub.name, ...status, ...summary, requests: events },
+    failures: [...judgeTruncation(call, status?.truncated), ...failures],
     abridge: keepLast('requests', call.number('show') ?? SHOWN_REQUESTS),
   };
 }

@@ -8,6 +8,7 @@ import { credentialsOf } from '../identity.js';
 import { authHeaders, authMode, givenHeaders, jarFor, pathWithQuery } from '../request.js';
 import type { CaptureStatus } from '../services/capture.js';
 import type { SocketSpec, SocketState } from '../socket.js';
+import { judgeTruncation } from '../stream-limit.js';
 import { judgeTimeline, kindReader, StopCondition, type TimelineEvent } from '../timeline.js';
 import { statusMatches } from '../../grammar/values.js';
 import { existing, fresh, startService } from './named.js';
@@ -119,12 +120,13 @@ function judgeHandshake(call: VerbCall, { base }: SocketSpec, { status, error }:
 }
 
 function judgeFrames(call: VerbCall, state: SocketState, all: readonly TimelineEvent[]): VerbOutcome {
-  const { status, open, close } = state;
+  const { status, open, close, truncated } = state;
   const { summary, events, failures } = judgeTimeline(call, all);
   const code = call.number('expect-close');
   return {
-    result: { status, open, close, ...summary, frames: events },
+    result: { status, open, close, truncated, ...summary, frames: events },
     failures: [
+      ...judgeTruncation(call, truncated),
       ...unless(code === undefined || close?.code === code, 'socket', `closed with ${code}`, describe(state)),
       ...unless(open || !call.has('expect-open'), 'socket', 'open', describe(state)),
       ...failures,

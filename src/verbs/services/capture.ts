@@ -27,6 +27,7 @@ export async function captureSocket(capture: Background): Promise<void> {
       if (await connection.send(text)) sent += 1;
       report();
     }
+    if (connection.state.truncated) report();
     await sleep(OUTBOX_POLL_MS);
   }
   report();

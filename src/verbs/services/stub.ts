@@ -1,12 +1,14 @@
 import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { text as readText } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Background } from '../../runtime/background.js';
 import { appendRecord } from '../../runtime/run.js';
 import { jsonOrText, textOf } from '../../grammar/operators.js';
 import type { Reply } from '../../grammar/replies.js';
+import { decodeText } from '../response-body.js';
+import { StreamLimit } from '../stream-limit.js';
 
 export interface StubScript {
   /** A new script starts from its first reply. */
@@ -17,6 +19,8 @@ export interface StubScript {
 export interface StubStatus {
   url: string;
   port: number;
+  /** It got more requests than it records. */
+  truncated?: true;
 }
 
 export interface StubRequest {
@@ -36,8 +40,12 @@ export async function serveStub(stub: Background): Promise<void> {
     played = { script: id, replies: played.script === id ? played.replies + 1 : 1 };
     return replies[played.replies - 1] ?? replies.at(-1) ?? { body: {} };
   };
+  const limit = new StreamLimit();
   const answer = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
-    appendRecord(stub.file('events.jsonl'), await describe(request));
+    const described = await describe(request);
+    if (!limit.reached) appendRecord(stub.file('events.jsonl'), described);
+    else stub.write('status.json', { ...stub.read<StubStatus>('status.json'), truncated: true });
+    limit.add(described.text.length);
     await play(nextReply(), response);
   };
 
@@ -55,7 +63,7 @@ async function describe(request: IncomingMessage): Promise<StubRequest> {
     path,
     query: Object.fromEntries(new URLSearchParams(search)),
     headers,
-    text: await readText(request),
+    text: decodeText(await buffer(request), headers['content-type']),
   };
 }
 
