@@ -2,9 +2,10 @@
 import type { ErrorObject } from 'ajv/dist/2020.js';
 import { RouteMatcher } from '../routes/match.js';
 import { formatRoute, type Route } from '../routes/route.js';
+import { entriesOf } from '../support/collections.js';
 import { messageOf } from '../support/errors.js';
 import { parseJson } from '../support/json.js';
-import { entriesOf, type ApiDocument, type Node } from './document.js';
+import { type ApiDocument, type Node } from './document.js';
 import { endpointsOf, type Endpoint } from './endpoints.js';
 import { entryFor, isJsonType, mediaTypeOf } from './media-types.js';
 import { finder, keysOfOperation, operationKey } from './pairing.js';

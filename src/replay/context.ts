@@ -6,6 +6,7 @@ import type { Family } from '../map/model.js';
 import type { FamilyProgram } from '../recipes/model.js';
 import type { Backing } from './backing.js';
 import type { RecipeResult } from './results.js';
+import type { Validation } from './validation.js';
 
 /** What a run tells its caller while it goes. All text is redacted. */
 export type RunEvent =
@@ -47,6 +48,8 @@ export interface ReplayContext {
   backing?: Backing;
   /** Under `--record`: the folder for a family's logs. */
   recordingOf?: (family: Family) => string;
+  /** With `--validate`. */
+  validation?: Validation;
   /** From `--var`. */
   variables: Record<string, string>;
   timeoutSeconds: number;

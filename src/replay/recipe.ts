@@ -54,6 +54,7 @@ export async function replayRecipe(
   // Our own verbs keep a record of what they print; another harness is watched.
   const watched = family.harness !== 'featuremap' && markers?.some(({ predicate }) => predicate) && family.harness;
 
+  const findContradiction = await context.validation?.(session.run);
   const serverAccount = watchServer(session.run);
   const [mark, start] = [exchangeMark(session.run), performance.now()];
   const script = await runScript(blocks, {
@@ -75,12 +76,17 @@ export async function replayRecipe(
   const server = serverAccount();
   const seen = { ...script, output, falseTest: redactor.json(script.falseTest), timeoutSeconds, lastExchange, server };
 
-  const { status, reason, problem } = judge(seen, markers);
+  const verdict = judge(seen, markers);
+  const contradiction =
+    verdict.status === 'pass'
+      ? findContradiction?.(program.recipes[index]?.calls ?? program.preconditions.calls)
+      : undefined;
+  const { status, reason, problem } = contradiction ?? verdict;
   const base = unrunResult(family, index, status, reason);
-  const [line = base.line] = seen.lines;
+  const [line = base.line] = contradiction ? [contradiction.line] : seen.lines;
   const replay = ['featuremap', 'run', base.ids[0] ?? family.id, ...context.replayFlags].map(redactor.text);
   const log = problem ? redactor.text(server.log) : '';
-  const call = failedCall(seen);
+  const call = contradiction ? undefined : failedCall(seen);
   const serverAtFault = server.isDown || (call?.answered?.status ?? 0) >= 500;
   const transcript =
     redactor.text(transcriptOf(exchanges, output, context.debug)) + (log && `--- server log ---\n${log}`);

@@ -40,6 +40,8 @@ export interface ReplayOptions extends ReplaySelection {
   debug?: boolean;
   /** Keeps each family's footprint. Default: `run.record` in the config. */
   record?: boolean;
+  /** Fails a recipe when a response contradicts the OpenAPI document. */
+  validate?: boolean;
   /** Stops the run, which then cleans up and returns what it has. */
   signal?: AbortSignal;
   onEvent?: (event: RunEvent) => void;
@@ -68,6 +70,8 @@ export async function replay(workspace: Workspace, options: ReplayOptions = {}):
 
   const table = plans.length > 0 ? await routeTable(workspace) : undefined;
   const context = contextOf(workspace, options, table);
+  if (options.validate ?? workspace.config.run?.validate)
+    context.validation = await (await import('./validation.js')).validationFor(workspace, context);
   const evidence = join(root, evidenceFolder(id));
   const replayPlans = (backed: ReplayContext): Promise<Replayed[]> => replayAll(backed, plans, evidence, options);
   const replayIn = (given: ReplayContext): Promise<Replayed[]> =>
@@ -109,6 +113,7 @@ function contextOf(workspace: Workspace, options: ReplayOptions, table: RouteTab
     keepGoing: options.keepGoing ?? false,
     debug: options.debug ?? false,
     replayFlags: [
+      ...(options.validate ? ['--validate'] : []),
       ...Object.entries(flags).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, String(value)])),
       ...Object.entries(options.variables ?? {}).flatMap(([name, value]) => ['--var', `${name}=${value}`]),
     ],

@@ -14,6 +14,7 @@ import { getOrCreate } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
 import { cut } from '../verbs/outcome.js';
 import type { Workspace } from '../workspace/workspace.js';
+import type { ReplayContext } from './context.js';
 import type { ScriptVerdict } from './judge.js';
 
 const MAX_SHOWN_CHARACTERS = 500;
@@ -26,16 +27,17 @@ export interface Contradiction extends ScriptVerdict {
 /** Call it before a script, and call what it gives afterwards. */
 export type Validation = (run: Run) => Promise<(calls: readonly RouteCall[]) => Contradiction | undefined>;
 
-type RouteOf = (method: string, path: string) => string | undefined;
-
-export async function validationFor(workspace: Workspace, routeOf: RouteOf): Promise<Validation> {
+export async function validationFor(
+  workspace: Workspace,
+  context: Pick<ReplayContext, 'routeOf'>,
+): Promise<Validation> {
   const checkerFor = await checkerSource(workspace);
   return async (run) => {
     const checker = await checkerFor(run);
     startKeepingResponses(run);
     return (calls) => {
       for (const response of takeResponses(run)) {
-        const violation = checker.check(response, parseRoute(routeOf(response.method, response.path) ?? ''));
+        const violation = checker.check(response, parseRoute(context.routeOf(response.method, response.path) ?? ''));
         if (violation) return contradictionOf(run, violation, response, calls);
       }
       return undefined;

@@ -34,6 +34,7 @@ export interface RunOptions
   rotation?: boolean;
   var?: Record<string, string>;
   junit?: string;
+  validate?: boolean;
   dryRun?: boolean;
 }
 
@@ -64,6 +65,7 @@ export function define(program: Command): void {
     .option('--var <name=value>', 'set a variable for recipes and servers; repeats', variable)
     .option('--record', "keep each family's footprint: the code and files that its replay used")
     .option('--no-record', 'do not, whatever `run.record` says')
+    .option('--validate', 'fail a recipe when a response contradicts the OpenAPI document')
     .option('--junit <file>', 'also write JUnit XML to this file')
     .option('--dry-run', 'list what would run, and run nothing')
     .option('--debug', 'show every exchange, and keep the state')

@@ -1,8 +1,8 @@
 // A document's schemas as Ajv reads them: JSON Schema 2020-12, without what OpenAPI adds or spells differently.
 import type { Ajv2020, AnySchema, ErrorObject, ValidateFunction } from 'ajv/dist/2020.js';
-import { getOrCreate, isRecord } from '../../support/collections.js';
+import { entriesOf, getOrCreate, isRecord, itemsOf } from '../../support/collections.js';
 import { library } from '../../support/libraries.js';
-import { entriesOf, isReference, itemsOf, type ApiDocument, type Node } from '../document.js';
+import { isReference, type ApiDocument, type Node } from '../document.js';
 
 const BY_NAME = /^(properties|patternProperties|dependentSchemas)$/;
 const LISTS = /^(allOf|anyOf|oneOf|prefixItems)$/;
