@@ -5,12 +5,14 @@ import { claimsOf, ownerFinder } from '../map/claims.js';
 import { findMap } from '../map/load.js';
 import type { FeatureMap } from '../map/model.js';
 import { diffRoutes } from '../routes/diff.js';
-import { formatRoute } from '../routes/route.js';
+import { formatRoute, routeKey } from '../routes/route.js';
 import type { ServedRoute, Unresolved } from '../routes/table.js';
 import { findRoutes, loadRoutes } from '../source/load-routes.js';
 import { compareText, unique } from '../support/collections.js';
 import { UsageError, badInput, ifUnreadable } from '../support/errors.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { compareGuards, type GuardChange } from './guard-changes.js';
+import { findRenames } from './renames.js';
 
 /** A route that came, went or was deprecated. `file` and `line` are the base's for one that went. */
 export interface RouteChange {
@@ -19,6 +21,11 @@ export interface RouteChange {
   owner: string | null;
   file: string;
   line: number;
+}
+
+/** `route`, `file` and `line` are the new ones. `owner` is that of either. */
+export interface RenamedRoute extends RouteChange {
+  from: string;
 }
 
 export interface OwnedChange extends ContractChange {
@@ -33,6 +40,10 @@ export interface Comparison {
   removed: RouteChange[];
   /** Newly. */
   deprecated: RouteChange[];
+  /** The pairs among `removed` and `added` that have one method and handler. */
+  renamed: RenamedRoute[];
+  /** Of the routes that stay, or are renamed. */
+  guards: GuardChange[];
   /** With `operation-added` and the like, which the lists above may show too: see `changesBeyondRoutes`. */
   changes: OwnedChange[];
   /** Of the head. While there are any, a removed route may only be out of sight. */
@@ -49,10 +60,30 @@ export async function compareVersions(base: Workspace, head: Workspace): Promise
   const [ownerNow, ownerThen] = (await mapsOf(base, head)).map(ownerFinder);
   const current = (route: ServedRoute): RouteChange => routeChange(route, ownerNow?.(route)?.id);
   const { changes, notes } = await compareDocuments(base, head);
+  const versions =
+    before &&
+    ([
+      { workspace: base, table: before },
+      { workspace: head, table: after },
+    ] as const);
+  const renames = versions ? await findRenames(...versions) : [];
+  const earlier = new Map([
+    ...(before?.routes ?? []).map((route) => [routeKey(route), route] as const),
+    ...renames.map(({ from, to }) => [routeKey(to), from] as const),
+  ]);
+  const pairs = after.routes.flatMap((route): [ServedRoute, ServedRoute][] => {
+    const old = earlier.get(routeKey(route));
+    return old ? [[old, route]] : [];
+  });
   return {
     added: added.map(current),
     removed: removed.map((route) => routeChange(route, (ownerThen?.(route) ?? ownerNow?.(route))?.id)),
     deprecated: deprecated.map(current),
+    renamed: renames.map(({ from, to }) => ({
+      from: formatRoute(from),
+      ...routeChange(to, (ownerNow?.(to) ?? ownerThen?.(from) ?? ownerNow?.(from))?.id),
+    })),
+    guards: versions ? await compareGuards(...versions, pairs) : [],
     changes,
     unresolved: after.unresolved,
     notes: [...(before ? [] : ['the base has no server, so every route counts as added']), ...notes],
@@ -73,6 +104,21 @@ export function changesBeyondRoutes({ changes, ...lists }: Comparison): OwnedCha
     ),
   );
   return changes.filter(({ kind, route }) => !listed.has(keyOf(kind, route)));
+}
+
+/** The added and removed routes that are no halves of a rename. */
+export function withoutRenames<Route extends { route: string }>({
+  added,
+  removed,
+  renamed,
+}: Record<'added' | 'removed', Route[]> & { renamed: { route: string; from: string }[] }): Record<
+  'added' | 'removed',
+  Route[]
+> {
+  return {
+    added: added.filter(({ route }) => !renamed.some((rename) => rename.route === route)),
+    removed: removed.filter(({ route }) => !renamed.some(({ from }) => from === route)),
+  };
 }
 
 function routeChange(route: ServedRoute, owner: string | undefined): RouteChange {

@@ -1,5 +1,6 @@
 import { listSome, type ContractChange } from '../contract/compare/change.js';
-import { changesBeyondRoutes, type Comparison, type RouteChange } from '../project/compare.js';
+import { changesBeyondRoutes, withoutRenames, type Comparison, type RouteChange } from '../project/compare.js';
+import { groupGuards, type GuardChange } from '../project/guard-changes.js';
 import { compareText, groupBy } from '../support/collections.js';
 import { count } from '../support/text.js';
 import { columns, type Palette } from './terminal.js';
@@ -22,8 +23,16 @@ export function contractDiffText(changes: readonly ContractChange[], style: Pale
   return [...changes.flatMap((change) => changeLines(change, style)), '', changeTotals(changes)];
 }
 
+function guardLines(guards: readonly GuardChange[], style: Palette): string[] {
+  return groupGuards(guards).map(({ change, name, routes }) => {
+    const verb = change === 'removed' ? style.red('lost  ') : style.green('gained');
+    return `${verb}  ${style.bold(name)}  ${style.plain(listSome(routes))}`;
+  });
+}
+
 export function comparisonText(comparison: Comparison, style: Palette): string[] {
-  const { added, removed, deprecated, unresolved, notes } = comparison;
+  const { deprecated, renamed, guards, unresolved, notes } = comparison;
+  const { added, removed } = withoutRenames(comparison);
   const rows = (sign: string, routes: readonly RouteChange[], remark = ''): string[][] =>
     routes.map(({ route, owner, file, line }) => [
       `${sign} ${style.bold(route)}${remark}`,
@@ -33,6 +42,7 @@ export function comparisonText(comparison: Comparison, style: Palette): string[]
   const routes = columns([
     ...rows(style.green('+'), added),
     ...rows(style.red('-'), removed),
+    ...renamed.flatMap((rename) => rows(style.yellow('>'), [rename], style.plain(` (renamed from ${rename.from})`))),
     ...rows(style.yellow('~'), deprecated, ' (deprecated)'),
   ]);
   const changes = changesBeyondRoutes(comparison);
@@ -48,9 +58,15 @@ export function comparisonText(comparison: Comparison, style: Palette): string[]
     ),
     ...notes.map((note) => `${style.cyan('note')}: ${style.plain(note)}`),
   ];
-  const totals = `${count(added.length, 'route')} added, ${removed.length} removed, ${deprecated.length} deprecated`;
+  const totals = [
+    `${count(added.length, 'route')} added, ${removed.length} removed, ${deprecated.length} deprecated`,
+    ...(renamed.length > 0 ? [`${renamed.length} renamed`] : []),
+    ...(guards.length > 0 ? [`${guards.length} with other guards`] : []),
+  ].join(', ');
   return [
-    ...[routes, ...families, remarks].flatMap((block) => (block.length > 0 ? [...block, ''] : [])),
+    ...[routes, guardLines(guards, style), ...families, remarks].flatMap((block) =>
+      block.length > 0 ? [...block, ''] : [],
+    ),
     changes.length > 0 ? `${totals}; ${changeTotals(changes)}` : totals,
   ];
 }

@@ -66,12 +66,15 @@ export function contractChangeJson(change: ContractChange): object {
   return pick(change, 'route', 'routes', 'breaks', 'kind', 'breaking', 'place', 'message');
 }
 
-export function comparisonJson({ added, removed, deprecated, changes, unresolved, notes }: Comparison): object {
+export function comparisonJson(comparison: Comparison): object {
+  const { added, removed, deprecated, renamed, guards, changes, unresolved, notes } = comparison;
   const routeChangeJson = (change: RouteChange): object => pick(change, 'route', 'owner', 'file', 'line');
   return {
     added: added.map(routeChangeJson),
     removed: removed.map(routeChangeJson),
     deprecated: deprecated.map(routeChangeJson),
+    renamed: renamed.map((change) => pick(change, 'from', 'route', 'owner', 'file', 'line')),
+    guards: guards.map((change) => pick(change, 'route', 'removed', 'added')),
     changes: changes.map((change) => ({ ...contractChangeJson(change), ...pick(change, 'owner', 'owners') })),
     unresolved: unresolvedJson(unresolved),
     notes,

@@ -32,6 +32,8 @@ export interface ServedRoute extends Route, Place {
   registrations: CodeRange[];
   /** The calls and declarations that put hooks, middleware and dependencies in front of it, outermost first. */
   scope: CodeRange[];
+  /** Guards that settings or providers put in front of it. The others are read from `scope` and `registrations`. */
+  namedGuards?: string[];
   /** Where its router was made: routes with the same router belong together. */
   router?: Place & { name?: string };
   /** Outermost first. */

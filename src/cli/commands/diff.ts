@@ -18,11 +18,12 @@ const TRIPS: Record<Gate, (comparison: Comparison) => boolean> = {
   added: ({ added }) => added.length > 0,
   removed: ({ removed }) => removed.length > 0,
   deprecated: ({ deprecated }) => deprecated.length > 0,
+  unguarded: ({ guards }) => guards.some(({ removed }) => removed.length > 0),
   any: ({ added, removed, deprecated, changes }) =>
     [added, removed, deprecated, changes].some((list) => list.length > 0),
 };
 
-const GATES = ['breaking', 'added', 'removed', 'deprecated', 'any'] as const;
+const GATES = ['breaking', 'added', 'removed', 'deprecated', 'unguarded', 'any'] as const;
 type Gate = (typeof GATES)[number];
 
 function parseGates(text: string, earlier: Gate[] = []): Gate[] {

@@ -23,7 +23,7 @@ interface Trail extends Flags {
   unknown?: { site: CodeRange; cause: Unknown };
   routers: Router[];
   mounts: Mount[];
-  scope: { site: CodeRange; below: string }[];
+  scope: { site: CodeRange; below: string; name?: string }[];
   guards: Guard[];
   /** The mounts that may have copied their child. */
   copying: MountStep[];
@@ -138,7 +138,11 @@ function isDisplaced(mount: MountStep, { steps }: Router): boolean {
 function inFront(router: Router, trail: Trail, middleware: readonly MiddlewareStep[], at: number): Trail['scope'] {
   return middleware
     .filter((step) => step.anyOrder || step.at < at)
-    .map(({ site, prefix }) => ({ site, below: prefix === undefined ? '' : router.style.join(trail.prefix, prefix) }));
+    .map(({ site, prefix, name }) => ({
+      site,
+      name,
+      below: prefix === undefined ? '' : router.style.join(trail.prefix, prefix),
+    }));
 }
 
 /** Whether middleware at `below` may see a request for `path`. Parameters on either side match anything. */
@@ -157,6 +161,8 @@ function reaches(below: string, path: string): boolean {
 function toRoute(router: Router, trail: Trail, step: RouteStep, own: string): ServedRoute {
   const joined = router.style.join(trail.prefix, own);
   const path = joined.startsWith('/') ? joined : `/${joined}`;
+  const inScope = trail.scope.filter(({ below }) => reaches(below, path));
+  const namedGuards = [...inScope.flatMap(({ name }) => name ?? []), ...(step.namedGuards ?? [])];
   return {
     method: step.method,
     path,
@@ -169,7 +175,8 @@ function toRoute(router: Router, trail: Trail, step: RouteStep, own: string): Se
     ...(own === '/' && !path.endsWith('/') && { slashed: true }),
     ...(step.handler && { handler: step.handler }),
     registrations: step.registrations,
-    scope: [...trail.scope.filter(({ below }) => reaches(below, path)).map(({ site }) => site), ...(step.scope ?? [])],
+    scope: [...inScope.flatMap(({ site, name }) => (name === undefined ? site : [])), ...(step.scope ?? [])],
+    ...(namedGuards.length > 0 && { namedGuards }),
     router: step.group ?? {
       file: router.site.file,
       line: router.site.line,

@@ -6,6 +6,7 @@ import type { Machine } from '../evaluate/machine.js';
 import { concatenate } from '../evaluate/operators.js';
 import { Class, Closure, External, Table, type Value } from '../evaluate/values.js';
 import type { NestMetadata } from './nest-decorators.js';
+import { NestGuards } from './nest-guards.js';
 import { parseColonPath, SEGMENTS, withoutTrailingSlash } from './paths.js';
 import type { Path, Router } from './router.js';
 import type { Routing } from './routing.js';
@@ -83,6 +84,9 @@ export function addNestRoutes(
     );
   };
 
+  const guards = new NestGuards(routing, machine);
+  eachModule(routing, machine, notes, app, (module, metadata) => guards.addModule(module, metadata, router.site));
+
   const addController = (type: Class, modulePath: Value): void => {
     const ancestors = lineage(machine, type).filter((ancestor) => ancestor instanceof Class);
     const own = Object.assign({}, ...ancestors.toReversed().map((ancestor) => notes.get(ancestor))) as NestMetadata;
@@ -110,9 +114,11 @@ export function addNestRoutes(
       eachJoined(routing, [modulePath, own.controller.path, route.path], (path) => {
         const isExcluded =
           typeof path === 'string' && excluded.match(route.method, parseColonPath(path)[0] || '/').length > 0;
+        const plain = { method: route.method, path: (typeof path === 'string' && parseColonPath(path)[0]) || '/' };
+        const guarded = { ...details, namedGuards: guards.inFrontOf(plain, type) };
         eachVersion(machine.force(version) ?? machine.force(own.version), (segment) =>
           eachJoined(routing, [segment, path], (whole) =>
-            routing.route(isExcluded ? router : prefixed, { site }, { ...details, path: whole }),
+            routing.route(isExcluded ? router : prefixed, { site }, { ...guarded, path: whole }),
           ),
         );
       });

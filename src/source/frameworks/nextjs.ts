@@ -83,7 +83,9 @@ export const nextjs: Framework = {
         if (middleware) {
           load(middleware);
           const endLine = machine.environment.summaryOf(middleware)?.body.at(-1)?.endLine ?? 1;
-          routing.middleware(router, { site: { file: middleware, line: 1, endLine } });
+          const site = { file: middleware, line: 1, endLine };
+          routing.middleware(router, { site });
+          routing.middleware(router, { site }, { name: 'middleware' });
         }
 
         const add = (file: string, name: string, methods: string, path: string): void => {

@@ -36,6 +36,8 @@ export interface RouteStep extends Step, Flags {
   handler?: ServedRoute['handler'];
   /** What stands in front of this route alone, outside its registration. */
   scope?: CodeRange[];
+  /** The names of its guards that no call or decorator in `scope` spells. */
+  namedGuards?: string[];
   /** Where it belongs, for frameworks in which that is not the router that holds it. */
   group?: ServedRoute['router'];
   builtin?: boolean;
@@ -59,6 +61,8 @@ export interface MiddlewareOptions {
   prefix?: string;
   /** It applies to earlier routes too. */
   anyOrder?: boolean;
+  /** The step only gives a guard's name, for comparisons. Its site is no part of the routes' scope. */
+  name?: string;
 }
 
 export interface MiddlewareStep extends Step, MiddlewareOptions {

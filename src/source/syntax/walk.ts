@@ -53,6 +53,11 @@ export function flatten(statements: readonly Statement[]): Statement[] {
   return statements.flatMap((statement) => [statement, ...blocksOf(statement).flatMap(flatten)]);
 }
 
+/** JSON that is equal for the same code on other lines. */
+export function withoutPositions(part: unknown): string {
+  return JSON.stringify(part, (key, value: unknown) => (key === 'line' || key === 'endLine' ? undefined : value));
+}
+
 export function nameIn(node: Expression): string | undefined {
   return node.kind === 'name' ? node.name : undefined;
 }

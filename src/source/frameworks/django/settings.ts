@@ -65,6 +65,15 @@ export class Settings {
       );
   }
 
+  /** The middleware, and the classes by which REST framework admits a request where a view names none. */
+  guardNames(): string[] {
+    const rest = this.machine.byDefault(this.valueOf('REST_FRAMEWORK'));
+    const defaults = ['AUTHENTICATION', 'PERMISSION', 'THROTTLE'].map((kind) =>
+      rest instanceof Table ? rest.entries.get(`DEFAULT_${kind}_CLASSES`) : undefined,
+    );
+    return [this.valueOf('MIDDLEWARE'), ...defaults].flatMap((value) => this.textsIn(value));
+  }
+
   /** Notes the files that Django loads for the project's own installed apps. */
   noteInstalledApps(): void {
     const { loader, environment } = this.machine;

@@ -108,6 +108,7 @@ export class UrlTables {
     const app = routing.create('django', TEMPLATES, site, true);
     app.started = true;
     for (const code of settings.namedCode()) routing.middleware(app, code);
+    for (const name of settings.guardNames()) routing.middleware(app, { site }, { name });
     settings.noteInstalledApps();
     this.addAll(app, patterns, site);
   }
