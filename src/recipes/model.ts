@@ -57,7 +57,16 @@ export interface Mistake {
 }
 
 /** How the shell loses a failure. */
-export type Loss = 'negation' | 'and-list' | 'guard' | 'declaration' | 'argument' | 'substitution' | 'background';
+export type Loss =
+  | 'negation'
+  | 'and-list'
+  | 'guard'
+  | 'declaration'
+  | 'argument'
+  | 'substitution'
+  | 'background'
+  | 'condition'
+  | 'shell';
 
 /** A check whose failure the shell ignores. */
 export interface DeadCheck {

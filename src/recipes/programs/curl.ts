@@ -1,11 +1,13 @@
-import { readCurl } from '../../grammar/curl.js';
+import { readCurlRequests, type CurlCommand } from '../../grammar/curl.js';
 import { UNKNOWN_PART } from '../../routes/match.js';
 import { through } from '../shell/builtins.js';
 import type { CommandEffect } from '../shell/outcome.js';
 import type { Shell } from '../shell/shell.js';
-import { SERVER_URL, type Field } from '../shell/values.js';
+import { baseName, SERVER_URL, type Field } from '../shell/values.js';
+import { expandGlobs, withoutDotSegments } from './curl-urls.js';
 import { splitTarget } from './target.js';
 
+const FAILS = /^(?:-f|--fail(?:-with-body)?)$/;
 const ADDS_QUERY = /^(?:-G|--get|--url-query)$/;
 const SHOWS_STATUS = /^(?:-[wiIDv]|--write-out|--include|--head|--dump-header|--verbose)$/;
 const LOOPBACK = /^(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?::([^/?#]*))?(?=[/?#]|$)/;
@@ -15,24 +17,32 @@ const UNKNOWN_ORIGIN = new RegExp(`^(?:https?://)?${UNKNOWN_PART}[^/?#]*(?=/)`);
 const NEARBY_CHARACTERS = 160;
 
 export function runCurl(shell: Shell, name: Field, args: readonly Field[]): CommandEffect {
-  const { find, urls, method } = readCurl(args);
-  const fails = find(/^(?:-f|--fail(?:-with-body)?)$/) !== undefined;
+  const requests = readCurlRequests(args);
+  const at = through(name, args);
+  const nearby = shell.text.slice(name.at.pos, at.end + NEARBY_CHARACTERS);
+  for (const request of requests) noteRequest(shell, request, nearby);
+  return { checks: requests.some(({ find }) => find(FAILS)) ? [{ name: 'curl', kind: 'request', at }] : [] };
+}
+
+function noteRequest(shell: Shell, request: CurlCommand<Field>, nearby: string): void {
+  const { find, method } = request;
+  const fails = find(FAILS) !== undefined;
   const output = find(/^(?:-o|--output)$/)?.value;
   if (output) shell.notes.written(output);
 
   // Without -f, curl succeeds on any status, which the recipe may then judge by itself.
-  const nearby = shell.text.slice(name.at.pos, through(name, args).end + NEARBY_CHARACTERS);
   const judged = fails
     ? shell.frame.probing
     : find(SHOWS_STATUS) !== undefined || /\b40[45]\b|not.?found/i.test(nearby);
-  for (const url of urls) {
+  for (const { url, upload } of urlsOf(request)) {
     const address = locate(shell, url);
-    if (!address) continue;
-    const { path, query } = splitTarget(address.target);
+    const target = address && targetOf(request, address.target, upload);
+    if (!address || !target) continue;
+    const { path, query } = target;
     const span = shell.notes.span(url.at);
     shell.notes.call({
       method,
-      path: path || '/',
+      path,
       span,
       expects: fails && !judged ? [] : undefined,
       query: [...query, ...(find(ADDS_QUERY) ? [UNKNOWN_PART] : [])].map((parameter) => ({ name: parameter, span })),
@@ -41,7 +51,28 @@ export function runCurl(shell: Shell, name: Field, args: readonly Field[]): Comm
       ...((judged || !address.certain) && { mayMiss: true }),
     });
   }
-  return { checks: fails ? [{ name: 'curl', kind: 'request', at: through(name, args) }] : [] };
+}
+
+function urlsOf({ urls, uploads, find }: CurlCommand<Field>): { url: Field; upload?: string }[] {
+  const spell = ({ text }: Field): string[] => (find(/^(?:-g|--globoff)$/) ? [text] : expandGlobs(text));
+  return urls.flatMap((url, index) => {
+    const files = uploads[index] ? spell(uploads[index]) : [undefined];
+    return spell(url).flatMap((text) => files.map((upload) => ({ url: { ...url, text }, upload })));
+  });
+}
+
+/** What stands in the request line. Undefined where that is no path, as in `OPTIONS *`. */
+function targetOf(
+  { find }: CurlCommand<Field>,
+  typed: string,
+  upload?: string,
+): ReturnType<typeof splitTarget> | undefined {
+  const given = find(/^--request-target$/)?.value?.text;
+  if (given !== undefined) return given.startsWith('/') ? splitTarget(given) : undefined;
+  const target = splitTarget(typed);
+  const path = find(/^--path-as-is$/) ? target.path || '/' : withoutDotSegments(target.path);
+  const takesName = upload !== undefined && upload !== '-' && upload !== '.' && path.endsWith('/');
+  return { ...target, path: takesName ? path + baseName(upload) : path };
 }
 
 /** The part after the origin, unless the address is surely another server's. `certain` when it is surely ours. */

@@ -62,7 +62,9 @@ export function runProgram(shell: Shell, words: readonly Field[], config: Readin
   }
   const code = SHELLS.test(program) ? args.findIndex(({ text }) => /^-[a-z]*c$/.test(text)) + 1 : 0;
   if (code > 0 && args[code]) {
-    const frame = { errexit: 'off', foreign: true, positional: { fields: args.slice(code + 2) } } as const;
+    const stops = args.slice(0, code).some(({ text }) => /^(?:-[a-z]*e[a-z]*|errexit)$/.test(text));
+    const unwatched = stops ? undefined : 'shell';
+    const frame = { errexit: 'off', unwatched, foreign: true, positional: { fields: args.slice(code + 2) } } as const;
     return enclosed(shell.subshell(frame, () => runText(shell, args[code]!)));
   }
   const client = isClient(words.slice(0, start + 1), words);

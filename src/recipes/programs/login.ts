@@ -11,7 +11,14 @@ export function followLogin(shell: Shell, { text, at }: Field, identities: Ident
   for (const [name, { login }] of Object.entries(identities)) {
     if ((isKnown(text) && name !== text) || shell.logins.has(name)) continue;
     shell.logins.add(name);
-    const frame = { errexit: 'off', foreign: true, probing: false, login: name, positional: { fields: [] } } as const;
+    const frame = {
+      errexit: 'off',
+      unwatched: undefined,
+      foreign: true,
+      probing: false,
+      login: name,
+      positional: { fields: [] },
+    } as const;
     shell.subshell(frame, () => runText(shell, { text: login, at }));
   }
 }

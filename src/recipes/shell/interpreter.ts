@@ -85,9 +85,20 @@ export function runList(shell: Shell, statements: readonly Statement[]): Command
 /** Another command follows, so only `set -e` can make a failure count. Returns what still does. */
 function moveOn(shell: Shell, { checks, exempt = [] }: CommandEffect): CommandEffect {
   for (const { check, loss } of exempt) shell.lose(check, loss, loss === 'guard');
-  if (shell.frame.errexit === 'on') return { checks };
+  const { errexit, unwatched } = shell.frame;
+  if (unwatched === 'condition' || (unwatched && errexit === 'off')) {
+    const lost = [...checks, ...exempt.map(({ check }) => check)].filter(isOnlyForStatus);
+    for (const check of lost) shell.notes.deadCheck(check, unwatched, true);
+    return UNDECIDED;
+  }
+  if (errexit === 'on') return { checks };
   for (const check of checks) if (!isFilter(check)) shell.lose(check, 'substitution', check.kind === 'request');
   return UNDECIDED;
+}
+
+/** A later command may well judge the output that a call leaves. */
+function isOnlyForStatus({ printsValue, outputKept }: ShellCheck): boolean {
+  return !printsValue && !outputKept;
 }
 
 /** Whether the statement looks at the status before it, or plainly throws it away. */
@@ -117,8 +128,11 @@ function test(shell: Shell, name: string, node: Range): ShellCheck {
   return { name, kind: 'test', at: shell.frame.place(node) };
 }
 
-function runCondition(shell: Shell, node: Node, probing = shell.frame.probing): CommandEffect {
-  return shell.within({ errexit: 'off', probing }, () => run(shell, node));
+/** Bash ignores `-e` in all that a condition runs, functions included. `matters` unless its status is thrown away. */
+function asCondition<T>(shell: Shell, action: () => T, { probing = shell.frame.probing, matters = true } = {}): T {
+  const { errexit, unwatched } = shell.frame;
+  const wasWatched = errexit !== 'off' || unwatched !== undefined;
+  return shell.within({ errexit: 'off', probing, unwatched: wasWatched && matters ? 'condition' : undefined }, action);
 }
 
 function runPipeline(shell: Shell, node: Pipeline): CommandEffect {
@@ -129,7 +143,7 @@ function runPipeline(shell: Shell, node: Pipeline): CommandEffect {
     return anyOf(outcomes.map((outcome, index) => (index < commands.length - 1 ? keepOutput(outcome) : outcome)));
   };
   if (prefixes.filter(({ type }) => type === 'Negation').length % 2 === 0) return runCommands();
-  const { succeeds, checks } = shell.within({ errexit: 'off', probing: true }, runCommands);
+  const { succeeds, checks } = asCondition(shell, runCommands, { probing: true });
   const name = checks.at(-1)?.name ?? (commands[0]?.type === 'Command' ? commands[0].name?.text : undefined);
   const check = test(shell, `! ${name ?? '...'}`, node);
   return { succeeds: negate(succeeds), checks: [], exempt: [{ check, loss: 'negation' }] };
@@ -141,6 +155,9 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): CommandEffect {
   // The checks whose failure skips the rest of the list, with no `||` to catch it.
   let unguarded: ShellCheck[] = [];
   let reactionsBefore = shell.reactions;
+  const final = commands.at(-1);
+  const matters =
+    operators.at(-1) !== '||' || final?.type !== 'Command' || !/^(?:true|:)$/.test(final.name?.text ?? '');
   for (const [index, command] of commands.entries()) {
     const needed = operators[index - 1] !== '||';
     const selects = last.succeeds !== undefined && shell.decidesComparisons;
@@ -151,12 +168,11 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): CommandEffect {
     reactionsBefore = shell.reactions;
     if (shell.jump || (index > 0 && succeeds === !needed)) continue;
     const action = (): CommandEffect =>
-      index < commands.length - 1 ? runCondition(shell, command) : run(shell, command);
+      index < commands.length - 1 ? asCondition(shell, () => run(shell, command), { matters }) : run(shell, command);
     const certain = index === 0 || succeeds === needed;
     last = certain ? action() : shell.branch([action, () => UNDECIDED])[0]!;
     succeeds = certain || last.succeeds === !needed ? last.succeeds : undefined;
   }
-  const final = commands.at(-1);
   const judges = enclosed(last).checks;
   // A jump, a `false`, an assignment or a block without checks after `&&` shows that the left side is a condition.
   const reacts = shell.reactions > reactionsBefore || (final?.type === 'Command' ? !final.name : judges.length === 0);
@@ -176,7 +192,7 @@ function lossBefore(judges: readonly ShellCheck[], { kind }: ShellCheck): Loss |
 function runIf(shell: Shell, clauses: readonly (If | Elif)[], otherwise: CompoundList | undefined): CommandEffect {
   const branches: CompoundList[] = [];
   for (const { clause, then } of clauses) {
-    const { succeeds } = runCondition(shell, clause, true);
+    const { succeeds } = asCondition(shell, () => run(shell, clause), { probing: true });
     if (succeeds) return choose(shell, branches, then);
     if (succeeds === undefined) branches.push(then);
   }
@@ -233,7 +249,7 @@ function runFor(shell: Shell, { name, wordlist, body }: For): CommandEffect {
 function runWhile(shell: Shell, { clause, body }: While): CommandEffect {
   return repeat(shell, () => {
     shell.spend(clause.end - clause.pos);
-    runCondition(shell, clause);
+    asCondition(shell, () => run(shell, clause));
     return runPass(shell, body);
   });
 }

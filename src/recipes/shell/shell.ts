@@ -18,6 +18,8 @@ const MAX_NESTING = 200;
 export interface ShellFrame {
   /** `lost` inside `$(...)`, where bash drops `-e` unasked; `off` where the author chose to go without. */
   errexit: 'on' | 'lost' | 'off';
+  /** Why `-e` is off where the author did not say so, and may count on it. */
+  unwatched?: Extract<Loss, 'condition' | 'shell'>;
   /** Maps a node to the script's text: nodes of a trap string or of `eval` have offsets of their own. */
   place: (node: Range) => Range;
   /** `$1` and on. A function shares them with no caller. */
