@@ -25,7 +25,7 @@ export function pack(summary: ModuleSummary): PackedSummary {
     const index = parts.push(part) - 1;
     const path: string[] = [];
     const visit = (node: Node): void => {
-      if (node.kind === 'function') {
+      if (node.kind === 'function' || node.kind === 'types') {
         if (!bodies.has(node)) bodies.set(node, add(node.body));
         node.body = undefined;
         part.functions.push([[...path], bodies.get(node) as number]);

@@ -5,6 +5,11 @@
  */
 export interface ModuleSummary {
   body: Statement[];
+  /**
+   * What leaves no trace when the file runs: imports and exports of types, aliases (declarations with a `type`), and
+   * interfaces (classes whose members are fields).
+   */
+  types?: { kind: 'types'; body: Statement[] };
   /** The first syntax error. The rest of the file is summarised as far as the parser recovered. */
   error?: { line: number; message: string };
 }
@@ -27,6 +32,7 @@ export type Statement = Lines &
         target: Pattern;
         value?: Expression;
         type?: Expression;
+        stated?: Expression;
         exported?: true;
         hoisted?: true;
         functionScoped?: true;
@@ -170,9 +176,11 @@ export interface Parameter extends PatternElement {
   /**
    * Python annotations are kept whole, quoted ones parsed, because frameworks act on them. Of a TypeScript type only a
    * plain reference (`Store`, `ns.Store<T>`, `Store | undefined`) is kept, as a name or member. The same goes for
-   * `returns` and a declaration's `type`.
+   * the `type` of a field or a declaration.
    */
   type?: Expression;
+  /** A TypeScript type that is more than a plain reference, written as a Python annotation, as `returns` always is. */
+  stated?: Expression;
   decorators?: Expression[];
   /** TypeScript's `constructor(private x)`. */
   field?: true;
@@ -183,6 +191,7 @@ export interface ClassExpression extends Lines {
   kind: 'class';
   name?: string;
   bases: Expression[];
+  implements?: Expression[];
   /** Python's `metaclass=` and the like. */
   keywords?: { name?: string; value: Expression }[];
   decorators?: Expression[];
@@ -193,7 +202,16 @@ export type ClassMember = Lines &
   (
     | { kind: 'method'; name: string; value: FunctionExpression; static?: true }
     /** A field in a Python class body is `static`. */
-    | { kind: 'field'; name: string; value?: Expression; type?: Expression; decorators?: Expression[]; static?: true }
+    | {
+        kind: 'field';
+        name: string;
+        value?: Expression;
+        type?: Expression;
+        stated?: Expression;
+        decorators?: Expression[];
+        static?: true;
+        optional?: true;
+      }
     /** A static block, a member with a computed name, or any other statement in a Python class body. */
     | { kind: 'statements'; body: Statement[] }
   );

@@ -3,9 +3,10 @@ import type { Expression, ImportBinding, Lines, Property, Statement } from '../.
 import { flags } from '../../../syntax/flags.js';
 import { hasModifier, linesOf, ts, type File } from './compiler.js';
 import { expression, literal, name, propertyKey } from './expressions.js';
-import { classExpression, entityName, functionExpression, typeReference } from './functions.js';
+import { classExpression, functionExpression } from './functions.js';
 import { bindingTarget } from './patterns.js';
 import { statements } from './statements.js';
+import { annotation, entityName } from './types.js';
 
 /** A statement that binds, imports or exports names. Types leave nothing. */
 export function declaration(node: TS.Statement, lines: Lines, file: File): Statement[] {
@@ -54,7 +55,7 @@ export function variables(list: TS.VariableDeclarationList, file: File, exported
     kind: 'declare',
     target: bindingTarget(node.name, file),
     value: node.initializer && expression(node.initializer, file),
-    type: typeReference(node.type),
+    ...annotation(node.type),
     ...flags({ exported, functionScoped }),
     ...linesOf(node, file),
   }));

@@ -9,9 +9,10 @@ import type {
 } from '../../../syntax/summary.js';
 import { flags, unlessEmpty } from '../../../syntax/flags.js';
 import { hasModifier, linesOf, ts, type File } from './compiler.js';
-import { expression, literal, name, propertyKey } from './expressions.js';
+import { expression, literal, propertyKey } from './expressions.js';
 import { bindingElement } from './patterns.js';
 import { statements } from './statements.js';
+import { annotation, heritage, statedType } from './types.js';
 
 export function functionExpression(node: TS.FunctionLikeDeclaration, file: File): FunctionExpression {
   const parameters = node.parameters.filter(({ name }) => !(ts.isIdentifier(name) && name.text === 'this'));
@@ -21,7 +22,7 @@ export function functionExpression(node: TS.FunctionLikeDeclaration, file: File)
     parameters: parameters.map((item) => parameter(item, file)),
     body: body(node.body, file),
     decorators: decorators(node, file),
-    returns: typeReference(node.type),
+    returns: node.type && statedType(node.type),
     ...flags({
       arrow: ts.isArrowFunction(node),
       async: hasModifier(node, ts.SyntaxKind.AsyncKeyword),
@@ -42,7 +43,7 @@ function body(node: TS.ConciseBody | undefined, file: File): Statement[] {
 function parameter(node: TS.ParameterDeclaration, file: File): Parameter {
   return {
     ...bindingElement(node, file),
-    type: typeReference(node.type),
+    ...annotation(node.type),
     decorators: decorators(node, file),
     ...flags({ field: node.modifiers?.some(ts.isModifier) }),
   };
@@ -53,28 +54,13 @@ function decorators(node: TS.Node, file: File): Expression[] | undefined {
   return unlessEmpty(modifiers.filter(ts.isDecorator).map((decorator) => expression(decorator.expression, file)));
 }
 
-/** The class or interface that a type plainly names. */
-export function typeReference(node: TS.TypeNode | undefined): Expression | undefined {
-  if (node && ts.isTypeReferenceNode(node)) return entityName(node.typeName);
-  if (!node || !ts.isUnionTypeNode(node)) return undefined;
-  const present = node.types.filter(
-    (type) => type.kind !== ts.SyntaxKind.UndefinedKeyword && !ts.isLiteralTypeNode(type),
-  );
-  return present.length === 1 ? typeReference(present[0]) : undefined;
-}
-
-export function entityName(node: TS.EntityName): Expression {
-  return ts.isIdentifier(node)
-    ? name(node.text)
-    : { kind: 'member', object: entityName(node.left), name: node.right.text };
-}
-
 export function classExpression(node: TS.ClassLikeDeclaration, file: File): ClassExpression {
-  const heritage = node.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword);
+  const base = node.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword);
   return {
     kind: 'class',
     name: node.name?.text,
-    bases: heritage?.types.map((type) => expression(type.expression, file)) ?? [],
+    bases: base?.types.map((type) => expression(type.expression, file)) ?? [],
+    implements: unlessEmpty(heritage(node, file)),
     decorators: decorators(node, file),
     members: node.members.flatMap((member) => classMember(member, file) ?? []),
     ...linesOf(node, file),
@@ -101,5 +87,5 @@ function classMember(node: TS.ClassElement, file: File): ClassMember | undefined
     ...lines,
   };
   if (!ts.isPropertyDeclaration(node)) return { kind: 'method', value: value as FunctionExpression, ...common };
-  return { kind: 'field', value, type: typeReference(node.type), decorators: decorators(node, file), ...common };
+  return { kind: 'field', value, ...annotation(node.type), decorators: decorators(node, file), ...common };
 }

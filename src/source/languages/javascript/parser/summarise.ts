@@ -3,6 +3,7 @@ import type { ModuleSummary } from '../../../syntax/summary.js';
 import { lineAt, ts } from './compiler.js';
 import { expression } from './expressions.js';
 import { statements } from './statements.js';
+import { typeStatements } from './types.js';
 
 /** Needs `loadCompiler`. */
 export function summariseTypeScript(path: string, text: string): ModuleSummary {
@@ -26,6 +27,7 @@ export function summariseTypeScript(path: string, text: string): ModuleSummary {
           },
         ]
       : statements(file.statements, file),
+    types: typeStatements(file),
     error: error && {
       line: lineAt(error.start, file),
       message: ts.flattenDiagnosticMessageText(error.messageText, ' '),
