@@ -42,6 +42,13 @@ export interface ShellBlock {
   indent: number;
 }
 
+/** A code block under Driving that does not run: it has no tag, or that of another shell or of a transcript. */
+export interface IdleFence {
+  /** Its first line. */
+  span: Span;
+  holdsCommands: boolean;
+}
+
 export interface SubFeature {
   id: string;
   span: Span;
@@ -103,6 +110,8 @@ export interface Family {
   /** The family's own IDs that the prose under Driving names outside any label. */
   idsInProse: string[];
   preconditions: ShellBlock[];
+  /** Left out when there is none. */
+  idleFences?: IdleFence[];
   recipes: Recipe[];
   comments: Comment[];
   /** Missing title, header line or section, unclosed label or fence, wrong file name, malformed ID, wrong prefix. */

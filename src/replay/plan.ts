@@ -68,12 +68,21 @@ async function planFamily(workspace: Workspace, choice: ChosenRecipes, unmet: Un
 
 async function whyBlocked(family: Family, recipe: Recipe, unmet: Unmet): Promise<string | undefined> {
   if (recipe.blocked) return recipe.blocked.reason ?? 'marked as blocked';
+  const idle = idleLineIn(family, recipe);
+  if (idle !== undefined)
+    return `the commands at line ${idle} would not run: tag their fence \`sh\`, or \`text\` to leave them out`;
   if (recipe.blocks.length === 0) return 'it has no shell block';
   for (const { text } of [...family.needs, ...recipe.needs]) {
     const reason = await unmet(text);
     if (reason !== undefined) return reason;
   }
   return undefined;
+}
+
+/** Where the recipe or the preconditions have commands in a fence that does not run. A pass would not cover them. */
+function idleLineIn({ idleFences = [], recipes }: Family, recipe: Recipe): number | undefined {
+  const lines = idleFences.filter(({ holdsCommands }) => holdsCommands).map(({ span }) => span.line);
+  return lines.find((line) => (recipes.findLast(({ span }) => span.line < line) ?? recipe) === recipe);
 }
 
 export function recipeAt(family: Family, index: number): Recipe {

@@ -1,13 +1,13 @@
 import type { ListItem, Nodes, RootContent } from 'mdast';
 import type { Family, Fault, Located, Recipe } from '../model.js';
 import { descendants, type Document } from './document.js';
-import { shellBlocks } from './fences.js';
+import { idleFenceFault, idleFences, shellBlocks } from './fences.js';
 import { firstSentence, readFields, readNames, type HeaderField } from './fields.js';
 import { idsIn, opensWithMarker, readLabel, type Label } from './label.js';
 import { located, Passage } from './passage.js';
 import { openingOf } from './sub-features.js';
 
-export type Driving = Pick<Family, 'preconditions' | 'recipes' | 'idsInProse' | 'faults'>;
+export type Driving = Pick<Family, 'preconditions' | 'recipes' | 'idleFences' | 'idsInProse' | 'faults'>;
 
 const FIELDS = ['require', 'need', 'tag', 'timeout'];
 const DURATION = /^`?(\d+(?:\.\d+)?)(?: ?(s|secs?|seconds?|m|mins?|minutes?|h|hours?))?\b(?! ?ms\b)/;
@@ -17,7 +17,7 @@ const SECONDS = { s: 1, m: 60, h: 3600 };
 export function readDriving(document: Document, nodes: readonly RootContent[], own: ReadonlySet<string>): Driving {
   const driving: Driving = { preconditions: [], recipes: [], idsInProse: [], faults: [] };
   for (const node of nodes.flatMap((top): Nodes[] => (top.type === 'list' ? top.children : [top]))) {
-    const opening = node.type === 'listItem' ? openingOf(document, node) : undefined;
+    const opening = node.type === 'listItem' ? withoutCheckbox(openingOf(document, node)) : undefined;
     const label = opening && readLabel(opening, own);
     const blocks = shellBlocks(document, node);
     const prose = descendants(node, 'paragraph').map((paragraph, index) =>
@@ -37,7 +37,15 @@ export function readDriving(document: Document, nodes: readonly RootContent[], o
     for (const block of blocks) (current?.blocks ?? driving.preconditions).push(block);
     if (current && blocks.length > 0) current.endLine = document.spanOf(node).endLine;
   }
-  return driving;
+  const idle = idleFences(document, nodes);
+  return idle.length === 0
+    ? driving
+    : { ...driving, idleFences: idle, faults: [...driving.faults, ...idle.map(idleFenceFault)] };
+}
+
+function withoutCheckbox(opening: Passage | undefined): Passage | undefined {
+  const checkbox = /^\[[ xX]\]\s+/.exec(opening?.text ?? '')?.[0];
+  return checkbox ? opening?.slice(checkbox.length) : opening;
 }
 
 function recipeOf(

@@ -1,15 +1,39 @@
 import type { Code, Nodes } from 'mdast';
-import type { Fault, ShellBlock } from '../model.js';
+import type { Fault, IdleFence, ShellBlock } from '../model.js';
 import { descendants, type Document } from './document.js';
 import { closesFence } from './hold-out.js';
 
 const SHELLS = ['sh', 'bash', 'shell'];
+/** Also a tag of ours with something stuck to it, such as `sh{2}`. */
+const OTHER_SHELL = /^\W*(?:(?:ba|z|k|da|a|fi)?sh|shell(?:-?script)?|posix)(?![\w-])/;
+const TRANSCRIPT = /^(?:console|terminal|(?:ba)?sh-?session|shell-?session)$/;
+/** A prompt, a test, or a call of a harness or of curl. */
+const COMMAND =
+  /^\s*(?:\$ \S|test |\[\[? [-"$!])|(?:^\s*|\$\()(?:featuremap|curl) |\bapi [A-Z]+ ["']?\/|\bws (?:listen|start) /m;
 
 /** The fences below `nodes` that run. */
 export function shellBlocks(document: Document, nodes: Nodes | readonly Nodes[]): ShellBlock[] {
   return descendants(nodes, 'code')
     .filter(({ lang }) => SHELLS.includes(lang?.toLowerCase() ?? ''))
     .map((fence) => bodyOf(document, fence));
+}
+
+/** The code blocks below `nodes` that do not run, though they may be meant to. */
+export function idleFences(document: Document, nodes: readonly Nodes[]): IdleFence[] {
+  return descendants(nodes, 'code').flatMap((block) => {
+    // An unclosed one has a fault of its own.
+    if (markerOf(document, block) && !isClosed(document, block)) return [];
+    const tag = block.lang?.toLowerCase() ?? '';
+    if (SHELLS.includes(tag) || !(tag === '' || OTHER_SHELL.test(tag) || TRANSCRIPT.test(tag))) return [];
+    const { line, column } = document.spanOf(block);
+    const holdsCommands = OTHER_SHELL.test(tag) || COMMAND.test(bodyOf(document, block).code);
+    return [{ span: { ...document.lineSpan(line), column }, holdsCommands }];
+  });
+}
+
+export function idleFenceFault({ span }: IdleFence): Fault {
+  const help = 'tag it `sh` to run it, or `text` if it is only there to be read';
+  return { kind: 'structure', message: 'this code block does not run', help, span, tentative: true };
 }
 
 /** The content of any code block, without its common indent. */
