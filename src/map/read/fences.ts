@@ -20,9 +20,9 @@ export function shellBlocks(document: Document, nodes: Nodes | readonly Nodes[])
 
 /** The code blocks below `nodes` that do not run, though they may be meant to. */
 export function idleFences(document: Document, nodes: readonly Nodes[]): IdleFence[] {
+  // After an unclosed fence, closing lines are read as openings with no tag.
+  if (fenceFaults(document).length > 0) return [];
   return descendants(nodes, 'code').flatMap((block) => {
-    // An unclosed one has a fault of its own.
-    if (markerOf(document, block) && !isClosed(document, block)) return [];
     const tag = block.lang?.toLowerCase() ?? '';
     if (SHELLS.includes(tag) || !(tag === '' || OTHER_SHELL.test(tag) || TRANSCRIPT.test(tag))) return [];
     const { line, column } = document.spanOf(block);
