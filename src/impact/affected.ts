@@ -1,12 +1,13 @@
 import { findMap, loadMap } from '../map/load.js';
+import type { FeatureMap } from '../map/model.js';
 import { loadCalls } from '../project/calls.js';
 import { changedFiles } from '../repo/changes.js';
-import { loadRoutes } from '../source/load-routes.js';
+import { findRoutes, loadRoutes } from '../source/load-routes.js';
 import { ifUnreadable } from '../support/errors.js';
 import type { Base } from '../workspace/base.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { Change } from './change.js';
-import { familyRoutes } from './family-routes.js';
+import { familyRoutes, withUncovered, type FamilyRoutes } from './family-routes.js';
 import { SymbolGraph } from './graph/graph.js';
 import { loadGraph } from './graph/load.js';
 import type { Reason } from './reasons.js';
@@ -20,10 +21,14 @@ export interface Affected {
   families: AffectedFamily[];
   /** Not among `families`. */
   uncertain: UncertainFamily[];
-  /** Changed server files that neither references nor `Source:` account for. Each selects every family. */
+  /** Changed server files that no reference accounts for. Each selects every family. */
   unaccounted: string[];
-  /** Changed files outside the server's folders that nothing names, docs and tests aside. They select no family. */
+  /** Changed files that nothing links to the server, docs and tests aside. They select no family. */
   outside: string[];
+  /** Routes that the change reaches, and that no family owns or calls. */
+  uncovered: string[];
+  /** Whether it is known that the change leaves every other family alone, and reaches no route outside the map. */
+  certain: boolean;
   /** How many families the map has. */
   total: number;
   changedFiles: number;
@@ -35,40 +40,56 @@ export async function findAffected(workspace: Workspace, base: Pick<Base, 'works
   const changes = changedFiles(base.workspace.tree, workspace.tree);
   const paths = changes.map(({ path }) => path);
   const counts = { total: map.families.length, changedFiles: paths.length };
-  await loadRoutes(workspace);
-  if (paths.length === 0) return { families: [], uncertain: [], unaccounted: [], outside: [], ...counts };
+  // With no server to read, `Source:` is all there is to go by.
+  const hasSources = map.families.some(({ sources }) => sources.length > 0) && workspace.config.entry === undefined;
+  const table = await (hasSources ? findRoutes(workspace) : loadRoutes(workspace));
+  if (paths.length === 0)
+    return { families: [], uncertain: [], unaccounted: [], outside: [], uncovered: [], certain: true, ...counts };
 
   const earlierMap = await findMap(base.workspace).catch(ifUnreadable(undefined));
   const [earlierGraph, graph] = [
     await loadGraph(base.workspace).catch(ifUnreadable(SymbolGraph.empty())),
     await loadGraph(workspace),
   ];
-  const calls = await loadCalls(workspace);
-  const ready = workspace.config.server?.ready;
+  const calls = table ? await loadCalls(workspace) : [];
+  const tracerOf = (version: SymbolGraph, claims?: FeatureMap): Tracer => {
+    const { routes } = version.table;
+    const findFamilies = (): FamilyRoutes[] => withUncovered(familyRoutes(map, calls, routes, claims), routes);
+    return new Tracer(version, findFamilies, workspace.config.server?.ready);
+  };
   const change = new Change(
-    {
-      workspace: base.workspace,
-      map: earlierMap,
-      server: new Tracer(
-        earlierGraph,
-        () => familyRoutes(map, calls, earlierGraph.table.routes, earlierMap ?? map),
-        ready,
-      ),
-    },
-    { workspace, map, server: new Tracer(graph, () => familyRoutes(map, calls, graph.table.routes), ready) },
+    { workspace: base.workspace, map: earlierMap, server: tracerOf(earlierGraph, earlierMap ?? map) },
+    { workspace, map, server: tracerOf(graph) },
   );
   for (const path of paths) await change.addFile(path);
-  change.addSymbols(new Set(paths));
+  await change.addPackages(paths);
+  await change.addSymbols(new Set(paths));
   change.addMoves(changes);
-  if (paths.some((path) => /\.(json|ya?ml)$/.test(path))) {
+  if (table && paths.some((path) => /\.(json|ya?ml)$/.test(path))) {
     const { contractChanges } = await import('../project/compare.js');
     change.addContract(await contractChanges(base.workspace, workspace).catch(ifUnreadable([])));
   }
 
-  const families = change.selection.families();
+  const { selection, kinds, unaccounted, outside } = change;
+  const families = selection.families();
   const left = map.families.filter((family) => !families.some(({ id }) => id === family.id));
-  const uncertain = change.selection.touchesServer ? await findUncertain(workspace, left) : [];
-  return { families, uncertain, unaccounted: change.unaccounted.sort(), outside: change.outside.sort(), ...counts };
+  const uncertain = selection.touchesServer ? await findUncertain(workspace, left) : [];
+  const uncovered = selection.uncovered();
+  // Code that the server cannot load is known to do nothing, unless the server was not read in full.
+  const isReadInFull = graph.table.unresolved.length === 0;
+  const certain =
+    uncertain.length + uncovered.length === 0 &&
+    outside.every((path) => kinds.of(path) === 'code') &&
+    (isReadInFull || !paths.some((path) => ['loaded', 'code'].includes(kinds.of(path))));
+  return {
+    families,
+    uncertain,
+    unaccounted: unaccounted.sort(),
+    outside: outside.sort(),
+    uncovered,
+    certain,
+    ...counts,
+  };
 }
 
 /** Moves the uncertain families into the selection. */

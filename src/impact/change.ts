@@ -3,19 +3,19 @@ import type { Family, FeatureMap } from '../map/model.js';
 import { sourceCovering } from '../map/sources.js';
 import type { FileChange } from '../repo/changes.js';
 import { nameOf } from '../repo/paths.js';
-import { readSource } from '../repo/tree.js';
 import { parseRoute, routeKey } from '../routes/route.js';
-import { languageOf } from '../source/languages/index.js';
-import { withModules } from '../source/modules/modules.js';
-import type { Outline } from '../source/symbols/model.js';
 import { groupBy } from '../support/collections.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { changedSymbols, differInMeaning } from './changed-symbols.js';
+import { changedSymbols } from './changed-symbols.js';
 import type { ServerVersion } from './evidence.js';
-import { FileKinds, isAboutRepository, type FileKind } from './file-kinds.js';
-import { outlineOf } from './graph/files.js';
+import { listingKind, meaningDiffers } from './file-changes.js';
+import { FileKinds, type FileKind } from './file-kinds.js';
+import { usesOfFile, usesOfSymbol } from './files/readers.js';
+import type { Use } from './files/uses.js';
+import { WaysIn } from './files/ways-in.js';
 import type { Sym } from './graph/symbols.js';
-import { canonical, changedServerKeys, namesFile, recipesDiffer, shellOf } from './map-changes.js';
+import { changedServerKeys, recipesDiffer } from './map-changes.js';
+import { startOf, type Reason } from './reasons.js';
 import { selectChangedRoutes, selectRoute } from './route-changes.js';
 import { Selection } from './selection.js';
 
@@ -25,22 +25,21 @@ interface Version {
   server: ServerVersion;
 }
 
-const GLOBAL_NOTES: Partial<Record<FileKind, string>> = {
-  global: 'listed under impact.global',
-  manifest: 'a lockfile or manifest',
-  environment: "the server's environment",
-  settings: 'settings of a tool that server.start runs',
-};
+/** Where a reason starts. */
+type Origin = Pick<Reason, 'file' | 'chain' | 'line' | 'help'>;
+
+const IGNORE_IT = 'if no replay depends on the file, list it under impact.ignore';
 
 /** Turns each part of a change into reasons. */
 export class Change {
   readonly selection: Selection;
   readonly unaccounted: string[] = [];
   readonly outside: string[] = [];
-  private readonly kinds: FileKinds;
+  readonly kinds: FileKinds;
   private readonly families: Family[];
   /** References lead to no family without routes, or whose routes have no source that we read. */
   private readonly untraceable: Family[];
+  private readonly ways = new Map<Version, WaysIn>();
 
   constructor(
     private readonly before: Version,
@@ -60,8 +59,7 @@ export class Change {
   async addFile(path: string): Promise<void> {
     const { selection, before, after } = this;
     const kind = this.kinds.of(path);
-    const globalNote = GLOBAL_NOTES[kind];
-    if (globalNote && (kind === 'global' || this.contentDiffers(path))) selection.addEveryone(path, globalNote);
+    if (kind === 'global') selection.addEveryone(path, 'listed under impact.global');
     else if (kind === 'config') {
       const keys = changedServerKeys(before.workspace.config, after.workspace.config);
       if (keys.length > 0) selection.addEveryone(path, `${keys.join(' and ')} changed`);
@@ -72,43 +70,33 @@ export class Change {
         if (recipesDiffer(earlier, family))
           selection.add(family.id, { kind: 'direct', chain: [path], file: path, note });
       }
-    } else if (['test', 'doc', 'tooling', 'other'].includes(kind) && (await this.meaningDiffers(path))) {
-      const isUsed = [
-        this.addNamedByShell(path),
-        kind !== 'test' && !isAboutRepository(path) && this.addNamedByCode(path, kind !== 'other'),
-      ].includes(true);
-      // A folder under `Source:` does not make its docs and tests count; naming one of them does.
-      const listing =
-        kind === 'other'
-          ? this.families
-          : this.families.filter(
-              ({ sources }) =>
-                kind !== 'test' && sources.some(({ text }) => text.endsWith(nameOf(path).replace(/^.*\./, '.'))),
-            );
-      const isListed = selection.addBySource(path, listing);
-      if (kind !== 'other') return;
-      const isServerFile = this.kinds.isServerFile(path);
-      selection.touchesServer ||= isServerFile;
-      if (isUsed || isListed) return;
-      if (isServerFile) this.widen(path);
-      else this.outside.push(path);
-    }
+    } else if (kind !== 'ignored') await this.addContent(path, kind);
+  }
+
+  /** Manifests count by key, and lockfiles by package. */
+  async addPackages(paths: readonly string[]): Promise<void> {
+    const changed = paths.filter((path) => this.kinds.of(path) === 'manifest');
+    if (changed.length === 0) return;
+    const { packageChanges } = await import('./files/packages.js');
+    const [earlier, ways] = [await this.waysInto(this.before), await this.waysInto(this.after)];
+    for (const { uses, ...origin } of await packageChanges(changed, this.kinds, [earlier, ways]))
+      this.addUses(origin, uses, ways);
   }
 
   /** `paths` are the changed files. Code in the others can change too: by being loaded, or by what its names lead to. */
-  addSymbols(paths: ReadonlySet<string>): void {
+  async addSymbols(paths: ReadonlySet<string>): Promise<void> {
     const { selection, before, after } = this;
     const { removed, changed } = changedSymbols(before.server.graph, after.server.graph);
     selectChangedRoutes(selection, before.server, after.server, new Set([...removed, ...changed]));
     for (const [path, symbols] of groupBy([...changed, ...removed], ({ file }) => file.path)) {
-      if (this.kinds.of(path) !== 'loaded') continue;
-      const isReached = (symbol: Sym): boolean => selection.addTrace(this.serverOf(symbol).trace(symbol));
-      const unreached = symbols.filter((symbol) => !isReached(symbol));
-      if (!paths.has(path)) continue;
+      if (!this.isTraced(path)) continue;
+      const unreached: Sym[] = [];
+      for (const symbol of symbols) if (!(await this.addSymbol(symbol))) unreached.push(symbol);
+      if (!paths.has(path) || this.kinds.of(path) !== 'loaded') continue;
       // What is gone and was used by nothing cannot be missed.
-      const isOpen = unreached.some((symbol) => this.serverOf(symbol) === after.server);
-      const isListed = selection.addBySource(path, isOpen ? this.families : this.untraceable);
-      if (isOpen && !isListed && !this.isAccountedFor(path)) this.widen(path);
+      const isOpen = unreached.some((symbol) => this.versionOf(symbol) === after);
+      selection.addBySource(path, isOpen ? this.families : [...this.untraceable, ...this.listingOnly(path, symbols)]);
+      if (isOpen && !this.isAccountedFor(path)) this.widen(path);
     }
     for (const path of paths) {
       const line = after.server.graph.files.get(path)?.source.outline.brokenAt;
@@ -145,8 +133,97 @@ export class Change {
     }
   }
 
-  private serverOf({ file }: Sym): ServerVersion {
-    return this.after.server.graph.files.get(file.path) === file ? this.after.server : this.before.server;
+  /** What reads or runs the file counts first, and its name only says what to do when nothing is seen to. */
+  private async addContent(path: string, kind: FileKind): Promise<void> {
+    const { selection, before, after, kinds } = this;
+    const ways = await this.waysInto(after.workspace.tree.has(path) ? after : before);
+    const uses = usesOfFile(ways, kinds, path);
+    const isTraced = kind === 'loaded' || kind === 'manifest';
+    const listing = isTraced ? [] : listingKind(this.families, kind, path, after.workspace);
+    const isListed = listing.some((family) => sourceCovering(family, path));
+    // Parsing is worth its time only where the answer can select something.
+    const matters = uses.length > 0 || isListed || kind === 'migration' || kind === 'other';
+    if (matters && !(await meaningDiffers(path, before.workspace, after.workspace))) return;
+
+    const origin = { file: path, chain: [path], help: IGNORE_IT };
+    const isUsed = this.addUses(
+      origin,
+      uses.filter(({ isLoose }) => !isLoose),
+      ways,
+    );
+    const mayBeUsed = this.addUses(
+      origin,
+      uses.filter(({ isLoose }) => isLoose),
+      ways,
+    );
+    selection.addBySource(path, listing);
+    if (kind === 'migration') return selection.addEveryone(path, "a migration or the database's schema", IGNORE_IT);
+    if (kind !== 'other' && kind !== 'code') return;
+    const hasServer = after.server.graph.table.routes.length > 0;
+    const isServerFile = kind === 'other' && hasServer && kinds.isServerFile(path);
+    selection.touchesServer ||= isServerFile;
+    // Where no source is read, `Source:` is all there is to go by.
+    if (isUsed || (isListed && !kinds.readsSource)) return;
+    if (isServerFile) this.widen(path);
+    else if (!isListed && !mayBeUsed) this.outside.push(path);
+  }
+
+  /** Answers whether the symbol is used by anything that a replay runs. */
+  private async addSymbol(symbol: Sym): Promise<boolean> {
+    const version = this.versionOf(symbol);
+    const ways = await this.waysInto(version);
+    const origin = { file: symbol.file.path, chain: [startOf(symbol)], line: symbol.unit.line };
+    const isTraced = this.selection.addTrace(version.server.trace(symbol));
+    return this.addUses(origin, usesOfSymbol(ways, symbol), ways) || isTraced;
+  }
+
+  /** Answers whether any of the uses leads to a route or a family. */
+  private addUses(origin: Origin, uses: readonly Use[], ways: WaysIn, seen = new Set<Sym>()): boolean {
+    const { selection } = this;
+    const leading = uses.filter(({ holder, via }) => {
+      const { help, ...start } = { ...origin, chain: [...origin.chain, ...via] };
+      if ('everyone' in holder) selection.addGlobal({ kind: 'global', ...start, note: holder.everyone, help });
+      else if ('family' in holder)
+        selection.add(holder.family, { kind: 'direct', ...start, note: 'its recipes name the file' });
+      if (!('symbol' in holder)) return true;
+
+      const { symbol } = holder;
+      if (seen.has(symbol)) return false;
+      seen.add(symbol);
+      const isTraced = selection.addTrace(this.versionOf(symbol).server.trace(symbol), ({ kind, chain, note }) => ({
+        kind,
+        ...start,
+        chain: [...start.chain, ...chain],
+        ...(note && { note }),
+      }));
+      const onwards = { ...start, chain: [...start.chain, startOf(symbol)] };
+      return this.addUses(onwards, usesOfSymbol(ways, symbol), ways, seen) || isTraced;
+    });
+    return leading.length > 0;
+  }
+
+  private async waysInto(version: Version): Promise<WaysIn> {
+    const { workspace, map, server } = version;
+    const ways = this.ways.get(version) ?? (await WaysIn.of(workspace, map, server.graph, this.kinds));
+    this.ways.set(version, ways);
+    return ways;
+  }
+
+  private versionOf({ file }: Sym): Version {
+    return this.after.server.graph.files.get(file.path) === file ? this.after : this.before;
+  }
+
+  private isTraced(path: string): boolean {
+    return ['loaded', 'manifest', 'settings'].includes(this.kinds.of(path));
+  }
+
+  /** The families that list the file although no reference leads from them into it: they know of a use that we do not. */
+  private listingOnly(path: string, changed: readonly Sym[]): Family[] {
+    const { server } = this.after;
+    const listing = this.families.filter((family) => sourceCovering(family, path) && !this.selection.has(family.id));
+    if (listing.length === 0 || changed.every(({ unit }) => unit.sites)) return [];
+    const traces = (server.graph.files.get(path)?.symbols ?? []).map((symbol) => server.trace(symbol));
+    return listing.filter(({ id }) => !traces.some(({ families }) => families.has(id)));
   }
 
   /** Whether references explain why the server loads the file. */
@@ -160,54 +237,9 @@ export class Change {
 
   private widen(path: string): void {
     this.unaccounted.push(path);
-    this.selection.addEveryone(path, 'a server file that no reference and no Source: accounts for');
-  }
-
-  private addNamedByShell(path: string): boolean {
-    const { map, workspace } = this.after;
-    const users = map.families.filter((family) => namesFile(shellOf(family), path));
-    for (const { id } of users)
-      this.selection.add(id, { kind: 'direct', chain: [path], file: path, note: 'its recipes name the file' });
-    const startsServer = namesFile(workspace.config.server?.start ?? '', path);
-    if (startsServer) this.selection.addEveryone(path, 'server.start names the file');
-    return startsServer || users.length > 0;
-  }
-
-  /** A data file belongs to the code that holds its name. */
-  private addNamedByCode(path: string, onlyInServer: boolean): boolean {
-    const { server } = this.after;
-    const readers = onlyInServer && !this.kinds.isServerFile(path) ? [] : server.graph.naming(path);
-    const traced = readers.filter((symbol) =>
-      this.selection.addTrace(server.trace(symbol), ({ kind, chain, note }) => ({
-        kind,
-        chain: [path, ...chain],
-        file: path,
-        ...(note && { note }),
-      })),
-    );
-    return traced.length > 0;
-  }
-
-  private async meaningDiffers(path: string): Promise<boolean> {
-    if (!languageOf(path)) return this.contentDiffers(path);
-    const outline = ({ workspace }: Version): Promise<Outline | undefined> =>
-      withModules(workspace, (modules) => (workspace.tree.has(path) ? outlineOf(workspace, modules, path) : undefined));
-    // Parsing is worth its time only where the answer can select something.
-    const matters =
-      this.kinds.of(path) === 'other' &&
-      (this.kinds.isServerFile(path) || this.families.some((family) => sourceCovering(family, path)));
-    return !matters || differInMeaning(await outline(this.before), await outline(this.after));
-  }
-
-  /** JSON is compared by its value. */
-  private contentDiffers(path: string): boolean {
-    if (!path.endsWith('.json')) return true;
-    const value = ({ workspace }: Version): string | undefined =>
-      canonical(JSON.parse(readSource(workspace.tree, path) ?? ''));
-    try {
-      return value(this.before) !== value(this.after);
-    } catch {
-      return true;
-    }
+    const help = this.kinds.readsSource
+      ? IGNORE_IT
+      : 'list it under the Source: of its families, or under impact.ignore';
+    this.selection.addEveryone(path, 'a server file that no reference accounts for', help);
   }
 }

@@ -2,7 +2,7 @@ import type { Family, FeatureMap } from '../map/model.js';
 import type { MatchedCall } from '../project/calls.js';
 import { joinOwnership } from '../project/ownership.js';
 import { RouteMatcher } from '../routes/match.js';
-import { routeKey } from '../routes/route.js';
+import { formatRoute, routeKey } from '../routes/route.js';
 import type { ServedRoute } from '../routes/table.js';
 import { groupBy, unique } from '../support/collections.js';
 
@@ -41,4 +41,30 @@ export function familyRoutes(
     ]);
     return { family, owned: [...owned], called: unique(called).filter((route) => !owned.has(route)) };
   });
+}
+
+/** No family's id holds a slash, since it comes from a file's name. */
+const UNCOVERED = 'uncovered/';
+
+/** Adds a stand-in for each route that no family owns or calls, so that a change is traced to those routes too. */
+export function withUncovered(families: readonly FamilyRoutes[], routes: readonly ServedRoute[]): FamilyRoutes[] {
+  const covered = new Set(families.flatMap(({ owned, called }) => [...owned, ...called]));
+  const standIns = routes
+    .filter((route) => !covered.has(route) && !route.builtin)
+    .flatMap((route) =>
+      families.slice(0, 1).map(({ family }) => ({
+        family: { ...family, id: UNCOVERED + formatRoute(route), launch: undefined, preconditions: [], recipes: [] },
+        owned: [route],
+        called: [],
+      })),
+    );
+  return [...families, ...standIns];
+}
+
+export function isUncovered(id: string): boolean {
+  return id.startsWith(UNCOVERED);
+}
+
+export function uncoveredRoute(id: string): string {
+  return id.slice(UNCOVERED.length);
 }

@@ -1,29 +1,26 @@
 import { sourceMatches } from '../map/sources.js';
 import type { FeatureMap } from '../map/model.js';
+import { folderOf, foldersAbove, inFolder, isBelow } from '../repo/paths.js';
+import { LANGUAGES, languageOf } from '../source/languages/index.js';
+import type { Language } from '../source/languages/language.js';
+import { getOrCreate, unique } from '../support/collections.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { folderOf, foldersAbove, inFolder, isBelow, nameOf } from '../repo/paths.js';
-import { unique } from '../support/collections.js';
 import type { SymbolGraph } from './graph/graph.js';
 
-const PACKAGE_FILES = ['package.json', 'pyproject.toml', 'setup.py', 'requirements.txt'];
-const MANIFEST = new RegExp(
-  `^(${[
-    String.raw`package(-lock)?\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(lock|workspace)\.yaml|bun\.lockb?|deno\.(jsonc?|lock)`,
-    String.raw`[jt]sconfig(\..+)?\.json|nest-cli\.json|next\.config\.\w+|\.(npmrc|nvmrc|node-version|swcrc|babelrc)`,
-    String.raw`pyproject\.toml|setup\.(py|cfg)|(uv|poetry|pdm)\.lock|Pipfile(\.lock)?|(requirements|constraints).*\.txt|\.python-version`,
-    String.raw`go\.(mod|sum)|Cargo\.(toml|lock)|Gemfile(\.lock)?|composer\.(json|lock)|pom\.xml|build\.gradle(\.kts)?`,
-  ].join('|')})$`,
-);
-/** What Flask, Next.js and the dotenv packages read by themselves. */
-const ENVIRONMENT = /^\.(flaskenv|env(\.(development|production|test))?(\.local)?)$/;
-/** A tool's settings, with the tool's name as the first group: `drizzle.config.ts`, `alembic.ini`, `knexfile.js`. */
-const SETTINGS = /^\.?([a-z]+)(?:\.config\.\w+|\.conf\.py|\.ini|\.json|file\.[cm]?[jt]s|rc(?:\.\w+)?)$/;
+/** Those of languages whose source we do not read. */
+const FOREIGN_MANIFEST =
+  /(^|\/)(go\.(mod|sum)|Cargo\.(toml|lock)|Gemfile(\.lock)?|composer\.(json|lock)|pom\.xml|build\.gradle(\.kts)?)$/;
+/** What Flask, Next.js, the dotenv packages and version managers read by themselves. */
+const ENVIRONMENT = /(^|\/)\.(flaskenv|tool-versions|env(\.(development|production|test))?(\.local)?)$/;
+const MIGRATION = /(^|\/)(migrations?|migrate|alembic|drizzle|prisma)\/|\.prisma$|(^|\/)(schema|structure)\.sql$/;
 const TEST =
-  /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|e2e)\/|[.-](test|spec)\.\w+$|(^|\/)(test_[^/]*|conftest)\.py$|_test\.\w+$/;
+  /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|e2e)\/|[.-](test|spec)\.\w+$|(^|\/)(test_[^/]*|tests|conftest)\.py$|_test\.\w+$/;
 const DOC =
   /\.(mdx?|markdown|rst|adoc)$|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS|CHANGELOG|README|CODEOWNERS|MAINTAINERS)(\.txt)?$|^docs?\//;
 /** Settings of editors, linters and CI, and declarations of types. */
 const TOOLING = /(^|\/)\.|\.d\.[cm]?ts$|\.pyi$|(^|\/)py\.typed$|(^|\/)(eslint|prettier|vitest|jest)\.config\.\w+$/;
+/** Code that runs only when something names it, in languages that we do not read. */
+const OTHER_CODE = /\.(vue|svelte|astro|s[ac]ss|less|styl|(ba)?sh|ps1|bat)$/;
 
 /** Entries of the config are matched like those of a map file, but have no place in one. */
 const NOWHERE = { line: 1, column: 1, endLine: 1, endColumn: 1 };
@@ -33,39 +30,46 @@ export type FileKind =
   | 'global'
   | 'map'
   | 'config'
-  | 'loaded'
+  /** A manifest or a lockfile of the server's packages. */
   | 'manifest'
-  | 'environment'
+  /** What the server's compiler or runtime reads without being told to. */
   | 'settings'
+  | 'loaded'
+  | 'migration'
   | 'test'
   | 'doc'
   | 'tooling'
+  /** Code that the server does not import. */
+  | 'code'
   | 'other';
 
 export function isTest(path: string): boolean {
   return TEST.test(path);
 }
 
-/** Code that holds one of these names means some other repository's file. */
-export function isAboutRepository(path: string): boolean {
-  return /^(README|AGENTS|CLAUDE|CONTRIBUTING|CHANGELOG)\.md$/.test(nameOf(path));
-}
-
-/** Sorts a repository's files by what a change to them can mean. */
+/** Sorts a repository's files by what their names and places say. What the server is seen to read counts besides. */
 export class FileKinds {
-  /** The folders that hold the server's code: the topmost below each package's own. */
-  private readonly roots: string[];
+  /** Whether any of the server's source is read. Where none is, any file may be the server's. */
+  readonly readsSource: boolean;
+  /** Those that the server is written in. */
+  readonly languages: readonly Language[];
+  /** The folders that directly hold code which the server loads. */
+  private readonly codeFolders: Set<string>;
+  /** Those, and the folders above them. */
+  private readonly enclosing: Set<string>;
+  private readonly projects = new Map<string, boolean>();
+  private anyCodeFolders?: Set<string>;
 
   constructor(
     private readonly workspace: Workspace,
     private readonly map: FeatureMap,
     private readonly graphs: readonly SymbolGraph[],
   ) {
-    const folders = unique(
-      graphs.flatMap(({ files }) => [...files.keys()].filter((path) => !path.endsWith('.json')).map(folderOf)),
-    );
-    // Where no source is read, any file may be the server's.
-    this.roots = folders.length === 0 ? [''] : unique(folders.map((folder) => this.rootOf(folder)));
+    const sources = graphs.flatMap(({ files }) => [...files.keys()].filter(languageOf));
+    this.readsSource = sources.length > 0;
+    this.languages = this.readsSource ? unique(sources.flatMap((path) => languageOf(path) ?? [])) : LANGUAGES;
+    this.codeFolders = new Set(sources.map(folderOf));
+    this.enclosing = new Set(['', ...[...this.codeFolders].flatMap((folder) => [folder, ...foldersAbove(folder)])]);
   }
 
   of(path: string): FileKind {
@@ -76,33 +80,78 @@ export class FileKinds {
     if (isListed(config.impact?.global)) return 'global';
     if (path === configFile) return 'config';
     if (this.map.families.some(({ file }) => file === path)) return 'map';
-    if (MANIFEST.test(nameOf(path)) && this.bearsOnServer(path)) return 'manifest';
-    if (ENVIRONMENT.test(nameOf(path)) && this.bearsOnServer(path)) return 'environment';
-    if (this.graphs.some(({ files }) => files.has(path))) return 'loaded';
-    const [, tool] = SETTINGS.exec(nameOf(path)) ?? [];
-    if (tool && config.server?.start?.split(/\W/).includes(tool) && this.bearsOnServer(path)) return 'settings';
+    if (this.isManifest(path)) return 'manifest';
+    if (this.isSettings(path)) return 'settings';
+    if (this.isLoaded(path)) return 'loaded';
     if (TEST.test(path)) return 'test';
     if (DOC.test(path)) return 'doc';
     const isOurs = [config.openapi, config.entry].includes(path) || isBelow(path, config.snapshots ?? 'snapshots');
-    return isOurs || TOOLING.test(path) ? 'tooling' : 'other';
+    if (isOurs || TOOLING.test(path)) return 'tooling';
+    if (MIGRATION.test(path) && (this.isInProject(path) || /\.(sql|prisma)$/.test(path))) return 'migration';
+    return this.readsSource && (languageOf(path) || OTHER_CODE.test(path)) ? 'code' : 'other';
   }
 
-  isServerFile(path: string): boolean {
-    return this.roots.some((root) => isBelow(path, root));
+  isLoaded(path: string): boolean {
+    return this.graphs.some(({ files }) => files.has(path));
   }
 
-  private bearsOnServer(manifest: string): boolean {
-    const folder = folderOf(manifest);
-    return (
-      this.roots.some((root) => root === folder || isBelow(root, folder)) ||
-      (this.isServerFile(manifest) && !TEST.test(manifest) && !DOC.test(manifest))
+  isManifest(path: string): boolean {
+    return this.languages.some(
+      ({ packaging }) => this.governs(packaging?.manifests, path) || this.governs(packaging?.lockfiles, path),
     );
   }
 
-  private rootOf(folder: string): string {
-    const upwards = [folder, ...foldersAbove(folder)];
-    const isPackage = (candidate: string): boolean =>
-      candidate === '' || PACKAGE_FILES.some((name) => this.workspace.tree.has(inFolder(candidate, name)));
-    return upwards[Math.max(0, upwards.findIndex(isPackage) - 1)] ?? '';
+  isSettings(path: string): boolean {
+    const patterns = this.languages.map(({ packaging }) => packaging?.buildSettings);
+    return [...patterns, ENVIRONMENT, this.readsSource ? undefined : FOREIGN_MANIFEST].some((pattern) =>
+      this.governs(pattern, path),
+    );
+  }
+
+  /** Whether the server's code lies in this folder or below it. */
+  encloses(folder: string): boolean {
+    return this.enclosing.has(folder);
+  }
+
+  /** Whether the file is in none of the repository's other projects, such as a front end with its own manifest. */
+  isInProject(path: string): boolean {
+    return !this.readsSource || this.encloses(foldersAbove(path).find((folder) => this.isProject(folder)) ?? '');
+  }
+
+  /**
+   * Whether the nearest code to the file is the server's. What lies beside a manifest is about the project, and what
+   * lies beside other code, such as a component's markup, belongs to that code.
+   */
+  isServerFile(path: string): boolean {
+    if (!this.readsSource) return true;
+    if (this.isProject(folderOf(path))) return false;
+    const withCode = (this.anyCodeFolders ??= new Set(
+      this.workspace.tree
+        .list()
+        .filter((file) => languageOf(file) && !TEST.test(file))
+        .map(folderOf),
+    ));
+    const home = foldersAbove(path).find((folder) => withCode.has(folder) || this.isProject(folder)) ?? '';
+    return this.isProject(home) ? this.codeFolders.has(home) : this.encloses(home);
+  }
+
+  /** Whether the file is beside the server's code or below it, as the modules of one package are. */
+  isBelowServerCode(path: string): boolean {
+    const [own = '', ...above] = foldersAbove(path);
+    return this.codeFolders.has(own) || above.some((folder) => this.codeFolders.has(folder) && !this.isProject(folder));
+  }
+
+  /** Whether the path ends as `pattern` says, in a folder that holds the server's code. */
+  private governs(pattern: RegExp | undefined, path: string): boolean {
+    const match = pattern?.exec(path);
+    if (!match) return false;
+    return this.readsSource ? this.encloses(path.slice(0, match.index)) : !TEST.test(path) && !DOC.test(path);
+  }
+
+  private isProject(folder: string): boolean {
+    return getOrCreate(this.projects, folder, () => {
+      const names = LANGUAGES.flatMap(({ projectFiles }) => projectFiles);
+      return folder === '' || names.some((name) => this.workspace.tree.has(inFolder(folder, name)));
+    });
   }
 }

@@ -2,7 +2,7 @@ import type { Config } from '../config/schema.js';
 import type { Family, Recipe, ShellBlock } from '../map/model.js';
 
 /** The keys that decide how the server is found and started, and what recipes get. */
-const SERVER_KEYS = ['server', 'entry', 'settings'] as const;
+const SERVER_KEYS = ['server', 'harness', 'services', 'identities', 'entry', 'settings'] as const;
 
 /** Whether a replay of the family would run or judge anything differently. Prose around the recipes does not count. */
 export function recipesDiffer(before: Family | undefined, after: Family): boolean {

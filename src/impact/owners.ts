@@ -5,6 +5,8 @@ import type { Workspace } from '../workspace/workspace.js';
 import { formatRoute } from '../routes/route.js';
 import { familyRoutes, type FamilyRoutes } from './family-routes.js';
 import { FileKinds } from './file-kinds.js';
+import { usesOfFile } from './files/readers.js';
+import { WaysIn } from './files/ways-in.js';
 import { loadGraph } from './graph/load.js';
 import { Selection } from './selection.js';
 import { Tracer } from './tracer.js';
@@ -43,15 +45,21 @@ export async function findOwners(workspace: Workspace, paths: readonly string[],
   const now = await tracerAt(workspace);
   const before = earlier && paths.some((path) => !workspace.tree.has(path)) ? await tracerAt(earlier) : now;
   const kinds = new FileKinds(workspace, map, [before.graph, now.graph]);
+  const ways = await WaysIn.of(workspace, map, now.graph, kinds);
+  const earlierWays = earlier && before !== now ? await WaysIn.of(earlier, map, before.graph, kinds) : ways;
 
   const files = paths.map((path): FileOwners => {
     const tracer = workspace.tree.has(path) ? now : before;
     const owners = tracer.families.flatMap((routes) => statedOwner(routes, path) ?? []);
-    let global = ['manifest', 'global'].includes(kinds.of(path)) ? 'the whole server depends on it' : undefined;
+    let global = ['manifest', 'settings', 'migration', 'global'].includes(kinds.of(path))
+      ? 'the whole server depends on it'
+      : undefined;
     if (owners.length === 0) {
       const selection = new Selection(map);
+      const readers = usesOfFile(tracer === now ? ways : earlierWays, kinds, path).map(({ holder }) => holder);
       const symbols =
-        tracer.graph.files.get(path)?.symbols ?? (kinds.of(path) === 'other' ? tracer.graph.naming(path) : []);
+        tracer.graph.files.get(path)?.symbols ?? readers.flatMap((holder) => ('symbol' in holder ? holder.symbol : []));
+      global ??= readers.find((holder) => 'everyone' in holder)?.everyone;
       for (const symbol of symbols) selection.addTrace(tracer.trace(symbol));
       for (const { id, reasons } of selection.families()) {
         // Calling a route does not make its code one's own.
@@ -64,7 +72,7 @@ export async function findOwners(workspace: Workspace, paths: readonly string[],
     return { path, families: owners.map(({ family }) => family), owners, ...(global !== undefined && { global }) };
   });
   const isServerFile = (path: string): boolean =>
-    kinds.of(path) === 'loaded' || (kinds.of(path) === 'other' && kinds.isServerFile(path));
+    kinds.of(path) === 'loaded' || (['other', 'code'].includes(kinds.of(path)) && kinds.isServerFile(path));
   return {
     files,
     unowned: files.filter(({ path, families }) => families.length === 0 && isServerFile(path)).map(({ path }) => path),

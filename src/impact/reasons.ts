@@ -1,4 +1,6 @@
+import { nameOf } from '../repo/paths.js';
 import { uniqueBy } from '../support/collections.js';
+import type { Sym } from './graph/symbols.js';
 
 /** Why a family is selected. Plain JSON. */
 export interface Reason {
@@ -15,6 +17,8 @@ export interface Reason {
   line?: number;
   /** What the chain does not say by itself. */
   note?: string;
+  /** For a `global` reason, what would narrow it. */
+  help?: string;
 }
 
 const KINDS: Reason['kind'][] = ['direct', 'indirect', 'global'];
@@ -22,6 +26,11 @@ const LONGEST_CHAIN = 6;
 
 export function compareKinds(a: Pick<Reason, 'kind'>, b: Pick<Reason, 'kind'>): number {
   return KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind);
+}
+
+/** The first step of a chain. A registration that has no name of its own is told by its line. */
+export function startOf({ file, unit }: Sym): string {
+  return unit.kind === 'site' ? `${nameOf(file.path)}:${unit.line}` : `${nameOf(file.path)} ${unit.name}`;
 }
 
 /** Direct first, then the shortest; and for each changed thing only its best reason of a kind. */

@@ -2,6 +2,7 @@ import type { Family, FeatureMap } from '../map/model.js';
 import { sourceCovering } from '../map/sources.js';
 import { getOrCreate } from '../support/collections.js';
 import type { Trace } from './evidence.js';
+import { isUncovered, uncoveredRoute } from './family-routes.js';
 import { compareKinds, rankReasons, type Reason } from './reasons.js';
 
 export interface AffectedFamily {
@@ -11,6 +12,10 @@ export interface AffectedFamily {
   kind: Reason['kind'];
   reasons: Reason[];
 }
+
+const RECORD_IT = '`featuremap run --record` notes which families really run this code, and later changes go by that';
+/** Up to this many families, a reason for each says more than one for all. */
+const FEW_FAMILIES = 2;
 
 /** Gathers reasons by family. */
 export class Selection {
@@ -25,14 +30,23 @@ export class Selection {
     getOrCreate(this.reasons, id, () => []).push(reason);
   }
 
-  addEveryone(file: string, note: string): void {
-    this.global.push({ kind: 'global', chain: [file], file, note });
+  has(id: string): boolean {
+    return this.reasons.has(id);
   }
 
-  /** Answers whether the trace leads anywhere. */
+  addGlobal({ help, ...reason }: Reason): void {
+    this.global.push({ ...reason, ...(help && { help }) });
+  }
+
+  addEveryone(file: string, note: string, help?: string): void {
+    this.addGlobal({ kind: 'global', chain: [file], file, note, help });
+  }
+
+  /** Answers whether the trace leads anywhere. What holds for every family is kept once, and not by a route of each. */
   addTrace({ families, global, reachesRoute }: Trace, reword = (reason: Reason): Reason => reason): boolean {
-    for (const [id, reason] of families) this.add(id, reword(reason));
-    if (global) this.global.push(reword(global));
+    const shared = global ?? this.sharedByAll(families);
+    if (shared) this.addGlobal({ help: RECORD_IT, ...reword(shared) });
+    else for (const [id, reason] of families) this.add(id, reword(reason));
     this.touchesServer ||= reachesRoute;
     return reachesRoute || global !== undefined;
   }
@@ -47,6 +61,11 @@ export class Selection {
     return listing.length > 0;
   }
 
+  /** The routes that the change reaches and that stand in for a family, because none covers them. */
+  uncovered(): string[] {
+    return [...this.reasons.keys()].filter(isUncovered).map(uncoveredRoute).sort();
+  }
+
   /** Direct first, and otherwise in the map's order. */
   families(): AffectedFamily[] {
     const global = rankReasons(this.global);
@@ -56,5 +75,20 @@ export class Selection {
         return reasons[0] ? { id, title, kind: reasons[0].kind, reasons } : [];
       })
       .sort(compareKinds);
+  }
+
+  private sharedByAll(reasons: Trace['families']): Reason | undefined {
+    const all = this.map.families.flatMap(({ id }) => reasons.get(id) ?? []);
+    const [first] = all;
+    if (!first || all.length <= FEW_FAMILIES || all.length < this.map.families.length) return undefined;
+    const { file, line, chain } = first;
+    const parting = chain.findIndex((step, index) => all.some((other) => other.chain[index] !== step));
+    return {
+      kind: 'global',
+      chain: parting < 0 ? chain : chain.slice(0, Math.max(1, parting)),
+      file,
+      line,
+      note: 'routes of every family use it',
+    };
   }
 }

@@ -23,13 +23,13 @@ export function affectedJson(affected: Affected): object {
   return {
     families: affected.families.map((family) => ({
       ...pick(family, 'id', 'title', 'kind'),
-      reasons: family.reasons.map((reason) => pick(reason, 'kind', 'chain', 'file', 'line', 'note')),
+      reasons: family.reasons.map((reason) => pick(reason, 'kind', 'chain', 'file', 'line', 'note', 'help')),
     })),
     uncertain: affected.uncertain.map((family) => ({
       ...pick(family, 'id', 'title'),
       causes: family.causes.map((cause) => pick(cause, 'kind', 'name', 'file', 'line', 'config')),
     })),
-    ...pick(affected, 'unaccounted', 'outside', 'total', 'changedFiles'),
+    ...pick(affected, 'unaccounted', 'outside', 'uncovered', 'certain', 'total', 'changedFiles'),
   };
 }
 

@@ -118,28 +118,14 @@ describe('a Fastify server', () => {
       uncertain: [],
       unaccounted: [],
       outside: [],
+      uncovered: [],
+      certain: true,
       total: 5,
       changedFiles: 1,
     });
   });
 
-  test('the lockfile selects every family, with that reason', async () => {
-    const { families } = await affectedBy(SHOP, { 'package-lock.json': ['3', '2'] });
-    const reason = {
-      kind: 'global',
-      chain: ['package-lock.json'],
-      file: 'package-lock.json',
-      note: 'a lockfile or manifest',
-    };
-    expect(families.map(({ reasons }) => reasons)).toEqual(Array(5).fill([reason]));
-  });
-
-  test("a file that moves from one family's folder to another's affects both", async () => {
-    const before = { ...SHOP, 'src/pets/seed.csv': 'rex' };
-    expect(await selectedBy(before, { 'src/pets/seed.csv': null, 'src/toys/seed.csv': 'rex' })).toBe('F01 F02');
-  });
-
-  test("so does a source file that only the first family's handler uses", async () => {
+  test("a source file that moves from one family's folder to another's affects both", async () => {
     const before = edited(SHOP, {
       'src/lib/tax.ts': null,
       'src/pets/tax.ts': SHOP['src/lib/tax.ts']!,
@@ -157,17 +143,6 @@ describe('a Fastify server', () => {
     const [a, b] = ["app.get('/report', () => config.title);\n", "app.get('/toys/all', () => 1);\n"];
     const before = { ...edited(SHOP, { 'src/main.ts': [a, a + b] }), ...family('F06', ['GET /toys/all']) };
     expect(await selectedBy(before, { 'src/main.ts': [a + b, b + a] })).toBe('F04 F06');
-  });
-
-  test('a server file that nothing accounts for widens the selection and is named, until the config says', async () => {
-    const edits = { 'src/plugins/late.ts': 'export const late = 1;' };
-    const { families, unaccounted } = await affectedBy(SHOP, edits);
-    expect([families.length, unaccounted]).toEqual([5, ['src/plugins/late.ts']]);
-    const configured = edited(SHOP, {
-      'featuremap.yaml': ['server:', 'impact:\n  ignore: [src/plugins]\n  global: ["*.md"]\nserver:'],
-    });
-    expect(await selectedBy(configured, edits)).toBe('');
-    expect(await selectedBy(configured, { 'README.md': 'x' })).toBe('all');
   });
 
   test('a family with a client is uncertain, until the config lists its routes', async () => {

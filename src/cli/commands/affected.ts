@@ -6,6 +6,7 @@ import { requireMapBase } from '../../map/base.js';
 import { findMap } from '../../map/load.js';
 import { affectedJson } from '../../report/json.js';
 import { outsideFilesNote } from '../../report/outside-files.js';
+import { unique } from '../../support/collections.js';
 import { count } from '../../support/text.js';
 import { requireBase, type Base } from '../../workspace/base.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -50,11 +51,11 @@ async function affected(options: AffectedOptions): Promise<void> {
   const since = base.commit ? `${base.label} (${base.commit.slice(0, 8)})` : base.label;
   const share =
     result.families.length === 0
-      ? 'No family is'
+      ? `No family is${result.certain ? '' : ' known to be'}`
       : `${result.families.length} of ${count(result.total, 'family', 'families')}`;
   print([
     ...familyLines(result, options.allReasons ? Infinity : SHOWN_REASONS),
-    ...unaccountedLines(result),
+    ...uncoveredLines(result),
     ...uncertainLines(result),
     style.plain(`${share} affected by ${count(result.changedFiles, 'changed file')} since ${since}`),
   ]);
@@ -83,6 +84,7 @@ function familyLines({ families }: Affected, limit: number): string[] {
       .slice(0, limit)
       .map((reason) => `  ${style.dim(reason.kind.padEnd(8))}  ${style.plain(formatReason(reason, id))}`),
     ...(reasons.length > limit ? [style.dim(`  and ${reasons.length - limit} more (--all-reasons)`)] : []),
+    ...unique(reasons.flatMap(({ help }) => help ?? [])).map((help) => `  help: ${style.plain(help)}`),
   ];
   const own = families.filter(({ kind }) => kind !== 'global');
   const global = families[0]?.reasons.filter(({ kind }) => kind === 'global') ?? [];
@@ -101,12 +103,12 @@ function familyLines({ families }: Affected, limit: number): string[] {
   return lines.length > 0 ? [...lines, ''] : [];
 }
 
-function unaccountedLines({ unaccounted }: Affected): string[] {
-  if (unaccounted.length === 0) return [];
+function uncoveredLines({ uncovered }: Affected): string[] {
+  if (uncovered.length === 0) return [];
   return [
-    style.yellow('Server files that nothing accounts for, so every family is selected:'),
-    ...unaccounted.map((path) => `  ${style.plain(path)}`),
-    "  help: list each under a family's Source:, or in the config under impact.global or impact.ignore",
+    style.yellow('Changed routes that no family covers, so no replay tries them:'),
+    ...uncovered.map((route) => `  ${style.plain(route)}`),
+    "  help: add each to a family's Routes:, with a recipe that calls it",
     '',
   ];
 }

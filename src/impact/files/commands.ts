@@ -1,0 +1,88 @@
+import type { Config } from '../../config/schema.js';
+import { folderOf, inFolder, joinPath, nameOf } from '../../repo/paths.js';
+import type { Tree } from '../../repo/tree.js';
+import { LANGUAGES } from '../../source/languages/index.js';
+import type { Modules } from '../../source/modules/modules.js';
+import { unique } from '../../support/collections.js';
+
+/** A tool's settings, with the tool's name as the first group: `drizzle.config.ts`, `alembic.ini`, `Makefile`. */
+const SETTINGS =
+  /^\.?([a-z]+)(?:\.config\.\w+|\.conf\.py|\.ini|\.json|\.toml|file(?:\.\w+)?|rc(?:\.\w+)?|(?:-compose)?\.ya?ml)$/i;
+
+/** The commands that every replay may run, each with its key in the config. */
+export function launchCommands({ server, harness, services = {}, identities = {} }: Config): [string, string][] {
+  const commands = [
+    ...(['start', 'build', 'before', 'after'] as const).map((key) => [`server.${key}`, server?.[key]]),
+    ...Object.entries(server?.env ?? {}).map(([name, value]) => [`server.env.${name}`, String(value)]),
+    ...(['launch', 'health', 'stop'] as const).map((key) => [`harness.${key}`, harness?.[key]]),
+    ...Object.entries(services).flatMap(([name, { start, ready }]) => [
+      [`services.${name}.start`, start],
+      [`services.${name}.ready`, ready],
+    ]),
+    ...Object.entries(identities).map(([name, { login }]) => [`identities.${name}.login`, login]),
+  ];
+  return commands.filter((entry): entry is [string, string] => entry[1] !== undefined);
+}
+
+/**
+ * The words of shell text, or of a file of settings. Which of them are files is for the tree to say, so no parser is
+ * needed. A variable before a path is taken for one of the folders that the command may run in.
+ */
+export function wordsOf(text: string): string[] {
+  return text
+    .replace(/(^|\s)#.*/g, '')
+    .replace(/(\$\{?\w+\}?|\)|%\(\w+\)s)"?\//g, ' ./')
+    .split(/[\s"'`=,;&|<>()[\]]+/)
+    .filter(Boolean);
+}
+
+/** `bases`, and the folders that the command changes to or points a tool at. */
+export function workingFolders(tree: Tree, words: readonly string[], bases: readonly string[]): string[] {
+  const named = words.filter((_, index) =>
+    /^(cd|pushd|-C|--(prefix|cwd|(app-|ch)?dir(ectory)?|project))$/.test(words[index - 1] ?? ''),
+  );
+  const folders = named.flatMap((word) => bases.flatMap((base) => joinPath(base, word) ?? []));
+  return unique([...bases, ...folders.filter((folder) => tree.hasFolder(folder))]);
+}
+
+/** The files that a word stands for as it is. A client marks an upload with `@`. */
+export function filesSpelt(tree: Tree, word: string, bases: readonly string[]): string[] {
+  const spellings = unique([word, word.replace(/^.*@|:.*/g, '')]);
+  return bases
+    .flatMap((base) => spellings.flatMap((path) => joinPath(base, path) ?? []))
+    .filter((path) => tree.has(path));
+}
+
+/** The source files that a word stands for as a module: `dist/main.js`, `-r ./tracing`, `app.main:app`. */
+export function modulesNamed(
+  modules: Modules,
+  word: string,
+  previous: string | undefined,
+  bases: readonly string[],
+): string[] {
+  return LANGUAGES.flatMap((language) => {
+    const specifiers = language.loading?.specifiersOf(word, previous) ?? [];
+    return bases.flatMap((base) =>
+      specifiers
+        .map((specifier) => modules.resolver(language).resolve(inFolder(base, 'command'), specifier))
+        .flatMap((target) => (target.kind === 'file' ? target.path : []))
+        .slice(0, 1),
+    );
+  });
+}
+
+/** Those of `candidates` that a tool among the words would read by itself. */
+export function settingsOfTools(
+  candidates: readonly string[],
+  words: readonly string[],
+  bases: readonly string[],
+): string[] {
+  const tools = new Set(words.filter((word) => !/[./]/.test(word)).flatMap((word) => word.split('-', 1)));
+  return candidates.filter(
+    (path) => bases.includes(folderOf(path)) && tools.has(SETTINGS.exec(nameOf(path))?.[1]?.toLowerCase() ?? '.'),
+  );
+}
+
+export function mayBeSettings(path: string): boolean {
+  return SETTINGS.test(nameOf(path));
+}

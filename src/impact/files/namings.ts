@@ -1,0 +1,93 @@
+import { folderOf, foldersAbove, joinPath, nameOf } from '../../repo/paths.js';
+import { languageOf, readerOf } from '../../source/languages/index.js';
+import type { Mention } from '../../source/syntax/mentions.js';
+import { isTest, type FileKinds } from '../file-kinds.js';
+import { PathPattern } from './path-pattern.js';
+import type { Use } from './uses.js';
+
+const TEMPLATE = /(^|\/)(templates?|views?)\/|\.(ejs|pug|hbs|handlebars|njk|jinja2?|j2|liquid|mustache|tmpl|gohtml)$/;
+/** Unless it opens one, code that holds such a name means some other repository's file. */
+const ABOUT_REPOSITORY = /^(README|AGENTS|CLAUDE|CONTRIBUTING|CHANGELOG)\.md$/;
+
+/** How a naming takes in a file: by its path, by a folder above it, or by no more than its extension. */
+export type Fit = 'file' | 'folder' | 'loose';
+
+/** A place in code or in a command that names files. */
+export class Naming {
+  readonly pattern: PathPattern;
+  private readonly bases: string[];
+
+  /** `from` is the file that it stands in. A command has none, and gives the folders that it may run in. */
+  constructor(
+    readonly kind: Mention['kind'],
+    readonly text: string,
+    readonly from: string | readonly string[],
+    readonly uses: () => Use[],
+  ) {
+    const file = typeof from === 'string' ? from : undefined;
+    const path = kind === 'module' ? (languageOf(file ?? '')?.loading?.modulePath(text) ?? text) : text;
+    const placed = kind === 'module' && path.startsWith('.') ? joinPath(folderOf(file ?? ''), path) : undefined;
+    this.pattern = new PathPattern(placed ?? path);
+    this.bases = placed !== undefined ? [''] : typeof from === 'string' ? foldersAbove(from) : [...from];
+  }
+
+  fit(path: string, kinds: FileKinds): Fit | undefined {
+    const { word } = this.pattern;
+    if (path === this.from || (word !== undefined && !path.includes(word))) return undefined;
+    if (this.kind === 'module') return this.fitModule(path, kinds);
+    if (this.kind === 'file' && ABOUT_REPOSITORY.test(nameOf(path))) return undefined;
+    // An absolute path is one of the machine, or of a URL.
+    if (this.text.startsWith('/') && !this.pattern.name.includes('.')) return undefined;
+    if (languageOf(path) && typeof this.from !== 'string') return undefined;
+    if (word === undefined) return this.fitLoosely(path, kinds);
+
+    const isNear = !isTest(path) && kinds.isInProject(path) && typeof this.from === 'string';
+    const mayFloat = isNear && (this.pattern.isFloating || !languageOf(path));
+    if (isTest(path) && this.pattern.name.includes('*')) return undefined;
+    if (this.spellingsOf(path).some((spelling) => this.pattern.spells(spelling, mayFloat ? undefined : this.bases)))
+      return 'file';
+    if (this.kind === 'file' || isTest(path) || ABOUT_REPOSITORY.test(nameOf(path))) return undefined;
+    const bases = isNear && this.pattern.isFloating && !languageOf(path) ? undefined : this.bases;
+    // The folder of the server's own code is named for many reasons, such as to tell a package where its root is.
+    const isNamed = (folder: string): boolean =>
+      !(kinds.encloses(folder) && languageOf(path)) && this.pattern.spells(folder, bases) && !this.liesIn(folder);
+    return foldersAbove(path).some(isNamed) ? 'folder' : undefined;
+  }
+
+  private liesIn(folder: string): boolean {
+    return folder === '' || this.bases.includes(folder);
+  }
+
+  private fitModule(path: string, kinds: FileKinds): Fit | undefined {
+    if (readerOf(path) !== languageOf(String(this.from)) || isTest(path)) return undefined;
+    const { word, isFloating } = this.pattern;
+    const bases = isFloating || !this.text.startsWith('.') ? undefined : this.bases;
+    if (!bases && !kinds.isInProject(path)) return undefined;
+    const stem = path.replace(/\.\w+$/, '');
+    const spellings = [...this.spellingsOf(path), stem, stem.replace(/\/(index|__init__)$/, '')];
+    if (!spellings.some((spelling) => this.pattern.spells(spelling, bases))) return undefined;
+    if (word !== undefined) return 'file';
+    return bases || kinds.isBelowServerCode(path) ? 'loose' : undefined;
+  }
+
+  private fitLoosely(path: string, kinds: FileKinds): Fit | undefined {
+    if (isTest(path) || typeof this.from !== 'string' || ABOUT_REPOSITORY.test(nameOf(path))) return undefined;
+    if (!this.spellingsOf(path).some((spelling) => this.pattern.spells(spelling))) return undefined;
+    if (this.kind === 'template' && TEMPLATE.test(path) && !languageOf(path) && kinds.isInProject(path)) return 'file';
+    return /\.\w/.test(this.pattern.name) && kinds.isServerFile(path) && this.mayMeanCode(path) ? 'loose' : undefined;
+  }
+
+  /** `*.entity.js` may be a glob of modules, while `*.js` is more likely a test on some file's name. */
+  private mayMeanCode(path: string): boolean {
+    return !languageOf(path) || this.kind === 'path' || this.text.includes('**');
+  }
+
+  /** A template and a script may be named without their extension, and source by that of its built form. */
+  private spellingsOf(path: string): string[] {
+    const stem = path.replace(/\.\w+$/, '');
+    const written = /\.\w+$/.exec(this.pattern.name)?.[0];
+    if (!languageOf(path)) return this.kind === 'template' ? [path, stem] : [path];
+    if (written) return languageOf(stem + written) === languageOf(path) ? [stem + written] : [];
+    return this.text.startsWith('.') && !this.pattern.name.includes('*') ? [path, stem] : [path];
+  }
+}
