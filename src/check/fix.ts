@@ -5,6 +5,7 @@ import { decodeText, type Tree } from '../repo/tree.js';
 import { compareText, getOrCreate, unique } from '../support/collections.js';
 import { writeInRepository } from '../support/files.js';
 import { check, type CheckOptions, type CheckResult } from './check.js';
+import { followMoves } from './moves.js';
 import { applyEdits, conflict } from '../lint/edits.js';
 import type { Edit, Finding } from '../lint/rule.js';
 
@@ -33,7 +34,9 @@ export async function fix(workspace: Workspace, options: CheckOptions & { dryRun
   const original = await check(workspace, options);
   let [tree, result] = [workspace.tree, original];
   for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const { edits, findings } = compatibleFixes(result.findings);
+    // A renamed route keeps its claim, so that comes before the fixes that would give it a new one.
+    const moves = pass === 0 ? await followMoves(workspace, result.findings, options.base?.workspace) : [];
+    const { edits, findings } = compatibleFixes(moves.length > 0 ? moves : result.findings);
     if (findings.length === 0) break;
     fixed.push(...findings);
     for (const [file, list] of edits) {

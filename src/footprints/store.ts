@@ -63,6 +63,5 @@ function isTracked({ git, root }: Workspace, file: string): boolean {
   if (!git) return false;
   if (pathWithin(root, realLocation(join(root, file)))?.toLowerCase() !== file.toLowerCase()) return true;
   const places = [file, ...foldersAbove(file).slice(0, -1)].map((path) => path.toLowerCase());
-  const tracked = git.records(['ls-files', '-z', '--', `:(icase,literal)${places.at(-1)}`]);
-  return tracked.some((path) => places.includes(path.toLowerCase()));
+  return git.records(['ls-files', '-z']).some((path) => places.includes(path.toLowerCase()));
 }
