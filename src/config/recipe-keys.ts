@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { parseRoute } from '../routes/route.js';
-import { key } from './fields.js';
+import { key, repositoryPath } from './fields.js';
 
 const routes = z.array(
   z.string().check(z.refine((text) => parseRoute(text) !== undefined, 'expected a route such as GET /pets/{id}')),
@@ -20,6 +20,10 @@ export const recipeKeys = {
   recipes: key(
     'What recipes use besides the verbs of featuremap.',
     z.strictObject({
+      shared: key(
+        "A shell script that runs before each family's preconditions. Its variables and functions reach every recipe.",
+        repositoryPath,
+      ),
       commands: key('Names of the outside harness, besides the one after "Driving it with".', z.array(z.string())),
       verbs: key('Its further verbs, of one or more words: "conversation start".', z.record(z.string(), verb)),
       clients: key(

@@ -2,6 +2,7 @@ import { EnvironmentError, withHelp } from '../support/errors.js';
 import { isRunnable, type FamilyPlan, type ReplayContext } from './context.js';
 import { PRECONDITIONS } from './identity.js';
 import { replayRecipe, unrunResult, type StepOutcome } from './recipe.js';
+import type { SkipCause } from './results.js';
 import { withSession, type Session } from './session.js';
 
 export interface FamilyOutcome {
@@ -17,6 +18,7 @@ export interface FamilyOutcome {
 export async function replayFamily(context: ReplayContext, plan: FamilyPlan, evidence: string): Promise<FamilyOutcome> {
   const steps = new Map<number, StepOutcome>();
   let reason = 'it did not run';
+  let cause: SkipCause = 'failure';
   let error: string | undefined;
   const unclean: string[] = [];
   try {
@@ -28,15 +30,15 @@ export async function replayFamily(context: ReplayContext, plan: FamilyPlan, evi
       reason = await withSession(context, plan.family, evidence, work, (trouble) => unclean.push(trouble));
     }
   } catch (thrown) {
-    if (context.signal.aborted) reason = 'the run was stopped';
+    if (context.signal.aborted) [reason, cause] = ['the run was stopped', 'stop'];
     else if (thrown instanceof EnvironmentError) {
-      reason = 'the server would not start';
+      [reason, cause] = ['the server would not start', 'start'];
       error = withHelp(thrown);
     } else throw thrown;
   } finally {
     context.report({ kind: 'left', family: plan.family.id });
   }
-  return { steps: withTheRest(context, plan, steps, reason), error, unclean };
+  return { steps: withTheRest(context, plan, steps, reason, cause), error, unclean };
 }
 
 /** Adds a result for each step that did not run. */
@@ -45,9 +47,13 @@ export function withTheRest(
   { family, steps }: FamilyPlan,
   done: Map<number, StepOutcome>,
   whySkipped: string,
+  cause: SkipCause,
 ): Map<number, StepOutcome> {
   for (const { index, blocked } of steps.filter((step) => !done.has(step.index))) {
-    const result = unrunResult(family, index, blocked === undefined ? 'skipped' : 'blocked', blocked ?? whySkipped);
+    const result =
+      blocked === undefined
+        ? { ...unrunResult(family, index, 'skipped', whySkipped), cause }
+        : unrunResult(family, index, 'blocked', blocked);
     done.set(index, { result, transcript: '' });
     context.report({ kind: 'ended', result, transcript: '' });
   }

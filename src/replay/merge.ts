@@ -1,7 +1,7 @@
 import { packFootprints, unpackFootprints, type Footprints } from '../footprints/model.js';
 import { compareText, groupBy, unique } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
-import { newRunId } from './store.js';
+import { newRunId } from './run-id.js';
 import { RESULTS_VERSION, summarise, type Recording, type RunResult } from './results.js';
 
 /** One result from the shards of a run. A missing shard would hide its failures, so it is refused. */
@@ -26,6 +26,7 @@ export function mergeRuns(runs: readonly RunResult[]): RunResult {
     commit: first.commit,
     dirty: runs.some((run) => run.dirty),
     summary: summarise(results),
+    stopped: runs.find(({ stopped }) => stopped)?.stopped,
     leftOut: first.leftOut,
     errors: runs.flatMap((run) => run.errors).sort((a, b) => compareText(a.family, b.family)),
     results,

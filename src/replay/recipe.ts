@@ -95,6 +95,7 @@ export async function replayRecipe(
     ...base,
     reason: redactor.json(base.reason),
     durationMs,
+    replay: status === 'xpass' ? replay.map(shellQuote).join(' ') : undefined,
     failure:
       problem &&
       redactor.json({

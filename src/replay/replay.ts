@@ -1,7 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { loadMap } from '../map/load.js';
 import { RouteMatcher } from '../routes/match.js';
 import { formatRoute } from '../routes/route.js';
 import type { RouteTable } from '../routes/table.js';
@@ -15,10 +14,12 @@ import { isRunnable, type FamilyPlan, type ReplayContext, type RunEvent } from '
 import { replayFamily, withTheRest, type FamilyOutcome } from './family.js';
 import { needChecker } from './needs.js';
 import { makePlan, type Plan, type ReplaySelection } from './plan.js';
-import { pruneRuns } from './prune.js';
 import { withRecording } from './recording.js';
-import { isBad, readStanding, RESULTS_VERSION, summarise, type RunResult } from './results.js';
-import { evidenceFolder, newRunId, storeRun } from './store.js';
+import { readStoredStanding } from './recover.js';
+import { isBad, RESULTS_VERSION, summarise, type RunResult } from './results.js';
+import { evidenceFolder, newRunId } from './run-id.js';
+import { storeRun } from './store.js';
+import { fingerprinter } from './subjects.js';
 import { combineRounds, markStale } from './verdicts.js';
 
 const DEFAULT_TIMEOUT_SECONDS = 900;
@@ -65,7 +66,8 @@ export async function replay(workspace: Workspace, options: ReplayOptions = {}):
   const { plans, leftOut } = await makePlan(workspace, options, needChecker(settingOf(workspace, options)));
   requireServer(workspace, plans);
   // Stored results that cannot be read should stop the run now, and not after it.
-  readStanding(root);
+  readStoredStanding(root);
+  const withFingerprint = await fingerprinter(workspace);
   resultsFolder(root);
 
   const table = plans.length > 0 ? await routeTable(workspace) : undefined;
@@ -80,18 +82,21 @@ export async function replay(workspace: Workspace, options: ReplayOptions = {}):
   if (table) for (const { plan, outcome } of replayed) await markStale(workspace, context, table, plan, outcome);
   if (against) await compareWithCommit(workspace, context, { commit: against, evidence }, replayed);
 
-  const results = replayed.flatMap(({ outcome }) => [...outcome.steps.values()].map(({ result }) => result));
-  const errors = replayed.flatMap(({ plan, outcome: { error, unclean = [] } }) =>
-    [...(error ? [error] : []), ...unclean].map((message) => ({ family: plan.family.id, message })),
+  const results = replayed.flatMap(({ outcome }) =>
+    [...outcome.steps.values()].map(({ result }) => withFingerprint(result)),
   );
+  const errors = replayed.flatMap(({ plan: { family }, outcome: { error, unclean = [] } }) => [
+    ...(error ? [{ family: family.id, message: error }] : []),
+    ...unclean.map((message) => ({ family: family.id, message, step: 'after' as const })),
+  ]);
   const run: RunResult = {
     version: RESULTS_VERSION,
     ok: !context.signal.aborted && errors.length === 0 && !results.some(({ status }) => isBad(status)),
     ...{ id, startedAt: start.toISOString(), durationMs: Date.now() - start.getTime(), commit, dirty },
+    ...(context.signal.aborted && { stopped: true }),
     ...{ summary: summarise(results), shard: options.shard, leftOut, errors, results, recording },
   };
-  storeRun(root, run, await loadMap(workspace));
-  pruneRuns(root, workspace.config.run?.keep);
+  await storeRun(workspace, run);
   return run;
 }
 
@@ -160,7 +165,7 @@ async function replayAll(
 
   async function replayRounds(plan: FamilyPlan): Promise<FamilyOutcome> {
     if (unstartable)
-      return { steps: withTheRest(context, plan, new Map(), `the server of ${unstartable} would not start`) };
+      return { steps: withTheRest(context, plan, new Map(), `the server of ${unstartable} would not start`, 'start') };
     const rounds: FamilyOutcome[] = [];
     do {
       if (isRunnable(plan)) await takeTurn();

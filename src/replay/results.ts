@@ -6,7 +6,7 @@ import { RESULTS_FOLDER } from '../runtime/results-folder.js';
 import { isRecord, unique } from '../support/collections.js';
 import { messageOf, UsageError } from '../support/errors.js';
 import { pathWithin, realLocation } from '../support/files.js';
-import { versioned } from '../support/json.js';
+import { parseJson, versioned } from '../support/json.js';
 
 export const RESULTS_VERSION = 1;
 export const LATEST_FILE = `${RESULTS_FOLDER}/latest.json`;
@@ -17,13 +17,17 @@ export const LEDGER_FILE = `${RESULTS_FOLDER}/ledger.jsonl`;
 export const STATUSES = ['pass', 'fail', 'xfail', 'xpass', 'blocked', 'skipped'] as const;
 export type Status = (typeof STATUSES)[number];
 export type Verdict = 'stale-recipe' | 'regression' | 'pre-existing' | 'flaky';
+/** Why a recipe was skipped: an earlier one failed, its server would not start, or the run was stopped. */
+export type SkipCause = 'failure' | 'start' | 'stop';
 export type Summary = Record<Status, number>;
 
 /** Where and how a recipe stopped. An `xfail` has one too. */
 export interface Failure {
   /** In the family's file. */
   line: number;
-  /** The map's code at that line. Empty where no command is to blame, and then the line is the label's. */
+  /** Where the command begins, if that is an earlier line. */
+  firstLine?: number;
+  /** The map's whole command at that line. Empty where no command is to blame, and then the line is the label's. */
   command: string;
   message: string;
   expected?: string;
@@ -49,6 +53,13 @@ export interface RecipeResult {
   verdict: Verdict | null;
   /** Why it is blocked or skipped, which marker to drop, or what the verdict rests on. */
   reason?: string;
+  cause?: SkipCause;
+  /** Of the recipe's text, with its family's preconditions and `Launch:` line. Absent in the first release. */
+  fingerprint?: string;
+  /** Of an `xpass`: the command that replays it. A failure holds its own. */
+  replay?: string;
+  /** The verdict was reached outside `run`, and only recorded here. */
+  outside?: { note?: string };
   durationMs: number;
   knownBug?: { issue?: string };
   failure?: Failure;
@@ -64,6 +75,8 @@ export interface RecipeResult {
 export interface FamilyError {
   family: string;
   message: string;
+  /** Absent where the server would not start. */
+  step?: 'after';
 }
 
 export interface RunHeader {
@@ -77,6 +90,8 @@ export interface RunHeader {
   /** The files on disk differed from the commit. */
   dirty: boolean;
   summary: Summary;
+  /** A signal cut it short. */
+  stopped?: true;
 }
 
 /** Enough to name a recipe. */
@@ -115,9 +130,23 @@ export interface StandingResult extends RecipeResult {
   commit: string | null;
 }
 
-/** The same for a recipe in every run, wherever it moves in its file. */
-export function recipeKey({ file, ids, title }: Pick<RecipeResult, 'file' | 'ids' | 'title'>): string {
-  return JSON.stringify([file, ids, title]);
+/** A family's error, and the family's file. */
+export interface StandingError extends FamilyError {
+  file: string;
+}
+
+/** What `standing.json` holds. `loadStandings` says what it means for today's map. */
+export interface StoredStanding {
+  /** The last verdict on each recipe. */
+  results: StandingResult[];
+  /** The recipes that were skipped or blocked after that. */
+  unreplayed: StandingResult[];
+  errors: StandingError[];
+}
+
+/** It was tried, and not skipped or blocked. */
+export function isVerdict(status: Status): boolean {
+  return status !== 'skipped' && status !== 'blocked';
 }
 
 export function isBad(status: Status): boolean {
@@ -137,22 +166,22 @@ export function parseRunResult(name: string, text: string): RunResult {
   return run as unknown as RunResult;
 }
 
-export function readLatestRun(root: string): RunResult | undefined {
-  const text = readIfThere(root, LATEST_FILE);
-  return text === undefined ? undefined : parseRunResult(LATEST_FILE, text);
+/** The first release wrote only `results`. */
+export function parseStanding(text: string): Pick<StoredStanding, 'results'> & Partial<StoredStanding> {
+  const standing = parseVersioned(STANDING_FILE, text);
+  const { results, unreplayed = [], errors = [] } = standing;
+  const isStanding = (list: unknown): boolean => isResultList(list) && list.every(isStamped);
+  const isError = (error: unknown): boolean =>
+    isRecord(error) && [error.family, error.file, error.message].every(isText);
+  if (![results, unreplayed].every(isStanding) || !Array.isArray(errors) || !errors.every(isError)) {
+    throw notResults(STANDING_FILE);
+  }
+  return standing as unknown as StoredStanding;
 }
 
-/** Each recipe's most recent result, so that replaying one family does not hide the others. */
-export function readStanding(root: string): StandingResult[] {
-  const text = readIfThere(root, STANDING_FILE);
-  const results = text === undefined ? [] : parseVersioned(STANDING_FILE, text).results;
-  if (!isResultList(results) || !results.every(isStamped)) throw notResults(STANDING_FILE);
-  return results as StandingResult[];
-}
-
-/** Oldest first. */
+/** Oldest first. A line that a kill cut short is left out. */
 export function readHistory(root: string): HistoryEntry[] {
-  const lines = (readIfThere(root, HISTORY_FILE) ?? '').split('\n').filter((line) => line.trim() !== '');
+  const lines = (readIfThere(root, HISTORY_FILE) ?? '').split('\n').filter((line) => parseJson(line) !== undefined);
   return lines.map((line) => {
     const entry = parseVersioned(HISTORY_FILE, line);
     const named = [entry.newlyFailing, entry.newlyPassing].every((list) => Array.isArray(list) && list.every(isName));
@@ -166,12 +195,6 @@ export function provenRoutes(results: readonly RecipeResult[]): string[] {
   return unique(
     results.flatMap(({ status, routes }) => (status === 'pass' || status === 'xfail' ? routes : [])),
   ).sort();
-}
-
-/** Undefined where nothing has been replayed yet. */
-export function readProvenRoutes(root: string): string[] | undefined {
-  const standing = readStanding(root);
-  return standing.length === 0 ? undefined : provenRoutes(standing);
 }
 
 /** Reads a file under `.featuremap/`. A pull request may bring that folder, so no path or link leads out of it. */

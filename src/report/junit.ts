@@ -7,12 +7,13 @@ type Attributes = Record<string, string | number | undefined>;
 
 /** One suite a family. JUnit has no expected failure, so an `xfail` is shown as skipped, as pytest does. */
 export function renderJunit(run: RunResult): string {
+  if (run.results.length === 0) return renderEmpty(run);
   const suites = [...groupBy(run.results, ({ family }) => family)].map(([family, results]) => {
     const errors = run.errors.filter((error) => error.family === family);
     const duration = results.reduce((sum, result) => sum + result.durationMs, 0);
     return element('testsuite', { name: family, ...totals(results, errors.length), time: seconds(duration) }, [
-      ...errors.map(({ message }) =>
-        element('testcase', { classname: family, name: 'Server' }, [
+      ...errors.map(({ message, step }) =>
+        element('testcase', { classname: family, name: step === 'after' ? 'Clean-up' : 'Server' }, [
           element('error', { message: message.split('\n')[0] }, message),
         ]),
       ),
@@ -20,7 +21,21 @@ export function renderJunit(run: RunResult): string {
     ]);
   });
   const all = { name: 'featuremap', ...totals(run.results, run.errors.length), time: seconds(run.durationMs) };
-  return `<?xml version="1.0" encoding="UTF-8"?>\n${element('testsuites', all, suites)}`;
+  return document(all, suites);
+}
+
+/** Jenkins fails a build whose report has no test case. */
+function renderEmpty({ durationMs }: RunResult): string {
+  const all = { name: 'featuremap', tests: 1, failures: 0, errors: 0, skipped: 1, time: seconds(durationMs) };
+  const skipped = element('skipped', { message: 'no family was selected' });
+  const placeholder = element('testcase', { classname: 'featuremap', name: 'Nothing to replay', time: seconds(0) }, [
+    skipped,
+  ]);
+  return document(all, [element('testsuite', all, [placeholder])]);
+}
+
+function document(attributes: Attributes, suites: string[]): string {
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${element('testsuites', attributes, suites)}`;
 }
 
 function totals(results: readonly RecipeResult[], errors: number): Attributes {

@@ -17,6 +17,10 @@ export function labelOf({ family, ids, title }: RecipeName): string {
 }
 
 export function formatDuration(milliseconds: number): string {
+  const seconds = Math.round(milliseconds / 1000);
+  const minutes = Math.floor(seconds / 60);
+  if (minutes >= 60) return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  if (minutes >= 1) return `${minutes} min ${seconds % 60} s`;
   return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
 }
 
@@ -46,7 +50,9 @@ export function renderRun(run: RunResult, style: Palette): string[] {
 function failureLines(result: RecipeResult, style: Palette): string[] {
   const { status, verdict, failure, reason, file, evidence } = result;
   const line = String(failure?.line ?? result.line);
-  const gutter = ' '.repeat(line.length);
+  const code = failure?.command ? failure.command.split('\n') : [];
+  const first = failure?.firstLine ?? Number(line);
+  const gutter = ' '.repeat(Math.max(line.length, String(first + code.length - 1).length));
   const facts = Object.entries({
     problem: failure?.message,
     expected: failure?.expected,
@@ -54,13 +60,15 @@ function failureLines(result: RecipeResult, style: Palette): string[] {
     [verdict ?? 'note']: reason,
     output: failure?.output || undefined,
     'server log': failure?.serverLog,
-    replay: failure?.replay,
+    replay: failure?.replay ?? result.replay,
     evidence: evidence[0],
   });
   return [
     `${style.red(verdict ? `${status} (${verdict})` : status)} ${style.bold(labelOf(result))}`,
     `${gutter} ${style.blue('-->')} ${style.plain(`${file}:${line}`)}`,
-    ...(failure?.command ? [`${style.blue(`${line} |`)} ${style.plain(failure.command)}`] : []),
+    ...code.map(
+      (text, index) => `${style.blue(`${String(first + index).padStart(gutter.length)} |`)} ${style.plain(text)}`,
+    ),
     ...facts.flatMap(([name, text]) =>
       text === undefined ? [] : `  ${style.cyan(name)}: ${style.plain(text).replaceAll('\n', '\n    ')}`,
     ),
@@ -92,7 +100,7 @@ export function renderHistory(runs: readonly RunHeader[], style: Palette): strin
     runs.map((run) => [
       style.plain(run.startedAt),
       style.plain(`${run.commit?.slice(0, 8) ?? '-'}${run.dirty ? '+' : ''}`),
-      run.ok ? style.green('ok') : style.red('failed'),
+      run.ok ? style.green('ok') : style.red(run.stopped ? 'stopped' : 'failed'),
       formatDuration(run.durationMs),
       countsOf(run, style),
     ]),

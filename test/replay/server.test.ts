@@ -85,7 +85,7 @@ test.each([
 test('after runs when before fails, and its own failure fails the run', async () => {
   const recipes = family('F01', [{ id: 'a', code: ':' }]);
   const after = 'echo in use; exit 5';
-  const unclean = { family: 'F01', message: '`server.after` exited with 5; its log ends:\nin use' };
+  const unclean = { family: 'F01', message: '`server.after` exited with 5; its log ends:\nin use', step: 'after' };
   const late = await project({ ...withServer({ after, before: ':', env: {} }, {}), ...recipes }).replay();
   expect([late.ok, late.statuses, late.errors]).toEqual([false, { 'F01.a': 'pass' }, [unclean]]);
   const early = await project({ ...withServer({ after, before: 'exit 6', env: {} }, {}), ...recipes }).replay();

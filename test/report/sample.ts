@@ -1,5 +1,6 @@
 import { summarise, type StandingResult } from '../../src/replay/results.js';
-import type { ReportData, ReportRecipe, Standing } from '../../src/report/html/model.js';
+import type { ReportData, ReportRecipe } from '../../src/report/html/model.js';
+import type { Standing } from '../../src/replay/standing.js';
 
 const ODD_ONES: Record<string, Standing> = {
   '2.3': 'fail',
@@ -22,7 +23,7 @@ export function sampleReport({ families = 4, recipes = 20, routes = 6, text = 'P
       file: `map/${text}.md`,
       line: at,
     };
-    if (standing === 'unrun') return { ...identity, standing, evidence: [] };
+    if (standing === 'unrun') return { ...identity, standing, routes: [], evidence: [] };
     const failed = standing === 'fail' || standing === 'xfail';
     const result: StandingResult = {
       ...{ ...identity, ...run, run: 'a', status: standing, verdict: standing === 'fail' ? 'regression' : null },
@@ -47,6 +48,7 @@ export function sampleReport({ families = 4, recipes = 20, routes = 6, text = 'P
       ...identity,
       standing,
       result,
+      routes: result.routes,
       evidence,
       knownBug: standing.startsWith('x') ? { issue: '12' } : undefined,
     };
@@ -58,10 +60,19 @@ export function sampleReport({ families = 4, recipes = 20, routes = 6, text = 'P
   }));
   const results = all.flatMap((family) => family.recipes.flatMap(({ result }) => result ?? []));
   return {
-    ...{ project: text, mapFolder: text, commit: run.commit, subFeatures: recipes, families: all, errors: [] },
+    ...{
+      project: text,
+      mapFolder: text,
+      commit: run.commit,
+      subFeatures: recipes,
+      families: all,
+      errors: [],
+      unresolved: [],
+    },
     routes: numbers(routes).map((at) => ({
       ...{ method: at % 2 ? 'GET' : 'DELETE', path: `/${text}/${at}/{id}`, file: `src/${text}.ts`, line: at },
       ...{ owners: at > 2 ? ['F1'] : [], excluded: at === 1, deprecated: at === 3, driven: at > 3, proven: at > 4 },
+      callers: [],
     })),
     history: [
       {

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { loadCoverage } from '../../project/coverage.js';
-import { readProvenRoutes } from '../../replay/results.js';
+import { loadProvenRoutes } from '../../replay/standing.js';
 import { summariseCoverage } from '../../report/coverage-summary.js';
 import { coverageText } from '../../report/coverage-text.js';
 import { unresolvedJson } from '../../report/json.js';
@@ -42,7 +42,7 @@ async function runCoverage(flags: CoverageFlags): Promise<void> {
     throw new UsageError('the server has no routes to cover', '`featuremap routes` shows what was read');
   // Stored results are of the files on disk, and say nothing about another version.
   const onDisk = flags.rev === undefined && !flags.staged;
-  const summary = summariseCoverage(coverage, onDisk ? readProvenRoutes(workspace.root) : undefined);
+  const summary = summariseCoverage(coverage, onDisk ? await loadProvenRoutes(workspace) : undefined);
   const ok = 100 * driven >= (flags.min ?? 0) * (routes - excluded);
   const { unresolved } = await loadRoutes(workspace);
 

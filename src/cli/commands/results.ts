@@ -1,7 +1,8 @@
 import { Option, type Command } from 'commander';
 import { mergeRuns } from '../../replay/merge.js';
 import { storeRecording } from '../../replay/recording.js';
-import { parseRunResult, readHistory, readLatestRun } from '../../replay/results.js';
+import { readLatestRun } from '../../replay/recover.js';
+import { parseRunResult, readHistory } from '../../replay/results.js';
 import { storeRun } from '../../replay/store.js';
 import { renderHistory } from '../../report/run.js';
 import { UsageError } from '../../support/errors.js';
@@ -55,7 +56,7 @@ async function history(options: ResultsOptions): Promise<void> {
 async function merge(files: string[], options: ResultsOptions): Promise<void> {
   const run = mergeRuns(files.map((file) => parseRunResult(file, readNamed(file, options))));
   const workspace = await openWorkspace({ cwd: options.C });
-  storeRun(workspace.root, run);
+  await storeRun(workspace, run);
   storeRecording(workspace, run.recording);
   await withoutWorkflowCommands(options.format, () => printRun(run, options.format));
 }

@@ -1,19 +1,15 @@
 import { basename } from 'node:path';
-import { identify, isPreconditions } from '../../replay/identity.js';
-import {
-  provenRoutes,
-  readHistory,
-  readLatestRun,
-  readStanding,
-  recipeKey,
-  type StandingResult,
-} from '../../replay/results.js';
 import { loadMap } from '../../map/load.js';
-import type { Family } from '../../map/model.js';
+import { loadCalls } from '../../project/calls.js';
 import { isDriven, loadCoverage } from '../../project/coverage.js';
-import type { Workspace } from '../../workspace/workspace.js';
-import { parseRoute, routeKey } from '../../routes/route.js';
+import { readHistory, type StandingResult } from '../../replay/results.js';
+import { loadProvenRoutes, loadStandings, type SubjectStanding } from '../../replay/standing.js';
+import type { Subject } from '../../replay/subjects.js';
+import { formatRoute, parseRoute, routeKey } from '../../routes/route.js';
 import { findRoutes } from '../../source/load-routes.js';
+import { getOrCreate, groupBy, unique } from '../../support/collections.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { summariseCoverage } from '../coverage-summary.js';
 import { withEvidence } from './evidence.js';
 import type { ReportData, ReportRecipe, ReportRoute } from './model.js';
 
@@ -22,20 +18,20 @@ const GITHUB_REMOTE = /^(?:\w+:\/\/)?(?:[^@/]*@)?github\.com[:/]([\w.-]+\/[\w.-]
 /** Joins the map and the routes with the results that are stored under `.featuremap/`. */
 export async function gatherReport(workspace: Workspace): Promise<ReportData> {
   const { root, git, tree } = workspace;
-  const map = await loadMap(workspace);
-  const standing = readStanding(root);
-  const families = map.families.map((family) => {
-    const { id, title, file } = family;
-    return {
-      id,
-      title,
-      recipes: recipesOf(
-        family,
-        standing.filter((result) => result.file === file),
-      ),
-    };
-  });
-  const results = families.flatMap(({ recipes }) => recipes.flatMap(({ result }) => result ?? []));
+  const [map, table] = [await loadMap(workspace), await findRoutes(workspace)];
+  const { subjects, errors } = await loadStandings(workspace);
+  const calls = groupBy(table ? await loadCalls(workspace) : [], ({ recipe }) => recipe);
+  const recipes = subjects
+    .filter(({ subject, result }) => subject.kind === 'recipe' || result)
+    .map((one) => {
+      const written = (one.subject.recipe && calls.get(one.subject.recipe)) ?? [];
+      return recipeOf(
+        one,
+        written.flatMap(({ routes }) => routes.map(formatRoute)),
+      );
+    });
+  const byFile = groupBy(recipes, ({ file }) => file);
+  const families = map.families.map(({ id, title, file }) => ({ id, title, recipes: byFile.get(file) ?? [] }));
   const repository = GITHUB_REMOTE.exec(git?.tryText(['config', 'remote.origin.url']) ?? '')?.[1];
   return {
     project: repository ?? basename(root),
@@ -44,39 +40,70 @@ export async function gatherReport(workspace: Workspace): Promise<ReportData> {
     issuesUrl: repository && `https://github.com/${repository}/issues/`,
     subFeatures: map.families.flatMap(({ subFeatures }) => subFeatures.filter(({ retired }) => !retired)).length,
     families: withEvidence(root, families),
-    routes: (await findRoutes(workspace)) && (await routesOf(workspace, results)),
-    errors: readLatestRun(root)?.errors ?? [],
+    routes: table && (await routesOf(workspace, recipes)),
+    unresolved: table?.unresolved.map(({ file, line }) => ({ file, line })) ?? [],
+    errors,
     history: readHistory(root),
   };
 }
 
-function recipesOf(family: Family, results: readonly StandingResult[]): ReportRecipe[] {
-  const byKey = new Map(results.map((result) => [recipeKey(result), result]));
-  const recipes = family.recipes.map(({ knownBug, blocked }, index): ReportRecipe => {
-    const identity = identify(family, index);
-    // What the map says today overrules an earlier result.
-    const result = blocked ? undefined : byKey.get(recipeKey(identity));
-    const standing = blocked ? 'blocked' : !result || result.status === 'skipped' ? 'unrun' : result.status;
-    return { ...identity, standing, knownBug, blocked: blocked?.reason, result, evidence: [] };
-  });
-  const result = results.find(isPreconditions);
-  return result ? [{ ...result, standing: 'fail', result, evidence: [] }, ...recipes] : recipes;
+function recipeOf({ subject, ...state }: SubjectStanding, called: readonly string[]): ReportRecipe {
+  const { family, ids, title, file, line, recipe } = subject;
+  const { result, edited } = state;
+  return {
+    ...{ family, ids, title, file, line, ...state },
+    knownBug: recipe?.knownBug,
+    blocked: recipe?.blocked?.reason,
+    failureLine: result && presentLine(subject, result, edited),
+    routes: unique([...called, ...(result && !edited ? result.routes : [])]).sort(),
+    evidence: [],
+  };
 }
 
-async function routesOf(workspace: Workspace, results: readonly StandingResult[]): Promise<ReportRoute[]> {
-  const proven = new Set(
-    provenRoutes(results)
-      .flatMap((text) => parseRoute(text) ?? [])
-      .map(routeKey),
+/** The line that reads as the failed one did, and is nearest to where that has moved with its label. */
+function presentLine({ line, blocks }: Subject, result: StandingResult, edited: boolean): number | undefined {
+  const { failure } = result;
+  if (!failure?.command) return undefined;
+  const text = failure.command.split('\n')[failure.line - (failure.firstLine ?? failure.line)]?.trim();
+  const expected = failure.line + line - result.line;
+  const alike = blocks.flatMap((block) =>
+    block.code.split('\n').flatMap((code, index) => (code.trim() === text ? block.line + index : [])),
   );
-  return (await loadCoverage(workspace)).routes.map((entry) => {
+  const [nearest] = alike.sort((a, b) => Math.abs(a - expected) - Math.abs(b - expected));
+  // A redacted command reads like no line.
+  return nearest ?? (edited ? undefined : expected);
+}
+
+/** Counted by the code of `coverage`, so that the two cannot disagree. */
+async function routesOf(workspace: Workspace, recipes: readonly ReportRecipe[]): Promise<ReportRoute[]> {
+  const coverage = await loadCoverage(workspace);
+  const { details } = summariseCoverage(coverage, await loadProvenRoutes(workspace));
+  const callers = callersByRoute(recipes);
+  return coverage.routes.map((entry, index) => {
     const { method, path, file, line, deprecated } = entry.route;
     return {
       ...{ method, path, file, line, deprecated },
       owners: entry.owners.map(({ id }) => id),
       excluded: entry.excluded,
       driven: isDriven(entry),
-      proven: proven.has(routeKey(entry.route)),
+      proven: details[index]?.proven ?? false,
+      callers: (callers.get(routeKey(entry.route)) ?? []).sort((a, b) => Number(b.proves) - Number(a.proves)),
     };
   });
+}
+
+function callersByRoute(recipes: readonly ReportRecipe[]): Map<string, ReportRoute['callers']> {
+  const keysOf = (routes: readonly string[]): string[] =>
+    routes.flatMap((text) => parseRoute(text) ?? []).map(routeKey);
+  const callers = new Map<string, ReportRoute['callers']>();
+  for (const { family, ids, title, file, line, standing, result, routes } of recipes) {
+    const proven = keysOf(standing === 'pass' || standing === 'xfail' ? (result?.routes ?? []) : []);
+    for (const key of unique(keysOf(routes))) {
+      getOrCreate(callers, key, () => []).push({
+        recipe: { family, ids, title, file, line },
+        proves: proven.includes(key),
+      });
+    }
+  }
+  return callers;
 }

@@ -1,13 +1,8 @@
 import type { RecipeIdentity } from '../../replay/identity.js';
-import type { FamilyError, HistoryEntry, StandingResult, Status } from '../../replay/results.js';
+import type { FamilyError, HistoryEntry, StandingResult } from '../../replay/results.js';
+import type { Standing } from '../../replay/standing.js';
 import type { Route } from '../../routes/route.js';
 import type { Place } from '../../support/position.js';
-
-/** `unrun` is a recipe that no replay has judged yet. */
-export type Standing = Exclude<Status, 'skipped'> | 'unrun';
-
-/** The worst first. */
-export const STANDINGS: readonly Standing[] = ['fail', 'xpass', 'xfail', 'blocked', 'unrun', 'pass'];
 
 export interface EvidenceFile {
   path: string;
@@ -20,7 +15,16 @@ export interface ReportRecipe extends RecipeIdentity {
   knownBug?: { issue?: string };
   /** Why the map says that it is blocked. */
   blocked?: string;
+  /** The last verdict on it. */
   result?: StandingResult;
+  /** Its text has changed since that verdict. */
+  edited?: boolean;
+  /** A later run that skipped it, or found it blocked. */
+  unreplayed?: StandingResult;
+  /** Where the command that failed stands today. */
+  failureLine?: number;
+  /** The routes that its text calls or that answered it. */
+  routes: string[];
   evidence: EvidenceFile[];
 }
 
@@ -36,6 +40,8 @@ export interface ReportRoute extends Route, Place {
   deprecated: boolean;
   driven: boolean;
   proven: boolean;
+  /** The recipes that call it, those that prove it first. */
+  callers: { recipe: RecipeIdentity; proves: boolean }[];
 }
 
 /** All that the page shows. */
@@ -49,7 +55,9 @@ export interface ReportData {
   families: ReportFamily[];
   /** Absent where there is no server to read. */
   routes?: ReportRoute[];
-  /** Servers that would not start in the latest run. */
+  /** Registrations whose routes could not be worked out, and so are not counted. */
+  unresolved: Place[];
+  /** Of the families that have had no clean run since. */
   errors: FamilyError[];
   /** Oldest first. */
   history: HistoryEntry[];

@@ -1,46 +1,31 @@
 import { count } from '../../support/text.js';
-import { markup, type MarkupContent, type Markup } from './markup.js';
-import { needsAttention, type ReportData, type ReportFamily, type ReportRecipe, type ReportRoute } from './model.js';
-import { badges, familyAnchor, nothing, recipeAnchor, recipesOf, section, STANDING_NAMES, tally } from './parts.js';
+import { markup, type Markup } from './markup.js';
+import type { ReportData, ReportFamily, ReportRoute } from './model.js';
+import { badges, familyAnchor, nothing, recipesOf, section, STANDING_NAMES, tally } from './parts.js';
+import { verdict } from './verdict.js';
 
-const NAMED_FAILURES = 8;
+const NAMED_PLACES = 3;
 
 export function totalsSection(data: ReportData): Markup {
   const recipes = recipesOf(data);
   const counts = tally(recipes).reverse();
   const passing = recipes.filter(({ standing }) => standing === 'pass').length;
   return markup`<section id="totals" aria-label="Totals">
-${verdict(data, recipes)}
+${verdict(data)}
 <div class="tiles">
 <div class="card tile wide"><h2>Recipes passing</h2>${figure(passing, recipes.length)}
 ${bar(counts, recipes.length)}${badges(counts)}</div>
 ${data.routes && routeTiles(data.routes)}
 </div>
+${data.unresolved.length > 0 && unresolvedNote(data.unresolved)}
 </section>`;
 }
 
-function verdict({ errors }: ReportData, recipes: readonly ReportRecipe[]): Markup {
-  const say = (tone: string, text: MarkupContent): Markup => markup`<div class="verdict ${tone}">${text}</div>`;
-  const bad = recipes.filter(needsAttention);
-  const unrun = recipes.filter(({ standing }) => standing === 'unrun').length;
-  if (errors.length > 0 || bad.length > 0) {
-    const links = bad
-      .slice(0, NAMED_FAILURES)
-      .map((one) => markup` <a href="#${recipeAnchor(one)}">${one.ids[0] ?? `${one.family} ${one.title}`}</a>`);
-    const more = bad.length > NAMED_FAILURES && ` and ${bad.length - NAMED_FAILURES} more`;
-    return say('fail', [
-      bad.length > 0 &&
-        markup`<p><b>${count(bad.length, 'recipe needs', 'recipes need')} attention:</b>${links}${more}</p>`,
-      errors.map(
-        ({ family, message }) => markup`<p><b>The server of ${family} would not start.</b></p><pre>${message}</pre>`,
-      ),
-    ]);
-  }
-  if (!recipes.some(({ standing }) => standing === 'pass' || standing === 'xfail')) {
-    return say('unrun', markup`<p><b>Nothing has been replayed yet.</b> Run <code>featuremap run</code>.</p>`);
-  }
-  const rest = unrun > 0 && ` ${count(unrun, 'recipe has', 'recipes have')} not run yet.`;
-  return say('pass', markup`<p><b>Every replayed recipe ends as the map says.</b>${rest}</p>`);
+function unresolvedNote(places: ReportData['unresolved']): Markup {
+  const named = places.slice(0, NAMED_PLACES).map(({ file, line }) => markup` <code>${file}:${line}</code>`);
+  return markup`<p class="note quiet">Routes may be missing: ${count(places.length, 'registration')} unresolved, at${named}${
+    places.length > NAMED_PLACES && ' and more'
+  }. <code>featuremap routes</code> says why.</p>`;
 }
 
 function routeTiles(routes: readonly ReportRoute[]): Markup[] {

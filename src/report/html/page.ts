@@ -47,11 +47,11 @@ export function renderReport(data: ReportData): string {
     latest && markup` · last run ${moment(latest.startedAt)}`
   }</p>
 </header>
-<nav aria-label="Sections"><div>${Object.entries(NAVIGATION).map(([id, name]) => markup`<a href="#${id}">${name}</a>`)}</div></nav>
+<nav id="navigation" aria-label="Sections"><div>${Object.entries(NAVIGATION).map(([id, name]) => markup`<a href="#${id}">${name}</a>`)}</div></nav>
 <main>
 ${[totalsSection, familiesSection, bugsSection, routesSection, recipesSection, historySection].map((part) => part(data))}
 </main>
-<footer class="quiet">Written by featuremap ${VERSION} from <code>${data.mapFolder}</code>. Each recipe shows its most recent result.</footer>
+<footer class="quiet">Written by featuremap ${VERSION} from <code>${data.mapFolder}</code>. Each recipe shows its most recent result. Esc leads to the navigation.</footer>
 <script>${new Markup(SCRIPT)}</script>
 </body>
 </html>

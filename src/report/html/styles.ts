@@ -18,6 +18,11 @@ export const STYLES = `
 .xpass { --tone: var(--violet); --sign: "?"; }
 .blocked { --tone: var(--slate); --sign: "–"; }
 .unrun { --tone: var(--quiet); --sign: "○"; }
+.skipped { --tone: var(--quiet); --sign: "»"; }
+.edited { --tone: var(--amber); --sign: "✎"; }
+.stopped { --tone: var(--amber); --sign: "■"; }
+.unstarted { --tone: var(--red); --sign: "↯"; }
+.doubt { --tone: var(--amber); }
 .route { --tone: var(--link); }
 
 * { box-sizing: border-box; }
@@ -31,6 +36,9 @@ h3 { font-size: 0.95rem; font-weight: 600; }
 a { color: var(--link); text-underline-offset: 0.2em; }
 code, pre, .id { font: 0.84rem/1.5 var(--mono); }
 pre { max-height: 24rem; margin-top: 0.4rem; padding: 0.7rem 0.9rem; overflow: auto; white-space: pre-wrap; background: var(--sunk); border-radius: 8px; }
+.exact { padding: 0.05rem 0; white-space: break-spaces; background: var(--sunk); border-radius: 3px; }
+.skip:not(:focus) { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
+.note { margin-top: 0.6rem; font-size: 0.85rem; }
 time { white-space: nowrap; }
 :focus-visible { outline: 2px solid var(--link); outline-offset: 2px; }
 summary:focus-visible { outline-offset: -2px; }
@@ -40,7 +48,7 @@ header { padding-block: 1.8rem 1rem; }
 header p { margin-top: 0.3rem; }
 .kicker { margin: 0 0 0.2rem; color: var(--link); font-size: 0.75rem; font-weight: 700; letter-spacing: 0.08em; text-transform: uppercase; }
 nav { position: sticky; top: 0; z-index: 1; background: var(--page); border-bottom: 1px solid var(--line); }
-nav > div { display: flex; gap: 1.5rem; overflow-x: auto; }
+nav > div { display: flex; flex-wrap: wrap; gap: 0 1.5rem; }
 nav a { padding-block: 0.65rem; color: var(--quiet); font-weight: 500; text-decoration: none; white-space: nowrap; }
 nav a:hover { color: var(--text); box-shadow: inset 0 -2px var(--link); }
 nav a:focus-visible { outline-offset: -2px; }
@@ -61,6 +69,7 @@ footer { padding-block: 2rem; font-size: 0.85rem; }
 
 .verdict { padding: 0.7rem 1rem; border: 1px solid color-mix(in srgb, var(--tone) 35%, var(--card)); border-radius: 12px; background: color-mix(in srgb, var(--tone) 8%, var(--card)); }
 .verdict b { color: var(--tone); }
+.verdict > * + p { margin-top: 0.4rem; }
 .verdict a { margin-left: 0.4rem; }
 .tiles { display: flex; flex-wrap: wrap; gap: 0.75rem; margin-top: 0.75rem; }
 .tile { flex: 1 1 9rem; padding: 0.9rem 1rem; font-size: 0.85rem; }
@@ -90,7 +99,9 @@ th, td { padding: 0.45rem 1rem; text-align: left; vertical-align: baseline; }
 th { color: var(--quiet); font-size: 0.78rem; font-weight: 600; white-space: nowrap; }
 tbody tr { border-top: 1px solid var(--line); }
 td:is([data-column="Run"], [data-column="Time"], [data-column="Issue"], [data-column="Commit"]) { white-space: nowrap; }
-td[data-column="Changes"] { width: 32%; }
+td:is([data-column="Changes"], [data-column="Recipes"]) { width: 32%; }
+.caller { display: inline-block; margin-right: 0.4rem; white-space: normal; font-size: 0.84rem; }
+td:is([data-column="Owner"], [data-column="Driven"], [data-column="Proven"]) { overflow-wrap: normal; }
 code.route b { display: inline-block; min-width: 6ch; color: var(--tone); }
 
 summary { cursor: pointer; }
@@ -111,7 +122,7 @@ dt, .evidence summary { color: var(--quiet); }
 
 @media (max-width: 58rem) {
   header, nav > div, main, footer { padding-inline: 0.9rem; }
-  nav > div { gap: 0.9rem; justify-content: space-between; font-size: 0.9rem; }
+  nav > div { gap: 0 0.4rem; justify-content: space-between; font-size: clamp(0.78rem, 3.9vw, 0.9rem); }
   .filters, .filters input { flex: 1 1 100%; min-width: 0; }
   .filters output:empty { position: absolute; }
   .filters select { flex: none; }
@@ -120,7 +131,7 @@ dt, .evidence summary { color: var(--quiet); }
   tbody tr { display: flex; flex-wrap: wrap; gap: 0.2rem 1rem; padding: 0.7rem 1rem; }
   tbody tr:first-child { border: 0; }
   td { padding: 0; }
-  td:first-child, td:last-child { flex-basis: 100%; }
+  td:first-child, td:last-child, td[data-column="Recipes"] { flex-basis: 100%; }
   td:not(:first-child, :last-child, [data-column="Result"])::before { content: attr(data-column) " "; color: var(--quiet); }
   .recipe > summary { padding-left: 1rem; }
   dl, .evidence { margin-left: 1rem; }

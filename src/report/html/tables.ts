@@ -3,10 +3,11 @@ import { count } from '../../support/text.js';
 import { formatDuration, labelOf } from '../run.js';
 import { markup, type MarkupContent, type Markup } from './markup.js';
 import type { ReportData, ReportRoute } from './model.js';
-import { badge, familyAnchor, filters, issueLink, moment, nothing, recipeAnchor } from './parts.js';
-import { recipesOf, section, table, type Row } from './parts.js';
+import { badge, exact, familyAnchor, filters, issueLink, moment, noMatch, nothing, recipeAnchor } from './parts.js';
+import { recipeLink, recipesOf, section, table, type Row } from './parts.js';
 
 const SHOWN_RUNS = 50;
+const NAMED_CALLERS = 3;
 const NAMED_CHANGES = 20;
 
 const ROUTE_FILTERS = [
@@ -26,7 +27,7 @@ export function bugsSection(data: ReportData): Markup {
         ? markup`<span class="quiet">none</span>`
         : issueLink(data, recipe.knownBug.issue),
       badge(recipe.standing),
-      expected !== undefined && markup`<span>expected <code>${expected}</code>, got <code>${actual}</code></span>`,
+      expected !== undefined && markup`<span>expected ${exact(expected)}, got ${exact(actual)}</span>`,
     ];
     return [{ cells }];
   });
@@ -37,11 +38,12 @@ export function bugsSection(data: ReportData): Markup {
 export function routesSection({ routes }: ReportData): Markup {
   if (!routes)
     return section('routes', 'Routes', nothing(markup`No server was found. Set <code>entry</code> in the config.`));
-  const body = table(['Route', 'Owner', 'Driven', 'Proven', 'Source'], routes.map(routeRow));
-  return section('routes', 'Routes', body, filters('routes', ROUTE_FILTERS));
+  const body = table(['Route', 'Owner', 'Driven', 'Proven', 'Recipes', 'Source'], routes.map(routeRow));
+  return section('routes', 'Routes', [body, noMatch('route')], filters('routes', ROUTE_FILTERS));
 }
 
-function routeRow({ method, path, file, line, owners, excluded, deprecated, driven, proven }: ReportRoute): Row {
+function routeRow(route: ReportRoute): Row {
+  const { method, path, file, line, owners, excluded, deprecated, driven, proven } = route;
   const gaps = [owners.length === 0 && 'unowned', !driven && 'undriven', !proven && 'unproven'];
   const answer = (yes: boolean): Markup =>
     markup`<span class="mark ${yes ? 'pass' : 'unrun'}">${yes ? 'yes' : 'no'}</span>`;
@@ -53,15 +55,33 @@ function routeRow({ method, path, file, line, owners, excluded, deprecated, driv
     owners.length > 0 ? owners.map((id) => markup`<a href="#${familyAnchor(id)}">${id}</a> `) : ownerless,
     answer(driven),
     answer(proven),
+    callersOf(route),
     markup`<code class="quiet">${file}:${line}</code>`,
   ];
-  return { cells, tags: excluded ? 'excluded' : gaps.filter(Boolean).join(' ') };
+  return { cells, tags: excluded ? 'excluded' : gaps.filter(Boolean).join(' '), route: `${method} ${path}` };
+}
+
+function callersOf({ callers }: ReportRoute): MarkupContent {
+  const links = callers.map(({ recipe, proves }) => {
+    const [tone, meaning] = proves ? ['pass', 'proves it'] : ['unrun', 'calls it'];
+    return markup`<span class="mark caller ${tone}" title="${meaning}">${recipeLink(recipe)}</span> `;
+  });
+  const [first, rest] = [links.slice(0, NAMED_CALLERS), links.slice(NAMED_CALLERS)];
+  return [
+    first,
+    rest.length > 0 && markup`<details><summary class="quiet">${rest.length} more</summary>${rest}</details>`,
+  ];
 }
 
 export function historySection(data: ReportData): Markup {
   const { history } = data;
   if (history.length === 0) return section('history', 'History', nothing('There has been no run yet.'));
-  const anchors = new Map(recipesOf(data).map((recipe) => [labelOf(recipe), recipeAnchor(recipe)]));
+  // A recipe that has been retitled is still found by its ID.
+  const anchors = new Map(
+    recipesOf(data).flatMap((recipe) =>
+      [labelOf(recipe), ...recipe.ids].map((name) => [name, recipeAnchor(recipe)] as const),
+    ),
+  );
   const rows = history.slice(-SHOWN_RUNS).map((run) => runRow(run, anchors));
   const earlier = history.length - rows.length;
   return section('history', 'History', [
@@ -73,7 +93,8 @@ export function historySection(data: ReportData): Markup {
 
 function runRow(run: HistoryEntry, anchors: ReadonlyMap<string, string>): Row {
   const link = (name: RecipeName): Markup => {
-    const [text, anchor] = [name.ids[0] ?? labelOf(name), anchors.get(labelOf(name))];
+    const text = name.ids[0] ?? labelOf(name);
+    const anchor = anchors.get(labelOf(name)) ?? anchors.get(text);
     return anchor === undefined
       ? markup` <code>${text}</code>`
       : markup` <a href="#${anchor}"><code>${text}</code></a>`;
@@ -84,13 +105,13 @@ function runRow(run: HistoryEntry, anchors: ReadonlyMap<string, string>): Row {
       names.length > NAMED_CHANGES && ` and ${names.length - NAMED_CHANGES} more`
     }</p>`;
   const counts = STATUSES.filter((status) => run.summary[status] > 0).map((status) =>
-    badge(status === 'skipped' ? 'unrun' : status, run.summary[status]),
+    badge(status, run.summary[status]),
   );
   const cells = [
     markup`<span class="mark ${run.ok ? 'pass' : 'fail'}" role="img" aria-label="${run.ok ? 'ok' : 'failed'}"></span>${moment(run.startedAt)}`,
     run.commit !== null &&
       markup`<code>${run.commit.slice(0, 8)}</code>${run.dirty && markup` <span class="tag">edited</span>`}`,
-    markup`<span class="badges">${counts}</span>`,
+    markup`<span class="badges">${counts}${run.stopped && badge('stopped')}${counts.length === 0 && 'Nothing to replay'}</span>`,
     formatDuration(run.durationMs),
     [change('fail', 'Newly failing', run.newlyFailing), change('pass', 'Newly passing', run.newlyPassing)],
   ];
