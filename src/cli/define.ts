@@ -48,6 +48,10 @@ export function staticCommand(parent: Command, spec: CommandSpec): Command {
 
 export const BASE_HELP = 'compare from the merge base of this revision and HEAD';
 
+export function footprintsOption(): Option {
+  return new Option('--no-footprints', 'select by references alone, whatever `run --record` has kept');
+}
+
 export function rulesOption(): Option {
   return new Option('--rules <file>', 'load your own rules from this JavaScript module (repeatable)').argParser(
     (file: string, earlier: string[] = []) => [...earlier, file],

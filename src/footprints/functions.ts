@@ -16,6 +16,8 @@ export interface SourceFunction extends Lines {
   ownName?: string;
   /** The index of the function that it is written in. Absent for the top level. */
   parent?: number;
+  /** Where its first statement starts, below its decorators and parameters. */
+  bodyLine: number;
   /** Of its signature and body, without the bodies of the functions in it. */
   hash: string;
 }
@@ -51,7 +53,7 @@ export function shellOf(part: unknown): string {
 function listFunctions({ body }: ModuleSummary): SourceFunction[] {
   const hashOf = (part: unknown): string => fingerprint(shellOf(part)).slice(0, 12);
   const functions: SourceFunction[] = [
-    { name: TOP_LEVEL, line: 1, endLine: body.at(-1)?.endLine ?? 1, hash: hashOf(body) },
+    { name: TOP_LEVEL, line: 1, bodyLine: 1, endLine: body.at(-1)?.endLine ?? 1, hash: hashOf(body) },
   ];
   const uses = new Map<string, number>();
 
@@ -61,7 +63,8 @@ function listFunctions({ body }: ModuleSummary): SourceFunction[] {
     uses.set(path, use);
     const { line, endLine, name: ownName } = node;
     const name = use === 1 ? path : `${path}#${use}`;
-    return functions.push({ name, ownName, parent, line, endLine, hash: hashOf([node, node.body]) }) - 1;
+    const bodyLine = node.body[0]?.line ?? endLine;
+    return functions.push({ name, ownName, parent, line, bodyLine, endLine, hash: hashOf([node, node.body]) }) - 1;
   };
   const visit = (node: unknown, label: string, parent: number): void => {
     if (Array.isArray(node)) for (const item of node) visit(item, label, parent);

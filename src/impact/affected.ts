@@ -1,3 +1,4 @@
+import { footprintsFile } from '../footprints/store.js';
 import { findMap, loadMap } from '../map/load.js';
 import type { FeatureMap } from '../map/model.js';
 import { loadCalls } from '../project/calls.js';
@@ -7,7 +8,8 @@ import { ifUnreadable } from '../support/errors.js';
 import type { Base } from '../workspace/base.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { Change } from './change.js';
-import { familyRoutes, withUncovered, type FamilyRoutes } from './family-routes.js';
+import { familyRoutes, routeStoodFor, withEachRoute, withUncovered, type FamilyRoutes } from './family-routes.js';
+import { Narrowing, type FootprintUse } from './footprints/narrowing.js';
 import { SymbolGraph } from './graph/graph.js';
 import { loadGraph } from './graph/load.js';
 import type { Reason } from './reasons.js';
@@ -21,6 +23,12 @@ export interface Affected {
   families: AffectedFamily[];
   /** Not among `families`. */
   uncertain: UncertainFamily[];
+  /** Those that references select, and that a footprint rules out. */
+  cleared: { id: string }[];
+  /** Absent where there are no footprints, or they were not asked for. */
+  footprints?: FootprintUse;
+  /** With the option `routes`: all that the change reaches, in either version. */
+  routes?: string[];
   /** Changed server files that no reference accounts for. Each selects every family. */
   unaccounted: string[];
   /** Changed files that nothing links to the server, docs and tests aside. They select no family. */
@@ -34,17 +42,39 @@ export interface Affected {
   changedFiles: number;
 }
 
+export interface ImpactOptions {
+  /** False goes by references alone. */
+  footprints?: boolean;
+  /** Also lists the routes that the change reaches, which takes longer. */
+  routes?: boolean;
+}
+
 /** The families whose recipes may behave differently in `workspace` than at `base`. */
-export async function findAffected(workspace: Workspace, base: Pick<Base, 'workspace'>): Promise<Affected> {
+export async function findAffected(
+  workspace: Workspace,
+  base: Pick<Base, 'workspace'>,
+  options: ImpactOptions = {},
+): Promise<Affected> {
   const map = await loadMap(workspace);
-  const changes = changedFiles(base.workspace.tree, workspace.tree);
+  const changes = changedFiles(base.workspace.tree, workspace.tree).filter(
+    ({ path }) => path !== footprintsFile(workspace),
+  );
   const paths = changes.map(({ path }) => path);
   const counts = { total: map.families.length, changedFiles: paths.length };
   // With no server to read, `Source:` is all there is to go by.
   const hasSources = map.families.some(({ sources }) => sources.length > 0) && workspace.config.entry === undefined;
   const table = await (hasSources ? findRoutes(workspace) : loadRoutes(workspace));
   if (paths.length === 0)
-    return { families: [], uncertain: [], unaccounted: [], outside: [], uncovered: [], certain: true, ...counts };
+    return {
+      families: [],
+      cleared: [],
+      uncertain: [],
+      unaccounted: [],
+      outside: [],
+      uncovered: [],
+      certain: true,
+      ...counts,
+    };
 
   const earlierMap = await findMap(base.workspace).catch(ifUnreadable(undefined));
   const [earlierGraph, graph] = [
@@ -54,7 +84,8 @@ export async function findAffected(workspace: Workspace, base: Pick<Base, 'works
   const calls = table ? await loadCalls(workspace) : [];
   const tracerOf = (version: SymbolGraph, claims?: FeatureMap): Tracer => {
     const { routes } = version.table;
-    const findFamilies = (): FamilyRoutes[] => withUncovered(familyRoutes(map, calls, routes, claims), routes);
+    const findFamilies = (): FamilyRoutes[] =>
+      withEachRoute(withUncovered(familyRoutes(map, calls, routes, claims), routes), options.routes ? routes : []);
     return new Tracer(version, findFamilies, workspace.config.server?.ready);
   };
   const change = new Change(
@@ -71,8 +102,13 @@ export async function findAffected(workspace: Workspace, base: Pick<Base, 'works
   }
 
   const { selection, kinds, unaccounted, outside } = change;
+  const earlier = { workspace: base.workspace, map: earlierMap, table: earlierGraph.table };
+  const footprints = options.footprints === false ? undefined : await Narrowing.of(earlier, workspace, paths, kinds);
+  const cleared = footprints ? selection.narrow(footprints) : [];
   const families = selection.families();
-  const left = map.families.filter((family) => !families.some(({ id }) => id === family.id));
+  const left = map.families.filter(
+    (family) => !families.some(({ id }) => id === family.id) && !footprints?.rulesOutAll(family.id),
+  );
   const uncertain = selection.touchesServer ? await findUncertain(workspace, left) : [];
   const uncovered = selection.uncovered();
   // Code that the server cannot load is known to do nothing, unless the server was not read in full.
@@ -83,6 +119,9 @@ export async function findAffected(workspace: Workspace, base: Pick<Base, 'works
     (isReadInFull || !paths.some((path) => ['loaded', 'code'].includes(kinds.of(path))));
   return {
     families,
+    cleared: cleared.map((id) => ({ id })),
+    footprints: footprints?.use,
+    routes: options.routes ? [...selection.reached].flatMap((id) => routeStoodFor(id) ?? []) : undefined,
     uncertain,
     unaccounted: unaccounted.sort(),
     outside: outside.sort(),
@@ -104,5 +143,6 @@ export function includingUncertain(affected: Affected): Affected {
     }));
     return { id, title, kind: 'indirect', reasons };
   });
-  return { ...affected, families: [...affected.families, ...added], uncertain: [] };
+  const cleared = affected.cleared.filter(({ id }) => !added.some((family) => family.id === id));
+  return { ...affected, families: [...affected.families, ...added], cleared, uncertain: [] };
 }

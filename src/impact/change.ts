@@ -70,7 +70,7 @@ export class Change {
         if (recipesDiffer(earlier, family))
           selection.add(family.id, { kind: 'direct', chain: [path], file: path, note });
       }
-    } else if (kind !== 'ignored') await this.addContent(path, kind);
+    } else if (kind !== 'ignored') await selection.because({ file: path }, () => this.addContent(path, kind));
   }
 
   /** Manifests count by key, and lockfiles by package. */
@@ -91,12 +91,18 @@ export class Change {
     for (const [path, symbols] of groupBy([...changed, ...removed], ({ file }) => file.path)) {
       if (!this.isTraced(path)) continue;
       const unreached: Sym[] = [];
-      for (const symbol of symbols) if (!(await this.addSymbol(symbol))) unreached.push(symbol);
+      for (const symbol of symbols) {
+        const { line, endLine } = symbol.unit;
+        const lines = { line, endLine, side: this.versionOf(symbol) === after ? 'after' : 'before' } as const;
+        if (!(await selection.because({ file: path, lines }, () => this.addSymbol(symbol)))) unreached.push(symbol);
+      }
       if (!paths.has(path) || this.kinds.of(path) !== 'loaded') continue;
       // What is gone and was used by nothing cannot be missed.
       const isOpen = unreached.some((symbol) => this.versionOf(symbol) === after);
-      selection.addBySource(path, isOpen ? this.families : [...this.untraceable, ...this.listingOnly(path, symbols)]);
-      if (isOpen && !this.isAccountedFor(path)) this.widen(path);
+      await selection.because({ file: path }, () => {
+        selection.addBySource(path, isOpen ? this.families : [...this.untraceable, ...this.listingOnly(path, symbols)]);
+        if (isOpen && !this.isAccountedFor(path)) this.widen(path);
+      });
     }
     for (const path of paths) {
       const line = after.server.graph.files.get(path)?.source.outline.brokenAt;

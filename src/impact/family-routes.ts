@@ -45,15 +45,38 @@ export function familyRoutes(
 
 /** No family's id holds a slash, since it comes from a file's name. */
 const UNCOVERED = 'uncovered/';
+const EACH_ROUTE = 'route/';
 
 /** Adds a stand-in for each route that no family owns or calls, so that a change is traced to those routes too. */
 export function withUncovered(families: readonly FamilyRoutes[], routes: readonly ServedRoute[]): FamilyRoutes[] {
   const covered = new Set(families.flatMap(({ owned, called }) => [...owned, ...called]));
+  return withStandIns(
+    families,
+    routes.filter((route) => !covered.has(route)),
+    UNCOVERED,
+  );
+}
+
+/** Adds a stand-in for every route, so that the routes which a change reaches can be listed. */
+export function withEachRoute(families: readonly FamilyRoutes[], routes: readonly ServedRoute[]): FamilyRoutes[] {
+  return withStandIns(families, routes, EACH_ROUTE);
+}
+
+/** The route, if the id is that of a stand-in from `withEachRoute`. */
+export function routeStoodFor(id: string): string | undefined {
+  return id.startsWith(EACH_ROUTE) ? id.slice(EACH_ROUTE.length) : undefined;
+}
+
+function withStandIns(
+  families: readonly FamilyRoutes[],
+  routes: readonly ServedRoute[],
+  prefix: string,
+): FamilyRoutes[] {
   const standIns = routes
-    .filter((route) => !covered.has(route) && !route.builtin)
+    .filter((route) => !route.builtin)
     .flatMap((route) =>
       families.slice(0, 1).map(({ family }) => ({
-        family: { ...family, id: UNCOVERED + formatRoute(route), launch: undefined, preconditions: [], recipes: [] },
+        family: { ...family, id: prefix + formatRoute(route), launch: undefined, preconditions: [], recipes: [] },
         owned: [route],
         called: [],
       })),

@@ -3,6 +3,7 @@ import { sourceCovering } from '../map/sources.js';
 import { getOrCreate } from '../support/collections.js';
 import type { Trace } from './evidence.js';
 import { isUncovered, uncoveredRoute } from './family-routes.js';
+import type { Cause, Narrowing } from './footprints/narrowing.js';
 import { compareKinds, rankReasons, type Reason } from './reasons.js';
 
 export interface AffectedFamily {
@@ -21,13 +22,26 @@ const FEW_FAMILIES = 2;
 export class Selection {
   /** Whether anything that the server runs has changed. */
   touchesServer = false;
+  /** The families and stand-ins that the change reaches, be it by a reason that holds for all. */
+  readonly reached = new Set<string>();
   private readonly reasons = new Map<string, Reason[]>();
-  private readonly global: Reason[] = [];
+  private global: Reason[] = [];
+  private readonly causes = new Map<Reason, Cause>();
+  private cause?: Cause;
 
   constructor(private readonly map: FeatureMap) {}
 
+  /** The reasons that `work` adds come from this part of the change, so a footprint may rule them out. */
+  async because<T>(cause: Cause, work: () => T | Promise<T>): Promise<T> {
+    this.cause = cause;
+    const result = await work();
+    this.cause = undefined;
+    return result;
+  }
+
   add(id: string, reason: Reason): void {
-    getOrCreate(this.reasons, id, () => []).push(reason);
+    getOrCreate(this.reasons, id, () => []).push(this.withCause(reason));
+    this.reached.add(id);
   }
 
   has(id: string): boolean {
@@ -35,7 +49,7 @@ export class Selection {
   }
 
   addGlobal({ help, ...reason }: Reason): void {
-    this.global.push({ ...reason, ...(help && { help }) });
+    this.global.push(this.withCause({ ...reason, ...(help && { help }) }));
   }
 
   addEveryone(file: string, note: string, help?: string): void {
@@ -44,6 +58,7 @@ export class Selection {
 
   /** Answers whether the trace leads anywhere. What holds for every family is kept once, and not by a route of each. */
   addTrace({ families, global, reachesRoute }: Trace, reword = (reason: Reason): Reason => reason): boolean {
+    for (const id of families.keys()) this.reached.add(id);
     const shared = global ?? this.sharedByAll(families);
     if (shared) this.addGlobal({ help: RECORD_IT, ...reword(shared) });
     else for (const [id, reason] of families) this.add(id, reword(reason));
@@ -66,6 +81,32 @@ export class Selection {
     return [...this.reasons.keys()].filter(isUncovered).map(uncoveredRoute).sort();
   }
 
+  /** Drops the reasons that footprints rule out, and adds the families that only they know of. Gives the cleared ones. */
+  narrow(footprints: Narrowing): string[] {
+    const ids = this.map.families.map(({ id }) => id);
+    const isSelected = (id: string): boolean => this.global.length + (this.reasons.get(id)?.length ?? 0) > 0;
+    const holds = (id: string, reason: Reason): boolean => {
+      const cause = this.causes.get(reason);
+      return !cause || !footprints.rulesOut(id, cause);
+    };
+    const byReferences = ids.filter(isSelected);
+    const partial = this.global.filter((reason) => !ids.every((id) => holds(id, reason)));
+    this.global = this.global
+      .filter((reason) => !partial.includes(reason))
+      .map(({ help, ...reason }) =>
+        help === RECORD_IT && ids.every((id) => footprints.knows(id)) ? reason : { ...reason, help },
+      );
+    for (const id of ids) {
+      const note = footprints.knows(id) ? 'its footprint does not rule it out' : 'it has no footprint that counts';
+      const own = partial
+        .filter((reason) => holds(id, reason))
+        .map(({ chain, file, line }): Reason => ({ kind: 'indirect', chain, file, line, note }));
+      this.reasons.set(id, [...(this.reasons.get(id) ?? []).filter((reason) => holds(id, reason)), ...own]);
+      if (!isSelected(id)) this.reasons.set(id, footprints.reasonsFor(id));
+    }
+    return byReferences.filter((id) => !isSelected(id));
+  }
+
   /** Direct first, and otherwise in the map's order. */
   families(): AffectedFamily[] {
     const global = rankReasons(this.global);
@@ -75,6 +116,11 @@ export class Selection {
         return reasons[0] ? { id, title, kind: reasons[0].kind, reasons } : [];
       })
       .sort(compareKinds);
+  }
+
+  private withCause(reason: Reason): Reason {
+    if (this.cause) this.causes.set(reason, this.cause);
+    return reason;
   }
 
   private sharedByAll(reasons: Trace['families']): Reason | undefined {

@@ -29,6 +29,11 @@ export function affectedJson(affected: Affected): object {
       ...pick(family, 'id', 'title'),
       causes: family.causes.map((cause) => pick(cause, 'kind', 'name', 'file', 'line', 'config')),
     })),
+    cleared: affected.cleared.map((family) => pick(family, 'id')),
+    footprints: affected.footprints && {
+      ...pick(affected.footprints, 'used', 'note'),
+      outdated: affected.footprints.outdated.map((family) => pick(family, 'id', 'changed')),
+    },
     ...pick(affected, 'unaccounted', 'outside', 'uncovered', 'certain', 'total', 'changedFiles'),
   };
 }

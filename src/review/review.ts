@@ -41,7 +41,7 @@ export async function reviewChange(
     head,
     mapped: result.totals.families,
     replayable: result.totals.recipes > 0,
-    ...(await touchedFamilies(workspace, base, result)),
+    ...(await touchedFamilies(workspace, base, result, {})),
     ...server,
     findings: result.findings.map(({ rule, severity, message, file, line }) => ({
       rule,

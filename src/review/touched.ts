@@ -1,4 +1,4 @@
-import { findAffected } from '../impact/affected.js';
+import { findAffected, type ImpactOptions } from '../impact/affected.js';
 import { formatReason, type Reason } from '../impact/reasons.js';
 import type { CheckResult } from '../check/check.js';
 import { loadMap } from '../map/load.js';
@@ -13,9 +13,10 @@ export async function touchedFamilies(
   workspace: Workspace,
   base: Base,
   { totals }: CheckResult,
+  options: ImpactOptions,
 ): Promise<Pick<Review, 'families' | 'uncertain'>> {
   const { families } = await loadMap(workspace);
-  const affected = totals.routes === undefined ? undefined : await findAffected(workspace, base);
+  const affected = totals.routes === undefined ? undefined : await findAffected(workspace, base, options);
   const reasonsOf = new Map(affected?.families.map(({ id, reasons }) => [id, reasons.map((one) => describe(one, id))]));
   const paths = changedFiles(base.workspace.tree, workspace.tree).map(({ path }) => path);
   for (const family of families.filter(({ id }) => !reasonsOf.has(id))) {

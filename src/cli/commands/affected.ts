@@ -4,13 +4,14 @@ import { openCurrent, withMapOf } from '../../impact/current-map.js';
 import { formatReason, type Reason } from '../../impact/reasons.js';
 import { requireMapBase } from '../../map/base.js';
 import { findMap } from '../../map/load.js';
+import { footprintLines } from '../../report/footprints.js';
 import { affectedJson } from '../../report/json.js';
 import { outsideFilesNote } from '../../report/outside-files.js';
 import { unique } from '../../support/collections.js';
 import { count } from '../../support/text.js';
 import { requireBase, type Base } from '../../workspace/base.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { BASE_HELP, staticCommand, type StaticOptions } from '../define.js';
+import { BASE_HELP, footprintsOption, staticCommand, type StaticOptions } from '../define.js';
 import { open } from '../open.js';
 import { note, print, printJson, style } from '../output.js';
 
@@ -19,6 +20,7 @@ export interface AffectedOptions extends StaticOptions<'text' | 'json' | 'ids'> 
   uncertain?: boolean;
   allReasons?: boolean;
   currentMap?: boolean;
+  footprints?: boolean;
 }
 
 const SHOWN_REASONS = 3;
@@ -38,12 +40,13 @@ export function define(program: Command): void {
     .option('--uncertain', 'also select the families whose recipes make calls that cannot be seen')
     .option('--all-reasons', 'print every reason, and not the first few of each family')
     .option('--current-map', "with --rev: use the checkout's map, as for a commit that has none")
+    .addOption(footprintsOption())
     .action(affected);
 }
 
 async function affected(options: AffectedOptions): Promise<void> {
   const { workspace, base } = await versionsToCompare(options);
-  const found = await findAffected(workspace, base);
+  const found = await findAffected(workspace, base, { footprints: options.footprints });
   const result = options.uncertain ? includingUncertain(found) : found;
   if (options.format === 'json') return printJson(true, { base: base.commit ?? null, ...affectedJson(result) });
   if (options.format === 'ids') return print(result.families.map(({ id }) => style.plain(id)));
@@ -55,6 +58,7 @@ async function affected(options: AffectedOptions): Promise<void> {
       : `${result.families.length} of ${count(result.total, 'family', 'families')}`;
   print([
     ...familyLines(result, options.allReasons ? Infinity : SHOWN_REASONS),
+    ...footprintLines(result).map((line) => style.plain(line)),
     ...uncoveredLines(result),
     ...uncertainLines(result),
     style.plain(`${share} affected by ${count(result.changedFiles, 'changed file')} since ${since}`),

@@ -33,7 +33,7 @@ export async function runCommitCheck(flags: CheckFlags): Promise<void> {
     ...(errors > 0
       ? [`featuremap: ${count(errors, 'error')} from before this commit; \`featuremap check\` lists all`]
       : []),
-    `featuremap: ${style.green('ok')}${style.plain(base ? touches(await touchedFamilies(workspace, base, result), result.totals.families) : '')}`,
+    `featuremap: ${style.green('ok')}${style.plain(base ? touches(await touchedFamilies(workspace, base, result, { footprints: flags.footprints }), result.totals.families) : '')}`,
   ]);
 }
 

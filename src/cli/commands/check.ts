@@ -9,7 +9,7 @@ import { UsageError } from '../../support/errors.js';
 import { count, printable } from '../../support/text.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { customRules, type RuleFlags } from '../custom-rules.js';
-import { BASE_HELP, rulesOption, staticCommand, type StaticOptions } from '../define.js';
+import { BASE_HELP, footprintsOption, rulesOption, staticCommand, type StaticOptions } from '../define.js';
 import { open } from '../open.js';
 import { note, print, printJson, style } from '../output.js';
 
@@ -21,6 +21,7 @@ export interface CheckFlags extends StaticOptions<'text' | 'json' | 'github' | '
   accept?: boolean;
   all?: boolean;
   hook?: boolean;
+  footprints?: boolean;
 }
 
 type Options = CheckOptions & { rules: Rule[] };
@@ -53,6 +54,7 @@ export function define(program: Command): void {
         'accept',
       ]),
     )
+    .addOption(footprintsOption())
     .addOption(rulesOption())
     .option('--all', 'show every finding in full, however many there are')
     .action(runCheck);

@@ -6,6 +6,7 @@ import { requireMapBase } from '../../map/base.js';
 import { identify } from '../../replay/identity.js';
 import type { Plan, ReplaySelection } from '../../replay/plan.js';
 import { planReplay, replay, type ReplayOptions } from '../../replay/replay.js';
+import { footprintLines } from '../../report/footprints.js';
 import { renderJunit } from '../../report/junit.js';
 import { outsideFilesNote } from '../../report/outside-files.js';
 import { progressOn } from '../../report/run-progress.js';
@@ -14,7 +15,7 @@ import { STOP_SIGNALS } from '../../runtime/exit.js';
 import { UsageError } from '../../support/errors.js';
 import { pathWithin, writeAtomically } from '../../support/files.js';
 import { count } from '../../support/text.js';
-import { BASE_HELP, staticCommand, type StaticOptions } from '../define.js';
+import { BASE_HELP, footprintsOption, staticCommand, type StaticOptions } from '../define.js';
 import { open } from '../open.js';
 import { collect, seconds, shard, timeout, variable, wholeNumber } from '../option-values.js';
 import { note, print, printJson, style } from '../output.js';
@@ -31,6 +32,7 @@ export interface RunOptions
   affected?: boolean;
   base?: string;
   uncertain?: boolean;
+  footprints?: boolean;
   rotation?: boolean;
   var?: Record<string, string>;
   junit?: string;
@@ -54,6 +56,7 @@ export function define(program: Command): void {
     .option('--affected', 'only the families that the change affects')
     .option('--base <rev>', `with --affected: ${BASE_HELP}`)
     .option('--uncertain', 'with --affected: also the families that may be affected')
+    .addOption(footprintsOption())
     .addOption(new Option('--rotation', "only today's seventh of the map").conflicts('affected'))
     .option('--shard <i/n>', 'only this part of the selection', shard)
     .option('-j, --jobs <n>', 'families at a time (default: 1)', wholeNumber)
@@ -139,7 +142,10 @@ function fromRoot(root: string, cwd: string, selector: string): string {
 async function affectedFamilies(options: RunOptions): Promise<ReplaySelection['only']> {
   const { findAffected, includingUncertain } = await import('../../impact/affected.js');
   const workspace = await open(options);
-  const found = await findAffected(workspace, await requireMapBase(workspace, options.base));
+  const found = await findAffected(workspace, await requireMapBase(workspace, options.base), {
+    footprints: options.footprints,
+  });
+  for (const line of footprintLines(found).filter(Boolean)) note(line);
   const outside = outsideFilesNote(found.outside);
   if (outside) note(outside);
   const { families, uncertain } = options.uncertain ? includingUncertain(found) : found;

@@ -61,7 +61,7 @@ export async function judgeFootprints(
     const footprint = footprints.get(family.id);
     if (!footprint) continue;
     if (footprint.replay !== replayHash(workspace.config, family)) {
-      judged.outdated.set(family.id, 'its recipes or its launch');
+      judged.outdated.set(family.id, 'the recipes or the launch');
       continue;
     }
     const changed = await firstChange(footprint);
