@@ -52,6 +52,40 @@ const family = (lives) => ({
   Dog: allOf(ref('Pet'), dog),
 });
 
+const served = (url) => operation({}, { servers: [{ url }] });
+const versions = (first) =>
+  operation({
+    requestBody: {
+      content: { 'application/json; version=1': { schema: first }, 'application/json; version=2': { schema: string } },
+    },
+  });
+const kinds = { Cat: object({ kind: string, lives: integer }), Dog: object({ kind: string, tricks: integer }) };
+const mapped = (key) =>
+  both(
+    {
+      ...oneOf(ref('Cat'), ref('Dog')),
+      discriminator: { propertyName: 'kind', mapping: { [key]: ref('Cat').$ref, dog: 'Dog' } },
+    },
+    kinds,
+  );
+const inherited = (children) => ({
+  Pet: { ...object({ kind: string }), discriminator: { propertyName: 'kind' } },
+  ...Object.fromEntries(Object.entries(children).map(([name, own]) => [name, allOf(ref('Pet'), object(own))])),
+});
+const flows = (...names) =>
+  secured([{ oauth: [] }], { oauth: { type: 'oauth2', flows: Object.fromEntries(names.map((name) => [name, {}])) } });
+const sends = (schema) => post({ requestBody: { content: json(schema) } });
+const webhook = (schema, name = 'petAdded') => operation({}, { webhooks: { [name]: sends(schema) } });
+const callback = (schema, name = 'done') =>
+  operation({ callbacks: { [name]: { '{$request.body#/url}': sends(schema) } } });
+const streams = (itemSchema) =>
+  operation({ responses: { 200: { ...answer(), content: { 'application/jsonl': { itemSchema } } } } });
+const further = (...methods) =>
+  document({ '/pets': { additionalOperations: Object.fromEntries(methods.map((method) => [method, post().post])) } });
+const limit = (schema, rest) => params(query('limit', { schema, ...rest }));
+const wholeQuery = (name) => params({ name, in: 'querystring', required: true, content: json(string) });
+const either = [object({ a: string }, ['a']), object({ b: string }, ['b'])];
+
 const pair = (label, name, before, after, disputed = false) => ({ name, label, before, after, disputed });
 
 /** A schema that allows less afterwards. Read in both directions and both ways round, it gives four pairs. */
@@ -418,5 +452,95 @@ export const PAIRS = [
     'a type changes inside a reordered oneOf',
     gives(oneOf(cat, dog)),
     gives(oneOf(dog, object({ ...cat.properties, lives: string }, ['kind']))),
+  ),
+
+  pair('breaking', 'a relative server URL changes', served('v1'), served('v2')),
+  pair('same', 'a relative server URL is respelt', served('./v1.0/'), served('example.com/v1.0')),
+  pair('breaking', 'the first of two versions of a media type changes', versions(string), versions(integer)),
+  pair(
+    'breaking',
+    'a literal segment with a colon changes',
+    document({ '/jobs/:cancel': post() }),
+    document({ '/jobs/:abort': post() }),
+  ),
+  pair(
+    'same',
+    'a described parameter is written with a colon',
+    byId('id'),
+    document({ '/pets/:id': byId('id').paths['/pets/{id}'] }),
+  ),
+  pair('breaking', "a key of a discriminator's mapping changes", mapped('cat'), mapped('feline')),
+  pair(
+    'breaking',
+    'a child of a discriminated base changes',
+    gives(ref('Pet'), inherited({ Cat: { lives: integer } })),
+    gives(ref('Pet'), inherited({ Cat: { lives: string } })),
+  ),
+  pair(
+    'breaking',
+    'a child of a discriminated base is renamed',
+    takes(ref('Pet'), inherited({ Cat: { lives: integer } })),
+    takes(ref('Pet'), inherited({ Feline: { lives: integer } })),
+  ),
+  pair(
+    'safe',
+    'request: a discriminated base gains a child',
+    takes(ref('Pet'), inherited({ Cat: {} })),
+    takes(ref('Pet'), inherited({ Cat: {}, Dog: { tricks: integer } })),
+  ),
+  pair(
+    'same',
+    'a child is used, and its sibling changes',
+    both(ref('Cat'), inherited({ Cat: {}, Dog: { a: integer } })),
+    both(ref('Cat'), inherited({ Cat: {}, Dog: { a: string } })),
+  ),
+  ...narrowing('an overlapping anyOf becomes oneOf', anyOf(integer, number), oneOf(integer, number)),
+  pair('breaking', 'an anyOf of untagged objects becomes oneOf', takes(anyOf(...either)), takes(oneOf(...either))),
+  pair('safe', 'an object becomes one of two', takes(either[0]), takes(oneOf(...either))),
+  pair('breaking', 'an OAuth flow is replaced', flows('password'), flows('clientCredentials')),
+  pair('safe', 'an OAuth flow is added', flows('password'), flows('password', 'clientCredentials')),
+  ...narrowing(
+    'unevaluatedItems: false is added',
+    { prefixItems: [string] },
+    { prefixItems: [string], unevaluatedItems: false },
+  ),
+  respelling('unevaluatedItems beside items', array(string), array(string, { unevaluatedItems: false })),
+  pair('breaking', 'a webhook may send more', webhook(integer), webhook(number)),
+  pair('safe', 'a webhook sends less', webhook(number), webhook(integer)),
+  pair('breaking', 'a webhook is renamed', webhook(string), webhook(string, 'petCame')),
+  pair('breaking', 'a callback may send more', callback(integer), callback(number)),
+  pair('same', 'a callback is renamed', callback(string), callback(string, 'finished')),
+  pair('breaking', 'an additional operation goes', further('COPY', 'LINK'), further('COPY')),
+  pair('breaking', "a stream's items change", streams(string), streams(integer)),
+  pair(
+    'same',
+    'an Authorization parameter is required',
+    params(),
+    params({ name: 'Authorization', in: 'header', required: true }),
+  ),
+  pair('safe', 'a query integer becomes a string', limit(integer), limit(string)),
+  pair('breaking', 'a query integer becomes a short string', limit(integer), limit({ ...string, maxLength: 2 })),
+  pair('safe', 'query integers become strings', limit(array(integer)), limit(array(string))),
+  pair('safe', 'a query scalar becomes an exploded array', limit({ type: ['integer', 'null'] }), limit(array(integer))),
+  pair('breaking', 'a query string becomes an array of integers', limit(string), limit(array(integer))),
+  pair('breaking', 'a query string becomes a joined array', limit(string), limit(array(string), { explode: false })),
+  pair(
+    'same',
+    'a simple array is exploded',
+    limit(array(string), { in: 'header' }),
+    limit(array(string), { in: 'header', explode: true }),
+  ),
+  pair('same', 'a querystring parameter is renamed', wholeQuery('a'), wholeQuery('b')),
+  pair(
+    'safe',
+    'request: a pattern now matches anything',
+    takes({ ...string, pattern: '^a' }),
+    takes({ ...string, pattern: '.*' }),
+  ),
+  pair(
+    'breaking',
+    'request: an extensible enum loses a value',
+    takes({ ...string, 'x-extensible-enum': ['a', 'b'] }),
+    takes({ ...string, 'x-extensible-enum': ['a'] }),
   ),
 ];

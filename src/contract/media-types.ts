@@ -1,7 +1,9 @@
-/** In lower case, with its parameters in one spelling. `charset` says how text is encoded, and not what it holds. */
+/** In lower case, with its parameters in one spelling. Those that say nothing of what it holds are left out. */
 export function mediaTypeOf(written: string): string {
   const [essence = '', ...parameters] = written.toLowerCase().replace(/[\s"]/g, '').split(';');
-  return [essence, ...parameters.filter((each) => each !== '' && !each.startsWith('charset=')).sort()].join('; ');
+  return [essence, ...parameters.filter((each) => each !== '' && !/^(charset|boundary|q)=/.test(each)).sort()].join(
+    '; ',
+  );
 }
 
 export function isJsonType(type: string): boolean {

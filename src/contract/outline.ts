@@ -1,5 +1,6 @@
 import { derive } from '../workspace/derive.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { METHODS } from '../routes/route.js';
 import type { Place } from '../support/position.js';
 import type { Address } from './endpoints.js';
 
@@ -17,11 +18,13 @@ export function loadOutline(workspace: Workspace, file: string): Promise<Documen
   return derive(workspace, ['openapi-outline', file], async ({ tree }) => {
     const [{ loadDocument }, { endpointsOf }] = await Promise.all([import('./document.js'), import('./endpoints.js')]);
     const document = await loadDocument(tree, file);
-    const operations = endpointsOf(document).map(({ method, path, writtenPath, basePaths, node, locate }) => ({
-      ...{ method, path, writtenPath, basePaths },
-      ...locate(),
-      deprecated: node.deprecated === true,
-    }));
+    const operations = endpointsOf(document)
+      .filter(({ method }) => METHODS.includes(method))
+      .map(({ method, path, writtenPath, basePaths, node, locate }) => ({
+        ...{ method, path, writtenPath, basePaths },
+        ...locate(),
+        deprecated: node.deprecated === true,
+      }));
     return { operations, sha256: document.sha256 };
   });
 }

@@ -5,6 +5,7 @@ import { formatRoute, type Route } from '../routes/route.js';
 import { entriesOf } from '../support/collections.js';
 import { messageOf } from '../support/errors.js';
 import { parseJson } from '../support/json.js';
+import { isPlaceholder } from './contract.js';
 import { type ApiDocument, type Node } from './document.js';
 import { endpointsOf, type Endpoint } from './endpoints.js';
 import { entryFor, isJsonType, mediaTypeOf } from './media-types.js';
@@ -137,9 +138,4 @@ function objectionOf(root: string, { instancePath, message = 'is not valid', par
       actual: (data as Node)[additionalProperty],
     };
   return { place, expected: allowedValues ? `must be one of ${JSON.stringify(allowedValues)}` : message, actual: data };
-}
-
-/** What @fastify/swagger writes for a route with no response schema, whatever the route answers. */
-export function isPlaceholder({ content, description }: Node): boolean {
-  return content === undefined && description === 'Default Response';
 }

@@ -18,7 +18,7 @@ export function define(contract: Command): void {
 
 async function contractDiffCommand(oldName: string, newName: string, options: StaticOptions): Promise<void> {
   const [before, after] = [await openContract(oldName, options), await openContract(newName, options)];
-  if (before.operations.length + after.operations.length === 0) {
+  if ([before, after].every(({ operations, webhooks }) => operations.length === 0 && !webhooks?.size)) {
     throw new UsageError('neither document has any operation', 'name the files that hold `paths`');
   }
   const changes = compareContracts(before, after);

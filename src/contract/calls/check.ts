@@ -15,6 +15,7 @@ import {
   type Operation,
   type Response,
 } from '../contract.js';
+import { isJsonType } from '../media-types.js';
 import { finder, keysOfOperation, operationKey } from '../pairing.js';
 import type { Schema } from '../schema/model.js';
 import { bodyFaults } from './body.js';
@@ -147,5 +148,5 @@ function overlap(a: string, b: string): boolean {
 }
 
 function jsonSchemaOf(content: Content): Schema | undefined {
-  return schemaFor(content, 'application/json') ?? [...content].find(([type]) => type.endsWith('+json'))?.[1];
+  return schemaFor(content, 'application/json') ?? [...content].find(([type]) => isJsonType(type))?.[1];
 }

@@ -3,6 +3,7 @@ export type Direction = 'request' | 'response';
 
 export type ChangeKind =
   | `operation-${'added' | 'removed' | 'deprecated'}`
+  | `${'webhook' | 'callback'}-${'added' | 'removed'}`
   | 'base-path-changed'
   | `${'parameter' | 'header' | 'property' | 'body'}-${Presence}`
   | `${'parameter' | 'header' | 'property'}-deprecated`
@@ -11,7 +12,7 @@ export type ChangeKind =
   | `additional-properties-${'allowed' | 'forbidden'}`
   | `bound-${'tightened' | 'loosened'}`
   | `constraint-${'added' | 'removed' | 'changed'}`
-  | `${'type' | 'default' | 'security'}-changed`;
+  | `${'type' | 'default' | 'security' | 'discriminator'}-changed`;
 
 type Presence = 'added' | 'removed' | 'required' | 'optional';
 

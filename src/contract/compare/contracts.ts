@@ -11,7 +11,10 @@ interface Occurrence extends OperationDifference {
 
 /** What changed between two versions of a contract: breaking changes first, then by route. */
 export function compareContracts(before: Contract, after: Contract): ContractChange[] {
-  const { pairs, onlyLeft, onlyRight } = pairUp(before.operations, after.operations, [servedKeys, writtenKeys]);
+  const { pairs, onlyLeft, onlyRight } = pairUp(before.operations.map(asSpecified), after.operations.map(asSpecified), [
+    servedKeys,
+    writtenKeys,
+  ]);
   const comparison = new OperationComparison();
   const whole = { place: '', scope: 'operation' } as const;
   const occurrences: Occurrence[] = [
@@ -35,12 +38,25 @@ export function compareContracts(before: Contract, after: Contract): ContractCha
         route,
       })),
     ),
+    ...comparison.outgoing('webhook', before.webhooks, after.webhooks).map(([name, difference]) => ({
+      ...difference,
+      route: { method: 'webhook', path: name },
+    })),
   ];
   occurrences.sort((a, b) => compareRoutes(a.route, b.route));
   const groups = groupBy(occurrences, ({ scope, route, place, text }) =>
     JSON.stringify([scope === 'shared' || formatRoute(route), place, text]),
   );
   return [...groups.values()].map(toChange).sort((a, b) => Number(b.breaking) - Number(a.breaking));
+}
+
+/** To a client that was generated from the document, `/jobs/:cancel` is just that text. */
+function asSpecified(operation: Operation): Operation {
+  return {
+    ...operation,
+    writtenPath: operation.literalPath,
+    path: `${operation.basePaths[0]}${operation.literalPath}`,
+  };
 }
 
 /** One change for all the operations that moved with their server's URL. */

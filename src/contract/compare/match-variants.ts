@@ -33,6 +33,7 @@ export function matchVariants(before: readonly Variant[], after: readonly Varian
     // Two objects with different tags, too: the tag's change says more than one going and another coming.
     telling(({ type }) => type),
     telling((variant) => tagsOf(variant).join()),
+    telling(({ selector }) => selector?.values.join() ?? ''),
     telling(outlineOf),
     (variant) => likenessKeys(variant).map((key) => `${nameOf(variant)} ${key}`),
     likenessKeys,

@@ -7,10 +7,12 @@ import {
   type OperationParameter,
   type Response,
 } from '../contract.js';
+import { isJsonType } from '../media-types.js';
 import type { Schema } from '../schema/model.js';
 import { presenceDifferences, type Difference, type Direction } from './change.js';
 import { SchemaComparison } from './schemas.js';
-import { securityDifferences } from './security.js';
+import { flowDifferences, securityDifferences } from './security.js';
+import { coversAsText, type TextForm } from './text.js';
 import { describeChange } from './values.js';
 
 export interface OperationDifference extends Difference {
@@ -22,20 +24,55 @@ export interface OperationDifference extends Difference {
 /** Compares versions of operations. One instance serves a whole document, so that shared schemas are compared once. */
 export class OperationComparison {
   private readonly schemas = { request: new SchemaComparison('request'), response: new SchemaComparison('response') };
+  private readonly asked: Direction;
+  private readonly answered: Direction;
+  private reversed?: OperationComparison;
+
+  /** In a webhook or callback the roles are swapped: the client is sent the request, and sends the response. */
+  constructor(isOutgoing = false) {
+    [this.asked, this.answered] = isOutgoing ? ['response', 'request'] : ['request', 'response'];
+  }
+
+  /** Of webhooks or callbacks, each with its key. */
+  outgoing(
+    subject: 'webhook' | 'callback',
+    before: ReadonlyMap<string, Operation> = new Map(),
+    after: ReadonlyMap<string, Operation> = new Map(),
+  ): [key: string, OperationDifference][] {
+    return unique([...before.keys(), ...after.keys()]).flatMap((key) => {
+      const [old, now] = [before.get(key), after.get(key)];
+      const verb = now ? 'added' : 'removed';
+      const differences =
+        old && now
+          ? (this.reversed ??= new OperationComparison(true)).differences(old, now)
+          : at('', [{ kind: `${subject}-${verb}`, text: verb, breaking: !now }]);
+      return differences.map((difference): [string, OperationDifference] => [
+        key,
+        difference.scope === 'shared'
+          ? difference
+          : { ...difference, place: `${subject} ${key} ${difference.place}`.trim() },
+      ]);
+    });
+  }
 
   differences(before: Operation, after: Operation): OperationDifference[] {
     const deprecation: Difference = { kind: 'operation-deprecated', text: 'operation deprecated', breaking: false };
     return [
       ...at('', after.deprecated && !before.deprecated ? [deprecation] : []),
-      ...at('security', securityDifferences(before.security, after.security)),
+      ...at('security', [
+        ...securityDifferences(before.security, after.security),
+        ...flowDifferences(before.flows, after.flows),
+      ]),
       ...this.parameters(
         before.parameters,
         after.parameters,
-        'request',
+        this.asked,
+        'parameter',
         ({ location, name }) => `${location} parameter ${name}`,
       ),
       ...this.body(before, after),
       ...this.responses(before, after),
+      ...this.outgoing('callback', before.callbacks, after.callbacks).map(([, difference]) => difference),
     ];
   }
 
@@ -43,6 +80,7 @@ export class OperationComparison {
     before: ReadonlyMap<string, OperationParameter>,
     after: ReadonlyMap<string, OperationParameter>,
     direction: Direction,
+    subject: 'parameter' | 'header',
     placeOf: (parameter: OperationParameter) => string,
   ): OperationDifference[] {
     return unique([...before.keys(), ...after.keys()]).flatMap((key) => {
@@ -50,14 +88,13 @@ export class OperationComparison {
       const parameter = (now ?? old) as OperationParameter;
       const place = placeOf(parameter);
       // The path has its parameters, whether or not the document describes them.
-      const subject = direction === 'request' ? 'parameter' : 'header';
       const presence =
         parameter.location === 'path' ? [] : at(place, presenceDifferences(subject, old, now, direction));
       if (!old || !now) return presence;
       return [
         ...presence,
         ...at(place, styleDifferences(old, now)),
-        ...this.schema(old.schema, now.schema, direction, place, true),
+        ...this.schema(old.schema, now.schema, direction, place, textFormOf(direction === 'request' ? now : old)),
       ];
     });
   }
@@ -65,16 +102,21 @@ export class OperationComparison {
   private body({ body: old }: Operation, { body: now }: Operation): OperationDifference[] {
     const place = 'request body';
     if (!old && !now) return [];
-    if (!now) return at(place, [{ kind: 'body-removed', text: 'removed', breaking: false }]);
+    const isSent = this.asked === 'request';
+    if (!now) return at(place, [{ kind: 'body-removed', text: 'removed', breaking: !isSent }]);
     if (!old)
       return at(place, [
-        { kind: 'body-added', text: now.required ? 'added, and required' : 'added', breaking: now.required },
+        { kind: 'body-added', text: now.required ? 'added, and required' : 'added', breaking: isSent && now.required },
       ]);
     const standing = now.required ? 'required' : 'optional';
-    const change: Difference = { kind: `body-${standing}`, text: `became ${standing}`, breaking: now.required };
+    const change: Difference = {
+      kind: `body-${standing}`,
+      text: `became ${standing}`,
+      breaking: isSent === now.required,
+    };
     return [
       ...at(place, old.required === now.required ? [] : [change]),
-      ...this.content(old.content, now.content, 'request', place),
+      ...this.content(old.content, now.content, this.asked, place),
     ];
   }
 
@@ -100,15 +142,22 @@ export class OperationComparison {
 
   private response(before: Response, after: Response, place: string): OperationDifference[] {
     return [
-      ...this.parameters(before.headers, after.headers, 'response', ({ name }) => `${place} header ${name}`),
-      ...this.content(before.content, after.content, 'response', `${place} body`),
+      ...this.parameters(
+        before.headers,
+        after.headers,
+        this.answered,
+        'header',
+        ({ name }) => `${place} header ${name}`,
+      ),
+      ...this.content(before.content, after.content, this.answered, `${place} body`),
     ];
   }
 
   private content(before: Content, after: Content, direction: Direction, place: string): OperationDifference[] {
     return unique([...before.keys(), ...after.keys()]).flatMap((type) => {
       const [old, now] = [schemaFor(before, type), schemaFor(after, type)];
-      const inside = old && now ? this.schema(old, now, direction, place) : [];
+      const inside =
+        old && now ? this.schema(old, now, direction, place, isTextual(type) ? 'document' : undefined) : [];
       if (before.has(type) && after.has(type)) return inside;
       // An answer of any type that becomes one of a named type promises more, not less.
       const isNarrowed =
@@ -125,20 +174,35 @@ export class OperationComparison {
     after: Schema,
     direction: Direction,
     place: string,
-    isText = false,
+    form?: TextForm,
   ): OperationDifference[] {
-    return (
-      this.schemas[direction]
-        .differences(before, after)
-        // A URL or header cannot hold a null. Generators write one to say that the parameter is optional.
-        .filter(({ kind, label }) => !(isText && kind.startsWith('nullable') && label.path === ''))
-        .map(({ label: { owner, path }, ...difference }) => ({
-          ...difference,
-          place: (owner ?? place) + path,
-          scope: owner === undefined ? 'schema' : 'shared',
-        }))
-    );
+    const comparison = this.schemas[direction];
+    const found = comparison
+      .differences(before, after)
+      // A URL or header cannot hold a null. Generators write one to say that the parameter is optional.
+      .filter(({ kind, label }) => !(form && form !== 'document' && kind.startsWith('nullable') && label.path === ''));
+    const isSafe = (whole: Schema, part: Schema): boolean =>
+      !(direction === 'request' ? comparison.differences(part, whole) : comparison.differences(whole, part)).some(
+        ({ breaking }) => breaking,
+      );
+    const [whole, part] = direction === 'request' ? [after, before] : [before, after];
+    const isSameText =
+      form !== undefined && found.some(({ breaking }) => breaking) && coversAsText(whole, part, form, isSafe);
+    return found.map(({ label: { owner, path }, ...difference }) => ({
+      ...difference,
+      breaking: difference.breaking && !isSameText,
+      place: (owner ?? place) + path,
+      scope: owner === undefined ? 'schema' : 'shared',
+    }));
   }
+}
+
+function textFormOf({ style }: OperationParameter): TextForm {
+  return style.includes('/') ? 'encoded' : style === 'form, exploded' ? 'repeated' : 'joined';
+}
+
+function isTextual(type: string): boolean {
+  return /^text\/|[/+]xml\b/.test(type) && !isJsonType(type);
 }
 
 function at(place: string, differences: readonly Difference[]): OperationDifference[] {
@@ -157,10 +221,12 @@ function successFor(operation: Operation, status: string): Response | undefined 
   return isForErrors ? undefined : response;
 }
 
-/** `form` and `simple` write a single value the same way, exploded or not. */
+/** `form` and `simple` write a single value the same way, exploded or not, and `simple` a list too. */
 function styleDifferences(before: OperationParameter, after: OperationParameter): Difference[] {
   const styleOf = ({ style }: OperationParameter): string => {
-    const isCompound = before.schema.variants.some(({ object, array }) => object ?? array);
+    const isCompound = before.schema.variants.some(
+      ({ object, array }) => object ?? (array && !style.startsWith('simple')),
+    );
     return isCompound ? style : style.replace(', exploded', '');
   };
   if (styleOf(before) === styleOf(after)) return [];

@@ -78,10 +78,35 @@ export class SchemaComparison {
       });
     } else this.compareAlternatives(lost, gained, before, after, step);
 
+    this.compareExclusion(before, after, step);
+
     const [from, to] = [before.annotations.default, after.annotations.default];
     if (from !== to && this.direction === 'request') {
       this.add(step, after.label, { kind: 'default-changed', text: describeChange('default', from, to) });
     }
+  }
+
+  /** A `oneOf` refuses a value that meets two of its members, where `anyOf` or a single schema took it. */
+  private compareExclusion(before: Schema, after: Schema, step: Step): void {
+    const refusesMore = (strict: Schema, lax: Schema): boolean => {
+      const names = lax.variants.flatMap(({ object }) => [...(object?.properties.keys() ?? [])]);
+      return (
+        strict.overlaps.some((needed) => needed.every((name) => names.includes(name))) && lax.overlaps.length === 0
+      );
+    };
+    const label = after.variants[0]?.union ?? after.label;
+    if (refusesMore(after, before))
+      this.add(step, label, {
+        kind: 'constraint-added',
+        text: 'now refuses a value that meets several of its alternatives',
+        narrows: true,
+      });
+    else if (refusesMore(before, after) && after.variants.length >= before.variants.length)
+      this.add(step, label, {
+        kind: 'constraint-removed',
+        text: 'now allows a value that meets several of its alternatives',
+        widens: true,
+      });
   }
 
   /** Reports the variants that only one side allows. */

@@ -10,6 +10,19 @@ export function securityDifferences(before: readonly Requirement[], after: reado
   return [{ kind: 'security-changed', text: `changed from ${describe(before)} to ${describe(after)}`, breaking }];
 }
 
+/** A client that gets its token in one way cannot switch to another by itself. */
+export function flowDifferences(before: readonly string[], after: readonly string[]): Difference[] {
+  const breaking = before.some((flow) => !after.includes(flow));
+  if (before.length === 0 || after.length === 0 || (!breaking && before.length === after.length)) return [];
+  return [
+    {
+      kind: 'security-changed',
+      text: `OAuth flows changed from ${before.join(', ')} to ${after.join(', ')}`,
+      breaking,
+    },
+  ];
+}
+
 function meets(held: Requirement, needed: Requirement): boolean {
   return [...needed].every(
     ([credential, scopes]) => held.has(credential) && scopes.every((scope) => held.get(credential)?.includes(scope)),

@@ -1,5 +1,6 @@
 import { getOrCreate } from '../../support/collections.js';
 import { isReference, type ApiDocument, type Node } from '../document.js';
+import { isDiscriminatedBase } from '../schema/discriminators.js';
 import type { Schema } from '../schema/model.js';
 
 /** Past this, the full comparison decides. */
@@ -28,6 +29,8 @@ function isAlike(a: unknown, b: unknown, documents: readonly [ApiDocument, ApiDo
   const [keys, otherKeys] = [Object.keys(a), Object.keys(b)];
   const targetOf = (document: ApiDocument, holder: object): unknown => document.tryTarget(holder as Node)?.value;
   let alike =
+    // Its children are written elsewhere.
+    !isDiscriminatedBase(a as Node) &&
     Array.isArray(a) === Array.isArray(b) &&
     keys.length === otherKeys.length &&
     keys.every((key) => isAlike((a as Node)[key], (b as Node)[key], documents, depth + 1));

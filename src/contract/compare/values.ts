@@ -23,6 +23,8 @@ export function valueDifferences(before: Variant, after: Variant): ValueDifferen
   const retyped: ValueDifference = { kind: 'type-changed', text, narrows: after.integer, widens: before.integer };
   return [
     ...(before.integer === after.integer ? [] : [retyped]),
+    ...selectorDifferences(before, after),
+    ...knownDifferences(before, after),
     ...limitDifferences(before, after),
     ...constraintDifferences(before, after),
   ];
@@ -43,6 +45,42 @@ function enumDifferences(before: Variant, after: Variant): ValueDifference[] {
   if (gained.length > 0)
     found.push({ kind: 'enum-value-added', text: `now also allows ${listSome(gained)}`, widens: true });
   return found;
+}
+
+/** A discriminator that comes or goes changes no value. One that stays says what a client must send, or will see. */
+function selectorDifferences(before: Variant, after: Variant): ValueDifference[] {
+  const [old, now] = [before.selector, after.selector];
+  if (!old || !now) return [];
+  const kind = 'discriminator-changed';
+  if (old.property !== now.property)
+    return [{ kind, text: describeChange('discriminator', old.property, now.property), narrows: true, widens: true }];
+  const narrows = old.values.some((value) => !now.values.includes(value));
+  const widens = now.values.some((value) => !old.values.includes(value));
+  // Where the property lists its values, those count and not a schema's name, and their change is reported itself.
+  const isListed = ({ selector, object }: Variant): boolean => {
+    const [listed] = object?.properties.get(old.property)?.variants ?? [];
+    return (
+      listed?.values !== undefined &&
+      (selector?.isImplied || [...listed.values].sort().join() === selector?.values.join())
+    );
+  };
+  if ((!narrows && !widens) || [before, after].every(isListed)) return [];
+  return [
+    {
+      kind,
+      text: describeChange(`discriminator ${old.property}`, listSome(old.values), listSome(now.values)),
+      narrows,
+      widens,
+    },
+  ];
+}
+
+/** Clients of an extensible enum expect new values, but may still send the old ones. */
+function knownDifferences({ known: old = [] }: Variant, { known: now }: Variant): ValueDifference[] {
+  const lost = old.filter((value) => now?.includes(value) === false);
+  return lost.length === 0
+    ? []
+    : [{ kind: 'enum-value-removed', text: `no longer knows ${listSome(lost)}`, narrows: true }];
 }
 
 function limitDifferences(before: Variant, after: Variant): ValueDifference[] {

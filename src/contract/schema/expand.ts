@@ -1,7 +1,8 @@
 import { isRecord, itemsOf, uniqueBy } from '../../support/collections.js';
 import { UsageError } from '../../support/errors.js';
 import { isReference, type ApiDocument, type Node, type Target } from '../document.js';
-import { sameLabel, type SchemaLabel } from './model.js';
+import { Discriminators } from './discriminators.js';
+import { sameLabel, type SchemaLabel, type Selector } from './model.js';
 
 /** A schema as it is written. */
 export interface SchemaPart<T = unknown> {
@@ -15,6 +16,14 @@ export interface Branch {
   /** The smallest schema that holds all its constraints. Absent while it has none. */
   label?: SchemaLabel;
   union?: SchemaLabel;
+  selector?: Selector;
+  /** For each `oneOf` that offers it, which member it is. */
+  memberships?: readonly Membership[];
+}
+
+export interface Membership {
+  among: readonly unknown[];
+  index: number;
 }
 
 export const MAX_BRANCHES = 4096;
@@ -33,7 +42,11 @@ export class Expander {
   private cyclesCut = 0;
   private steps = 0;
 
-  constructor(private readonly document: ApiDocument) {}
+  private readonly discriminators: Discriminators;
+
+  constructor(private readonly document: ApiDocument) {
+    this.discriminators = new Discriminators(document);
+  }
 
   /** The branches of the schema that all of `parts` make together. */
   expandAll(parts: readonly SchemaPart[], label: SchemaLabel): Branch[] {
@@ -64,7 +77,9 @@ export class Expander {
     const factors = [
       ...(isReference(node) ? [this.expand(partAt(this.document.target(node)))] : []),
       ...itemsOf(own.allOf).map((member) => this.expand({ node: member, label })),
-      ...[own.oneOf, own.anyOf].map((members) => this.unite(itemsOf(members), label)),
+      this.unite(own, itemsOf(own.oneOf), label, { isExclusive: !own.discriminator }),
+      this.unite(own, itemsOf(own.anyOf), label),
+      this.unite(own, this.discriminators.familyOf(own), label),
     ];
     const branches = factors.reduce(
       (product, factor) => this.intersect(product, factor, label),
@@ -73,15 +88,20 @@ export class Expander {
     return node.nullable === true ? [...branches, { atoms: [{ node: NULL, label }], label }] : branches;
   }
 
-  private unite(members: readonly unknown[], label: SchemaLabel): Branch[] {
+  private unite(holder: Node, members: readonly unknown[], label: SchemaLabel, { isExclusive = false } = {}): Branch[] {
     if (members.length === 0) return ANYTHING;
     // Cat extends Pet, and Pet is one of Cat and Dog: seen from Cat, the choice is already made.
     if (members.some((member) => isReference(member) && this.active.has(this.document.target(member).value))) {
       return this.cutCycle();
     }
-    return members
-      .flatMap((node) => this.expand({ node, label }))
-      .map((branch) => ({ ...branch, union: branch.union ?? label }));
+    return members.flatMap((node, index) =>
+      this.expand({ node, label }).map((branch) => ({
+        ...branch,
+        union: branch.union ?? label,
+        selector: branch.selector ?? this.discriminators.selectorOf(holder, node),
+        memberships: isExclusive ? [...(branch.memberships ?? []), { among: members, index }] : branch.memberships,
+      })),
+    );
   }
 
   private intersect(left: Branch[], right: Branch[], label: SchemaLabel): Branch[] {
@@ -95,6 +115,9 @@ export class Expander {
         // A member of a union keeps its own name, whatever the union adds to all of them.
         label: a.label && b.label && !b.union && !sameLabel(a.label, b.label) ? label : (b.label ?? a.label),
         union: b.union ?? a.union,
+        selector: b.selector ?? a.selector,
+        memberships:
+          a.memberships && b.memberships ? [...a.memberships, ...b.memberships] : (a.memberships ?? b.memberships),
       })),
     );
   }
@@ -113,8 +136,8 @@ export class Expander {
   }
 }
 
-function isPlain({ $ref, allOf, anyOf, oneOf, nullable }: Node): boolean {
-  return !($ref || allOf || anyOf || oneOf || nullable);
+function isPlain({ $ref, allOf, anyOf, oneOf, nullable, discriminator }: Node): boolean {
+  return !($ref || allOf || anyOf || oneOf || nullable || discriminator);
 }
 
 function branchOf(node: Node, label: SchemaLabel): Branch {

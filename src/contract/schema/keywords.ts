@@ -9,7 +9,7 @@ const TYPE_NAMES = ['null', 'boolean', 'integer', 'number', 'string', 'array', '
 /** For a schema that names no type: the keywords that show which one is meant. */
 const TELLING_KEYWORDS: [JsonType, string[]][] = [
   ['object', ['properties', 'required', 'additionalProperties', 'patternProperties', 'minProperties', 'maxProperties']],
-  ['array', ['items', 'prefixItems', 'minItems', 'maxItems']],
+  ['array', ['items', 'prefixItems', 'unevaluatedItems', 'minItems', 'maxItems']],
   ['string', ['pattern', 'minLength', 'maxLength']],
   ['number', ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf']],
 ];
@@ -90,7 +90,10 @@ export function constraintsOf(document: ApiDocument, nodes: readonly Node[], typ
   const constraints = nodes.flatMap((node) =>
     keywords.flatMap((keyword) => {
       const value = keyword === 'format' ? formatOf(node) : node[keyword];
-      const saysNothing = value === undefined || (keyword === 'uniqueItems' && value === false);
+      const saysNothing =
+        value === undefined ||
+        (keyword === 'uniqueItems' && value === false) ||
+        (keyword === 'pattern' && /^(?:\^?\.\*\$?)?$/.test(value as string));
       return saysNothing ? [] : [{ keyword, value: canonical(value, view) }];
     }),
   );

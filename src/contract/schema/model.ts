@@ -17,6 +17,8 @@ export interface Schema {
   readonly written: readonly unknown[];
   /** None for a schema that accepts nothing. */
   readonly variants: readonly Variant[];
+  /** For each two members of a `oneOf` that one value can meet, and which then refuses it: the properties that it needs. */
+  readonly overlaps: readonly (readonly string[])[];
   readonly annotations: Annotations;
 }
 
@@ -54,6 +56,10 @@ export interface Variant {
   label: SchemaLabel;
   /** The innermost `oneOf` or `anyOf` that offers it. */
   union?: SchemaLabel;
+  /** How a discriminator picks it. */
+  selector?: Selector;
+  /** The values that `x-extensible-enum` knows, as canonical JSON. */
+  known?: readonly string[];
   integer: boolean;
   /** The only values allowed, as canonical JSON. A variant that has them has no other constraint. */
   values?: ReadonlySet<string>;
@@ -62,6 +68,14 @@ export interface Variant {
   constraints: readonly Constraint[];
   object?: ObjectShape;
   array?: ArrayShape;
+}
+
+export interface Selector {
+  property: string;
+  /** As canonical JSON. */
+  values: readonly string[];
+  /** No mapping names it, so the value is its schema's name. */
+  isImplied: boolean;
 }
 
 /** `pattern`, `format`, `not` and the like: known by their value, and not looked into. */

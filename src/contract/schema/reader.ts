@@ -11,6 +11,7 @@ import {
   type Schema,
   type Variant,
 } from './model.js';
+import { overlapsAmong } from './overlaps.js';
 import { simplify } from './simplify.js';
 import { admits, canonical, parseValue, typeOfValue } from './values.js';
 
@@ -41,17 +42,19 @@ export class SchemaReader {
 
   private lazySchema(parts: readonly SchemaPart[], label: SchemaLabel): Schema {
     const branches = once(() => this.expander.expandAll(parts, label));
-    const variants = once(() => simplify(branches().flatMap((branch) => this.variantsOf(branch, label))));
+    const alternatives = once(() => branches().map((branch) => ({ branch, variants: this.variantsOf(branch, label) })));
+    const variants = once(() => simplify(alternatives().flatMap((each) => each.variants)));
     return new LazySchema(
       label,
       this.document,
       parts.map(({ node }) => node),
       variants,
+      once(() => overlapsAmong(alternatives())),
       once(() => annotationsOf(branches())),
     );
   }
 
-  private variantsOf({ atoms, union, ...branch }: Branch, fallback: SchemaLabel): Variant[] {
+  private variantsOf({ atoms, union, selector, ...branch }: Branch, fallback: SchemaLabel): Variant[] {
     const label = branch.label ?? fallback;
     const nodes = atoms.map(({ node }) => node);
     const listed = listedValues(nodes);
@@ -62,6 +65,11 @@ export class SchemaReader {
         type,
         label,
         union,
+        selector: type === 'object' ? selector : undefined,
+        known: nodes
+          .map((node) => node['x-extensible-enum'])
+          .find(Array.isArray)
+          ?.map((value) => canonical(value)),
         integer,
         limits: limitsOf(nodes, type, integer),
         constraints: constraintsOf(this.document, nodes, type),
@@ -109,7 +117,7 @@ export class SchemaReader {
     const length = Math.max(0, ...atoms.map(({ node }) => tupleOf(node).length));
     return {
       prefix: Array.from({ length }, (_, index) => at(`[${index}]`, (node) => tupleOf(node)[index] ?? restOf(node))),
-      items: at('[]', restOf),
+      items: at('[]', atoms.some(({ node }) => restOf(node) !== undefined) ? restOf : (node) => node.unevaluatedItems),
     };
   }
 }
@@ -139,11 +147,16 @@ class LazySchema implements Schema {
     readonly document: ApiDocument,
     readonly written: readonly unknown[],
     private readonly getVariants: () => Variant[],
+    private readonly getOverlaps: () => string[][],
     private readonly getAnnotations: () => Annotations,
   ) {}
 
   get variants(): Variant[] {
     return this.getVariants();
+  }
+
+  get overlaps(): string[][] {
+    return this.getOverlaps();
   }
 
   get annotations(): Annotations {
