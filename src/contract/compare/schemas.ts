@@ -88,6 +88,8 @@ export class SchemaComparison {
 
   /** A `oneOf` refuses a value that meets two of its members, where `anyOf` or a single schema took it. */
   private compareExclusion(before: Schema, after: Schema, step: Step): void {
+    // A discriminator that comes or goes changes no value.
+    if ([before, after].some(({ variants }) => variants.some(({ selector }) => selector))) return;
     const refusesMore = (strict: Schema, lax: Schema): boolean => {
       const names = lax.variants.flatMap(({ object }) => [...(object?.properties.keys() ?? [])]);
       return (
