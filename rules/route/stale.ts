@@ -1,7 +1,10 @@
+import { loadAddresses } from '../../src/citations/addresses.js';
+import { findDeadAddresses } from '../../src/citations/dead-addresses.js';
 import { defineRule } from '../../src/lint/rule.js';
 import { unservedMentions } from './unserved-mentions.js';
 import type { Family } from '../../src/map/model.js';
 import { sourceCovering } from '../../src/map/sources.js';
+import { PAGE } from '../../src/routes/kinds.js';
 import { UNKNOWN_PART } from '../../src/routes/match.js';
 import { formatRoute, pathShape, routeKey, type Route } from '../../src/routes/route.js';
 import type { ServedRoute } from '../../src/routes/table.js';
@@ -17,6 +20,8 @@ export const stale = defineRule({
   description: `The route was renamed or removed, or the map has a typo. It is a warning while some registration is unresolved, since the route may be among those.
 
 In a prose family, or one with no \`Routes:\` line, the routes that its text mentions are checked too, each once. A mention may leave out the server's prefix, and a catch-all or static files at \`/\` do not vouch for it. Unless a served route is spelt nearly the same, it is a warning: it may be a page, or belong to another server.
+
+A [page](pages.md) that a family opens and the front end lacks is a warning too, with or without a server.
 
 Correct the entry, or delete it.`,
   examples: [
@@ -46,7 +51,21 @@ Correct the entry, or delete it.`,
       findings: [],
     },
   ],
-  async check({ loadMap, loadRoutes, loadOwnership, report }) {
+  async check({ workspace, loadMap, loadRoutes, loadOwnership, report }) {
+    // These need no server, so they come before the table, which may not be there.
+    for (const { family, citation, successor } of await findDeadAddresses(workspace)) {
+      report({
+        file: family.file,
+        ...citation.span,
+        family: family.id,
+        tentative: true,
+        message: `${family.id} mentions ${citation.text.replaceAll(UNKNOWN_PART, '{…}')}, which is no page or route`,
+        help: suggest(successor) ?? 'correct the text, or say in it that the page was removed',
+      });
+    }
+    const addresses = await loadAddresses(workspace);
+    const isFrontEnds = (route: Route): boolean =>
+      route.method !== PAGE && addresses.match(route).some(({ page }) => page);
     const [map, table, ownership] = [await loadMap(), await loadRoutes(), await loadOwnership()];
     const incomplete = table.unresolved.length > 0;
     // A renamed route has no owner yet, so those are the likelier match.
@@ -55,6 +74,7 @@ Correct the entry, or delete it.`,
     const similarServed = similarAmong(table.routes);
 
     for (const { file, route, family } of ownership.stale) {
+      if (isFrontEnds(route)) continue;
       // An owned route with another method is the removed one's neighbour, and no correction of it.
       const respelt = similarServed(route);
       const meant =
@@ -70,8 +90,9 @@ Correct the entry, or delete it.`,
         help: suggest(meant) ?? `correct the entry, or delete it${family ? ' and mark its sub-features retired' : ''}`,
       });
     }
-    for (const { id, file, mentions } of map.families) {
-      for (const mention of unservedMentions(mentions, table)) {
+    for (const { id, file, mentions } of addresses.hasServer ? map.families : []) {
+      const requests = mentions.filter((mention) => mention.method !== PAGE && !isFrontEnds(mention));
+      for (const mention of unservedMentions(requests, table)) {
         const meant = similarUnowned(mention) ?? similarServed(mention);
         report({
           file,

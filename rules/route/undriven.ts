@@ -2,6 +2,7 @@ import { defineRule } from '../../src/lint/rule.js';
 import { demandsOwners } from '../../src/map/claims.js';
 import { loadScripts } from '../../src/recipes/load.js';
 import { possibleRoute } from '../../src/recipes/near-route.js';
+import { PAGE } from '../../src/routes/kinds.js';
 import { formatRoute, needsOwner, routeKey } from '../../src/routes/route.js';
 import { groupBy } from '../../src/support/collections.js';
 import { family, PETS, project, recipe } from '../sample.js';
@@ -49,6 +50,8 @@ Call the route in a recipe, or move it to \`## Not mapped\` with a reason.`,
     for (const { route, claims } of (await loadOwnership()).routes) {
       const [claim, made = []] = [claims[0], callsTo.get(routeKey(route))];
       if (claim?.family?.style !== 'executable' || !needsOwner(route) || made.some(({ blocked }) => !blocked)) continue;
+      // A recipe opens a page with the user's own browser, which we cannot follow.
+      if (claim.route.method === PAGE) continue;
       const scripts = scriptsOf.get(claim.family)?.map(({ script }) => script) ?? [];
       const unread =
         unmatched.find(({ family, call }) => family === claim.family && possibleRoute(call, [route]))?.call ??

@@ -2,8 +2,9 @@ import { appendEntry } from '../header-edits.js';
 import { defineRule } from '../../src/lint/rule.js';
 import { demandsOwners } from '../../src/map/claims.js';
 import type { Family } from '../../src/map/model.js';
-import { mentionsByRoute } from '../../src/project/mentions.js';
+import { loadMentioners } from '../../src/citations/addresses.js';
 import type { RouteOwnership } from '../../src/project/ownership.js';
+import { PAGE } from '../../src/routes/kinds.js';
 import { formatRoute, parseRoute, routeKey, spellRoute, type Route } from '../../src/routes/route.js';
 import { groupBy, unique } from '../../src/support/collections.js';
 import { declared, INDEX, notMapped, project } from '../sample.js';
@@ -33,19 +34,20 @@ Add it to a family's \`Routes:\` line, or list it with a reason under \`## Not m
   async check({ workspace, loadMap, loadOwnership, report }) {
     const map = await loadMap();
     const tentative = !demandsOwners(map);
-    if (tentative && !map.families.every(({ declaresRoutes }) => declaresRoutes)) return;
+    const isWhole = map.families.every(({ declaresRoutes }) => declaresRoutes);
+    // With `pages: true`, a prose map has asked to hear of the pages that it leaves out.
+    const isChecked = (route: Route): boolean =>
+      !tentative || isWhole || (route.method === PAGE && Boolean(workspace.config.pages));
+    if (tentative && !workspace.config.pages && !isWhole) return;
     const { routes } = await loadOwnership();
-    const mentioning = mentionsByRoute(
-      map,
-      routes.map(({ route }) => route),
-    );
+    const mentioning = await loadMentioners(workspace);
     for (const [router, members] of groupBy(
       routes,
       ({ route: { router } }) => router && `${router.file}:${router.line}`,
     )) {
       const owner = router === undefined ? undefined : soleOwner(members);
-      for (const { route } of members.filter((member) => member.unowned)) {
-        if (mentioning.get(route)?.some(({ declaresRoutes }) => !declaresRoutes)) continue;
+      for (const { route } of members.filter((member) => member.unowned && isChecked(member.route))) {
+        if (mentioning.get(routeKey(route))?.some(({ declaresRoutes }) => !declaresRoutes)) continue;
         const name = formatRoute(route);
         const where = owner ? `the \`Routes:\` line of ${owner.file}` : "a family's `Routes:` line";
         report({

@@ -51,6 +51,7 @@ function featureNames(routes: readonly Route[]): string[] {
 function commandFor({ method, path }: Route, served: ReadonlySet<string>): string {
   const placeholder = (_: string, name: string): string => slugOf(name).replaceAll('-', '_').toUpperCase() || 'VALUE';
   const example = shellQuote(path.replace(/\{([^}:]*)[^}]*\}/g, placeholder));
+  if (method === 'PAGE') return `featuremap api GET ${example}`;
   if (method === 'WS') return `featuremap ws listen ${example} --expect-open`;
   // A route for all methods answers only those that have no route of their own.
   const free = HTTP_METHODS.find((other) => !served.has(routeKey({ method: other, path })));

@@ -1,4 +1,4 @@
-import { isHttp } from '../routes/kinds.js';
+import { isHttp, PAGE } from '../routes/kinds.js';
 import { pathShape, type Route } from '../routes/route.js';
 import { groupBy } from '../support/collections.js';
 import type { Family, FeatureMap, RouteMention } from './model.js';
@@ -28,6 +28,8 @@ export function claimFinder(claims: readonly Claim[]): (route: Route) => Claim[]
   return ({ method, path }) => {
     const candidates = byPath.get(pathShape(path)) ?? [];
     const exact = candidates.filter(({ route }) => route.method === method);
+    // A server may render a page itself.
+    if (method === 'GET' || method === 'ALL') exact.push(...candidates.filter(({ route }) => route.method === PAGE));
     if (exact.length > 0 || !isHttp({ method })) return exact;
     return candidates.filter(({ route }) => route.method === 'ALL' || (method === 'ALL' && isHttp(route)));
   };

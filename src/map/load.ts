@@ -4,11 +4,13 @@ import { folderOf, isBelow } from '../repo/paths.js';
 import { decodeText } from '../repo/tree.js';
 import { compareText, unique } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
+import type { Citation } from './citation.js';
 import { demandsOwners } from './claims.js';
 import { candidateFolders, markdownIn, passedOverFolders } from './find.js';
 import { MAX_MAP_FILE_BYTES } from './limits.js';
 import type { Family, Fault, FeatureMap, MapIndex } from './model.js';
 import { isIndexFile, prefixOf } from './names.js';
+import type { FamilyFile } from './read/family-file.js';
 import { asPrefix } from './sources.js';
 
 /** The map. Throws a UsageError when there is none, or several and no choice. */
@@ -54,7 +56,7 @@ async function readMap(workspace: Workspace, folder: string): Promise<FeatureMap
   const linked = index?.links.map(({ file }) => file).filter((file) => tree.has(file)) ?? [];
   const read: Family[] = [];
   for (const file of unique([...beside, ...linked]).sort(compareText)) {
-    const family = isIndexFile(file) ? null : await familyAt(workspace, file);
+    const family = isIndexFile(file) ? undefined : (await familyAt(workspace, file)).family;
     if (family) read.push({ ...family, sources: family.sources.map((entry) => asPrefix(tree, entry)) });
   }
   const declaresRoutes = read.some((family) => family.declaresRoutes);
@@ -80,10 +82,18 @@ function expectRoutes(family: Family): Family {
   return { ...family, faults: [...family.faults, fault] };
 }
 
-function familyAt(workspace: Workspace, file: string): Promise<Family | null> {
+/** What each family of the map cites. */
+export const loadCitations = perWorkspace(async (workspace): Promise<Map<Family, Citation[]>> => {
+  const cited = new Map<Family, Citation[]>();
+  for (const family of (await loadMap(workspace)).families)
+    cited.set(family, (await familyAt(workspace, family.file)).citations);
+  return cited;
+});
+
+function familyAt(workspace: Workspace, file: string): Promise<FamilyFile> {
   return workspace.cache.rememberAsync(['family', file, workspace.tree.hash(file)], async () => {
-    const { readFamily } = await import('./read/family.js');
-    return readFamily(file, textOf(workspace, file)) ?? null;
+    const { readFamilyFile } = await import('./read/family-file.js');
+    return readFamilyFile(file, textOf(workspace, file));
   });
 }
 

@@ -118,6 +118,11 @@ export interface Family {
   faults: Fault[];
 }
 
+/** Whether any of its recipes runs. The others are driven by a person or an agent, from their text. */
+export function isScripted({ recipes }: Pick<Family, 'recipes'>): boolean {
+  return recipes.some(({ blocks }) => blocks.length > 0);
+}
+
 export interface Exclusion {
   routes: RouteMention[];
   reason?: string;

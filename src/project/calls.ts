@@ -3,6 +3,7 @@ import type { Family, Recipe } from '../map/model.js';
 import { loadScripts } from '../recipes/load.js';
 import type { RouteCall } from '../recipes/model.js';
 import { nearestRoute, possibleRoute } from '../recipes/near-route.js';
+import { PAGE } from '../routes/kinds.js';
 import { RouteMatcher, UNKNOWN_PART } from '../routes/match.js';
 import { decodeLetters, pathShape, routeKey } from '../routes/route.js';
 import { type RouteTable, type ServedRoute, isBelowAny } from '../routes/table.js';
@@ -32,7 +33,12 @@ export const loadCalls = perWorkspace(async (workspace): Promise<MatchedCall[]> 
   const reached = (call: RouteCall, family: Family): readonly ServedRoute[] => {
     if (call.described) return table.routes.filter((route) => routeKey(route) === routeKey(call));
     const path = call.path.startsWith(UNKNOWN_PART) ? call.path.slice(UNKNOWN_PART.length) : call.path;
-    return matcher.match(call.method, decodeLetters(path)).filter((route) => !swallows(route, call, family, table));
+    const routes = matcher
+      .match(call.method, decodeLetters(path))
+      .filter((route) => !swallows(route, call, family, table));
+    return routes.length === 0 && call.method === 'GET'
+      ? matcher.match(PAGE, decodeLetters(path)).filter(({ method }) => method === PAGE)
+      : routes;
   };
   return scripts.flatMap(({ family, recipe, script }) =>
     script.calls.map((call) => {

@@ -7,10 +7,10 @@ import type { FeatureMap } from '../map/model.js';
 import { diffRoutes } from '../routes/diff.js';
 import { formatRoute, routeKey } from '../routes/route.js';
 import type { ServedRoute, Unresolved } from '../routes/table.js';
-import { findRoutes, loadRoutes } from '../source/load-routes.js';
 import { compareText, unique } from '../support/collections.js';
 import { UsageError, badInput, ifUnreadable } from '../support/errors.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { findDescribedRoutes, loadDescribedRoutes } from './described-routes.js';
 import { compareGuards, type GuardChange } from './guard-changes.js';
 import { findRenames } from './renames.js';
 
@@ -54,8 +54,8 @@ export interface Comparison {
 
 /** What happened to the routes and the contract between two versions. Needs no map. */
 export async function compareVersions(base: Workspace, head: Workspace): Promise<Comparison> {
-  const after = await loadRoutes(head);
-  const before = await findRoutes(base);
+  const after = await loadDescribedRoutes(head, [base, head]);
+  const before = await findDescribedRoutes(base, [base, head]);
   const { added, removed, deprecated } = diffRoutes(before?.routes ?? [], after.routes);
   const [ownerNow, ownerThen] = (await mapsOf(base, head)).map(ownerFinder);
   const current = (route: ServedRoute): RouteChange => routeChange(route, ownerNow?.(route)?.id);

@@ -1,13 +1,16 @@
+import { loadMentioners } from '../citations/addresses.js';
 import { demandsOwners } from '../map/claims.js';
 import { loadMap } from '../map/load.js';
 import type { Family } from '../map/model.js';
+import { PAGE } from '../routes/kinds.js';
 import { needsOwner, routeKey } from '../routes/route.js';
 import type { ServedRoute } from '../routes/table.js';
+import { tracksPages } from '../source/load-pages.js';
 import { getOrCreate, unique } from '../support/collections.js';
 import { loadCalls, type MatchedCall } from './calls.js';
 import { perWorkspace } from '../workspace/derive.js';
-import { mentionsByRoute } from './mentions.js';
-import { loadOwnership } from './ownership.js';
+import { loadDescribedRoutes } from './described-routes.js';
+import { joinOwnership } from './ownership.js';
 
 /** How well a route is driven, best first. A map with no `Routes:` lines has only `mentioned` and `none`. */
 export const DRIVES = ['success', 'refusals', 'known-bug', 'other-family', 'mentioned', 'blocked', 'none'] as const;
@@ -43,23 +46,23 @@ export interface Coverage {
 
 export const loadCoverage = perWorkspace(async (workspace): Promise<Coverage> => {
   const map = await loadMap(workspace);
-  const served = (await loadOwnership(workspace)).routes;
+  const served = joinOwnership(map, (await loadDescribedRoutes(workspace)).routes).routes;
   const callsTo = new Map<string, MatchedCall[]>();
   for (const call of await loadCalls(workspace)) {
     for (const route of call.routes) getOrCreate(callsTo, routeKey(route), () => []).push(call);
   }
-  const mentioning = mentionsByRoute(
-    map,
-    served.map(({ route }) => route),
-  );
+  const mentioning = await loadMentioners(workspace);
   const byRecipes = demandsOwners(map);
+  const pagesNeedOwners = await tracksPages(workspace);
+  const isOwnedByMention = ({ method }: ServedRoute, mentioners: readonly Family[]): boolean =>
+    (method === PAGE && !pagesNeedOwners) || mentioners.some(({ declaresRoutes }) => !declaresRoutes);
 
   const routes = served
     .filter(({ route, claims }) => needsOwner(route) || claims.length > 0)
     .map(({ route, owners: claimants, excluded, conflicts }): RouteCoverage => {
       const calls = callsTo.get(routeKey(route)) ?? [];
-      const mentioners = mentioning.get(route) ?? [];
-      if (claimants.length > 0 || (byRecipes && mentioners.length === 0)) {
+      const mentioners = mentioning.get(routeKey(route)) ?? [];
+      if (claimants.length > 0 || (byRecipes && !isOwnedByMention(route, mentioners))) {
         const flags = { excluded: excluded && claimants.length === 0, contested: conflicts.length > 0 };
         const drive = driveOf(calls, claimants);
         return {

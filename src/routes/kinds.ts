@@ -9,9 +9,13 @@ export interface RouteKind {
 
 const HTTP: RouteKind = { label: 'HTTP' };
 
+/** A route that a browser opens. */
+export const PAGE = 'PAGE';
+
 /** The kinds besides HTTP, by the word that stands in place of a method. */
 export const OTHER_KINDS: Readonly<Record<string, RouteKind>> = {
   WS: { label: 'WebSocket', openedBy: 'GET' },
+  [PAGE]: { label: 'Page', openedBy: 'GET' },
 };
 
 export function kindOf({ method }: Pick<Route, 'method'>): RouteKind {

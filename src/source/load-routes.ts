@@ -6,6 +6,7 @@ import type { RouteTable, ServedRoute } from '../routes/table.js';
 import { uniqueBy } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
 import { findServers, type Server } from './find-servers.js';
+import { loadPages, tracksPages, withPages } from './load-pages.js';
 
 /** This version of the repository has no server that we can read. */
 class NoServerError extends UsageError {}
@@ -13,8 +14,23 @@ class NoServerError extends UsageError {}
 const NOTHING: RouteTable = { routes: [], unresolved: [], opaqueMounts: [], loadedFiles: [] };
 const OTHER_SOURCES = 'for another framework, set `entry` to an OpenAPI file or list `routes` in the config';
 
-/** The route table. Throws a UsageError when there is no server, or several and no choice. */
-export const loadRoutes = perWorkspace(async (workspace): Promise<RouteTable> => {
+/** The route table, with the pages where they need an owner. Throws a UsageError when there is no server, or several and no choice. */
+export const loadRoutes = perWorkspace(async (workspace): Promise<RouteTable> =>
+  (await tracksPages(workspace)) ? loadRoutesAndPages(workspace) : loadServerRoutes(workspace),
+);
+
+/** A front end needs no server, unless the config names one. */
+export async function loadRoutesAndPages(workspace: Workspace): Promise<RouteTable> {
+  const pages = await loadPages(workspace);
+  const isOptional = pages.frontEnds.length > 0 && workspace.config.entry === undefined;
+  const server = await loadServerRoutes(workspace).catch((error: unknown) => {
+    if (isOptional && error instanceof NoServerError) return NOTHING;
+    throw error;
+  });
+  return withPages(server, pages);
+}
+
+const loadServerRoutes = perWorkspace(async (workspace): Promise<RouteTable> => {
   const declared = declaredRoutes(workspace);
   const entry = workspace.config.entry ?? (workspace.config.routes ? undefined : await onlyServer(workspace));
   const table = entry === undefined ? NOTHING : await readEntry(workspace, entry);

@@ -4,7 +4,7 @@ import { loadProvenRoutes } from '../../replay/standing.js';
 import { summariseCoverage } from '../../report/coverage-summary.js';
 import { coverageText } from '../../report/coverage-text.js';
 import { unresolvedJson } from '../../report/json.js';
-import { loadRoutes } from '../../source/load-routes.js';
+import { loadDescribedRoutes } from '../../project/described-routes.js';
 import { UsageError } from '../../support/errors.js';
 import { count } from '../../support/text.js';
 import { staticCommand, type StaticOptions } from '../define.js';
@@ -44,7 +44,7 @@ async function runCoverage(flags: CoverageFlags): Promise<void> {
   const onDisk = flags.rev === undefined && !flags.staged;
   const summary = summariseCoverage(coverage, onDisk ? await loadProvenRoutes(workspace) : undefined);
   const ok = 100 * driven >= (flags.min ?? 0) * (routes - excluded);
-  const { unresolved } = await loadRoutes(workspace);
+  const { unresolved } = await loadDescribedRoutes(workspace);
 
   if (flags.format === 'json') printJson(ok, { ...summary, unresolved: unresolvedJson(unresolved) });
   else if (flags.format === 'text') print(coverageText(summary, style, flags.all ?? false));

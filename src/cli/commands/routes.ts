@@ -1,10 +1,11 @@
 import { type Command } from 'commander';
 import { unresolvedJson } from '../../report/json.js';
 import { explainRoute, routeJson, routeTable } from '../../report/routes.js';
+import { PAGE } from '../../routes/kinds.js';
 import { RouteMatcher } from '../../routes/match.js';
 import { formatRoute, parseRoute, routeKey } from '../../routes/route.js';
 import type { ServedRoute } from '../../routes/table.js';
-import { loadRoutes } from '../../source/load-routes.js';
+import { loadRoutes, loadRoutesAndPages } from '../../source/load-routes.js';
 import { UsageError } from '../../support/errors.js';
 import { nearest } from '../../support/suggest.js';
 import { type StaticOptions, staticCommand } from '../define.js';
@@ -13,6 +14,7 @@ import { print, printJson, style } from '../output.js';
 
 export interface RoutesOptions extends StaticOptions {
   explain?: string;
+  pages?: boolean;
 }
 
 export function define(program: Command): void {
@@ -26,11 +28,13 @@ export function define(program: Command): void {
     ],
   })
     .option('--explain <route>', 'show the mounts, middleware and handler behind one route')
+    .option('--pages', "include the front end's pages")
     .action(routesCommand);
 }
 
 async function routesCommand(options: RoutesOptions): Promise<void> {
-  const table = await loadRoutes(await open(options));
+  const asksForPage = options.explain !== undefined && parseRoute(options.explain)?.method === PAGE;
+  const table = await (options.pages || asksForPage ? loadRoutesAndPages : loadRoutes)(await open(options));
   const routes = options.explain === undefined ? table.routes : select(table.routes, options.explain);
   if (options.format === 'json') {
     const rows = routes.map((route) => routeJson(route, options.explain !== undefined));

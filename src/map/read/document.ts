@@ -62,6 +62,10 @@ export class Document {
     return { line, column: 1, endLine: line, endColumn: (this.lines[line - 1]?.length ?? 0) + 1 };
   }
 
+  offsetOf({ line, column }: Position): number {
+    return (this.lineStarts[line - 1] ?? 0) + column - 1;
+  }
+
   private positionAt(offset: number): Position {
     let [low, high] = [0, this.lineStarts.length - 1];
     while (low < high) {

@@ -16,7 +16,7 @@ interface Request {
 }
 
 /** The server under test: a variable or a loopback address. */
-export const ORIGIN = String.raw`(?:\$\{?\w+\}?"?|(?:(?:https?|wss?)://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?::[^\s/]{1,40})?)`;
+const ORIGIN = String.raw`(?:\$\{?\w+\}?"?|(?:(?:https?|wss?)://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?::[^\s/]{1,40})?)`;
 const PATH = String.raw`/[^\s\x60'"|;]{0,300}`;
 const NAMED = new RegExp(String.raw`(?<![\w-])(${METHOD_LIST})\x60?\s{1,20}["'\x60]?${ORIGIN}?(${PATH})`, 'g');
 const CURL = /\bcurl\s(?:\\\n|'[^'\x60]*'|"[^"\x60]*"|[^\n\x60|;&'"])*/g;

@@ -1,6 +1,6 @@
 import type { Nodes } from 'mdast';
 import { groupBy } from '../../support/collections.js';
-import type { Span } from '../../support/position.js';
+import type { Position, Span } from '../../support/position.js';
 import type { Located } from '../model.js';
 import type { Document } from './document.js';
 
@@ -40,6 +40,11 @@ export class Passage {
 
   span(start = 0, end = this.text.trimEnd().length): Span {
     return this.document.span(this.start + start, this.start + end);
+  }
+
+  /** The offset in this passage of a place in it. */
+  offsetOf(position: Position): number {
+    return this.document.offsetOf(position) - this.start;
   }
 
   /** The text on one line, without comments. */

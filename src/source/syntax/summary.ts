@@ -113,7 +113,13 @@ export type Expression =
       clauses: { target: Pattern; items: Expression; tests: Expression[] }[];
     }
   /** Whatever has no form above (JSX, tagged templates, `assert`, `del`). `text` and `parts` keep its meaning and references. */
-  | { kind: 'opaque'; text: string; parts: Expression[] };
+  | { kind: 'opaque'; text: string; parts: Expression[]; element?: JsxAttributes };
+
+/** Which of an element's `parts` each attribute has for its value: -1 where it has none. */
+export interface JsxAttributes {
+  line: number;
+  attributes: [name: string, part: number][];
+}
 
 export interface Spread {
   kind: 'spread';

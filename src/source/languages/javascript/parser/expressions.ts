@@ -149,9 +149,11 @@ function property(node: TS.ObjectLiteralElementLike, file: File): Property | Spr
 function opaque(node: TS.Node, file: File): Expression {
   const words: string[] = [ts.SyntaxKind[node.kind]];
   const parts: Expression[] = [];
+  const attributes: [string, number][] = [];
   const visit = (child: TS.Node): void => {
     if (ts.isJsxAttribute(child)) {
       words.push(child.name.getText(file));
+      attributes.push([child.name.getText(file), child.initializer ? parts.length : -1]);
       if (child.initializer) visit(child.initializer);
     } else if (ts.isJsxText(child)) words.push(...(child.text.match(/\S+/g) ?? []));
     else if (ts.isExpression(child) && !ts.isJsxExpression(child)) parts.push(expression(child, file));
@@ -159,5 +161,6 @@ function opaque(node: TS.Node, file: File): Expression {
   };
   if (ts.isLiteralExpression(node)) words.push(node.text);
   node.forEachChild(visit);
-  return { kind: 'opaque', text: words.join(' '), parts };
+  const element = attributes.length > 0 && { element: { line: lineAt(node.getStart(file), file), attributes } };
+  return { kind: 'opaque', text: words.join(' '), parts, ...element };
 }

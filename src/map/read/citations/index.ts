@@ -1,0 +1,115 @@
+import type { Code, Nodes } from 'mdast';
+import { unescape } from 'node:querystring';
+import type { Citation } from '../../citation.js';
+import { isScripted, type Family } from '../../model.js';
+import { contextOf, disclaimerIn, isSaidToBeAbsent, type Context } from '../disclaimers.js';
+import { descendants, type Document } from '../document.js';
+import { familyOutline, sectionsOf } from '../outline.js';
+import { Passage, type Inline } from '../passage.js';
+import { addressesIn, labelsIn, testIdsIn } from './browser.js';
+import { citedByCommands } from './commands.js';
+import { pathIn, pathsInProse } from './paths.js';
+import { captures, type Snippet } from './snippet.js';
+
+const SHELL = /^(?:sh|bash|shell|zsh|console)$/i;
+const LINK = /\]\(\s*(?:<([^>\n]+)>|((?:[^\s()]|\([^\s()]*\))+))(?:\s+["'][^)]*)?\s*\)|^\s*\[[^\]^]+\]:\s*(\S+)/dgm;
+/** The sentence has something write the file, or gives it as an example. */
+const WRITES =
+  /\b(?:writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|creat(?:e|es|ed|ing)|captur(?:e|es|ed)|produc(?:e|es|ed)|generat(?:e|es|ed)|outputs?|emits?|exports?|downloads?|records?|scaffolds?|adds?|new file|screenshots?|evidence|artifacts?|for example|such as|like)\b|\be\.g\./i;
+const IS_WRITTEN =
+  /^\W*(?:is|are|gets?|will be) (?:\w+ )?(?:written|saved|created|generated|produced)|^\W*(?:now )?(?:appears|exists)\b/i;
+
+/** All that a family's text names, outside its header lines. */
+export function readCitations(document: Document, family: Family): Citation[] {
+  const scripted = isScripted(family);
+  const waysIn = new Set<Nodes>(
+    sectionsOf(familyOutline(document), 'How to get to it').flatMap(({ nodes }) => descendants(nodes, 'paragraph')),
+  );
+  const citations = descendants(document.root, 'paragraph', 'definition', 'code').flatMap((node) =>
+    node.type === 'code'
+      ? inFence(document, node, scripted)
+      : inParagraph(Passage.of(document, node), waysIn.has(node)),
+  );
+  const own = new Set(family.subFeatures.map(({ id }) => id));
+  const stated = [...family.sources, ...family.routes].map(({ span }) => span);
+  const isStated = ({ span }: Citation): boolean =>
+    stated.some(
+      ({ line, column, endColumn }) => line === span.line && column <= span.column && span.column < endColumn,
+    );
+  // Recipes that run name many files of their own, and `Source:` says which are the repository's.
+  return citations.filter(
+    (citation) => !isStated(citation) && (citation.firm || citation.made || (!scripted && !own.has(citation.text))),
+  );
+}
+
+function inFence(document: Document, fence: Code, scripted: boolean): Citation[] {
+  const [start] = document.rangeOf(fence);
+  const snippet: Snippet = {
+    text: document.textOf(fence).replace(/^[`~]{3}.*|[`~]{3,}\s*$/g, (marker) => ' '.repeat(marker.length)),
+    lead: '',
+    span: (from, to) => document.span(start + from, start + to),
+  };
+  const isShell = SHELL.test(fence.lang ?? '');
+  const commands = isShell || !fence.lang ? citedByCommands(snippet, isShell && !scripted) : [];
+  const expectsMiss = ({ span }: Citation): boolean => /\b404\b/.test(document.lines[span.line - 1] ?? '');
+  // What a script calls on a loopback address is checked as a recipe's request.
+  const addresses = addressesIn(snippet, { isCode: true, isWayIn: false }).filter(
+    (address) =>
+      !expectsMiss(address) &&
+      !(scripted && address.port !== undefined && !/goto|open/.test(document.lines[address.span.line - 1] ?? '')),
+  );
+  return [...commands, ...addresses, ...testIdsIn(snippet), ...(scripted ? [] : labelsIn(snippet, true))];
+}
+
+function inParagraph(passage: Passage, isWayIn: boolean): Citation[] {
+  const prose: Snippet = { text: passage.prose, lead: '', span: (start, end) => passage.span(start, end) };
+  const offsetOf = ({ span }: Citation): number => passage.offsetOf(span);
+  const bare = [...pathsInProse(prose), ...addressesIn(prose, { isCode: false, isWayIn })].flatMap((citation) =>
+    inSentence(citation, contextOf(passage, offsetOf(citation), offsetOf(citation) + citation.text.length, false)),
+  );
+  const quoted = passage.codes.flatMap((code) => inCodeSpan(passage, code, isWayIn));
+  return [...linksIn(prose), ...bare, ...quoted, ...labelsIn(prose, false)];
+}
+
+function inCodeSpan(passage: Passage, { start, end, text: content }: Inline, isWayIn: boolean): Citation[] {
+  const context = contextOf(passage, start, end, false);
+  const text = passage.text.slice(start, end).replace(/^`+|`+$|\n/g, (marks) => ' '.repeat(marks.length));
+  const snippet: Snippet = { text, lead: context.before, span: (from, to) => passage.span(start + from, start + to) };
+  // The text of a link repeats its destination.
+  if (passage.prose.startsWith('](', end)) return [];
+  const isOneWord = !/\s/.test(content);
+  const cited = [
+    ...(isOneWord ? pathIn(snippet, content, text.indexOf(content), { firm: true }) : citedByCommands(snippet, true)),
+    ...(/^[a-z][\w-]*(?::[\w-]+)+$/.test(content)
+      ? [{ kind: 'script' as const, text: content, span: snippet.span(1, text.length - 1), firm: false }]
+      : []),
+    ...addressesIn(snippet, { isCode: true, isWayIn }),
+    ...testIdsIn(snippet),
+    ...labelsIn(snippet, true),
+  ];
+  return cited.flatMap((citation) => inSentence(citation, context));
+}
+
+/** What the words around a citation make of it. */
+function inSentence(citation: Citation, context: Context): Citation[] {
+  if (citation.kind === 'address') return disclaimerIn(context) === 'plain' ? [] : [citation];
+  // A test id that must not show is still in the source.
+  if (isSaidToBeAbsent(context)) return citation.kind === 'testId' ? [{ ...citation, firm: false }] : [];
+  const isWritten =
+    WRITES.test(context.before.replace(/`[^`]*`|^\W*\*\*.*?\*\*/g, '').slice(-80)) || IS_WRITTEN.test(context.after);
+  return citation.kind === 'path' && !citation.run && citation.line === undefined && isWritten
+    ? [{ ...citation, made: true }]
+    : [citation];
+}
+
+function linksIn(prose: Snippet): Citation[] {
+  return captures(prose.text, LINK).flatMap(({ text: url, start }): Citation[] => {
+    if (/^[a-z][a-z+.-]*:|^\/\/|[<{$]|\u{fffc}/iu.test(url)) return [];
+    const [path = '', anchor] = url.split('#').map((part) => unescape(part.replace(/\?.*/, '')));
+    const span = prose.span(start, start + url.length);
+    // A link from the root may be a page's address.
+    return [
+      { kind: 'link', text: path, span, firm: !path.startsWith('/') || /\.\w+$/.test(path), ...(anchor && { anchor }) },
+    ];
+  });
+}
