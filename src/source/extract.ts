@@ -4,22 +4,29 @@ import { readSource, type Tree } from '../repo/tree.js';
 import type { RouteTable, Unresolved } from '../routes/table.js';
 import { compareText, getOrCreate, unique, uniqueBy } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
+import { fingerprint } from '../support/hash.js';
 import { formatPlace } from '../support/position.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { LIMITS, OutOfBudget } from './evaluate/effort.js';
+import { unknownAfter } from './evaluate/failures.js';
 import { Machine, type Environment } from './evaluate/machine.js';
 import { examplePaths } from './example-environment.js';
 import { chooseApp } from './frameworks/choose-app.js';
 import { frameworksOf, languageOfEntry } from './frameworks/index.js';
 import { Routing } from './frameworks/routing.js';
 import { startServer } from './frameworks/start-up.js';
+import { unreachedRegistrations } from './frameworks/unreached.js';
+import { vocabularyOf } from './frameworks/vocabulary.js';
 import { watchers, type Watchers } from './frameworks/watchers.js';
 import { languageOf } from './languages/index.js';
 import type { Language } from './languages/language.js';
+import { ImportGraph } from './modules/import-graph.js';
 import { Modules } from './modules/modules.js';
 import { Summaries, withParsers } from './modules/summaries.js';
 import type { TextTest } from './modules/text-test.js';
-import { routingText } from './routing-text.js';
+import { importText, routingText } from './routing-text.js';
+import { Insistence, Shortcuts } from './shortcuts.js';
+import type { Link } from './syntax/linkage.js';
 
 export interface Extraction extends RouteTable {
   entry: string;
@@ -33,6 +40,8 @@ export interface FileUse {
   opened?: number[];
   /** What its text looked like. */
   isRouting?: boolean;
+  /** A fingerprint of what its text seemed to import. */
+  imports?: string;
 }
 
 export interface TracedExtraction {
@@ -45,31 +54,55 @@ interface ExtractionInput {
   tree: Tree;
   modules: Modules;
   looksLikeRouting: TextTest;
+  /** Absent for a language whose imports cannot be scanned. */
+  imports?: ImportGraph;
+  insistence: Insistence;
   entry: string;
   /** We are only trying whether this file starts a server. */
   isTrial: boolean;
   settings: Environment['settings'];
 }
 
+interface Run {
+  extraction: Extraction;
+  lacksSetting?: boolean;
+}
+
+const MAX_RUNS = 6;
+
 /** Runs the server's start-up in the abstract, and lists the routes that its app ends up with. */
 export async function extractFrom(workspace: Workspace, entry: string, isTrial = false): Promise<TracedExtraction> {
   const { cache, config } = workspace;
   const settings = new Map(Object.entries(config.settings ?? {}));
   const summaries = new Summaries(workspace.tree, cache);
-  const looksLikeRouting = routingText(workspace, languageOfEntry(entry));
+  const language = languageOfEntry(entry);
+  const looksLikeRouting = routingText(workspace, language);
+  const scanned = importText(workspace, language);
   // Whatever else is read goes through this tree, and then all of its text matters.
   const tree = new RecordingTree(workspace.tree);
-  const input = { tree, modules: new Modules(tree, cache, summaries), looksLikeRouting, entry, isTrial, settings };
+  const modules = new Modules(tree, cache, summaries);
+  const importsOf = (file: string): Link[] => (languageOf(file) === language ? scanned.of(file) : []);
+  const imports = language.scanImports && new ImportGraph(modules.resolver(language), importsOf);
+  const input = { tree, modules, looksLikeRouting, imports, insistence: new Insistence(), entry, isTrial, settings };
   const extraction = await withParsers(() => extractWithExamples(input));
   looksLikeRouting.save();
+  scanned.save();
 
   const { opened } = summaries;
   const { answers } = looksLikeRouting;
-  const uses = unique([...opened.keys(), ...answers.keys()])
+  const uses = unique([...opened.keys(), ...answers.keys(), ...scanned.answers.keys()])
     .filter((file) => !tree.hasRead(file))
     .map((file): [string, FileUse] => {
       const parts = opened.get(file);
-      return [file, { opened: parts && [...parts], isRouting: answers.get(file) }];
+      const links = scanned.answers.get(file);
+      return [
+        file,
+        {
+          opened: parts && [...parts],
+          isRouting: answers.get(file),
+          imports: links && fingerprint(JSON.stringify(links)),
+        },
+      ];
     });
   return { extraction, uses };
 }
@@ -86,7 +119,16 @@ function extractWithExamples(input: ExtractionInput): Extraction {
     : plain;
 }
 
-function extract(input: ExtractionInput): { extraction: Extraction; lacksSetting?: boolean } {
+/** Runs start-up again, with fewer shortcuts, for as long as one of them hid something. */
+function extract(input: ExtractionInput): Run {
+  for (let runs = 1; ; runs++) {
+    const insisted = input.insistence.size;
+    const run = runOnce(input);
+    if (runs === MAX_RUNS || input.insistence.size === insisted) return run;
+  }
+}
+
+function runOnce(input: ExtractionInput): Run {
   const { tree, modules, entry } = input;
   const language = languageOfEntry(entry);
   const error = tree.has(entry) ? modules.summary(entry)?.error : undefined;
@@ -108,33 +150,51 @@ function extract(input: ExtractionInput): { extraction: Extraction; lacksSetting
     machine.addPatterns(model.patterns ?? []);
   }
 
-  try {
+  const doubts = (): Unresolved[] => [
+    ...machine.unresolved,
+    ...unreachedRegistrations(machine, vocabularyOf(language)),
+  ];
+  const reports = withinLimits(machine, () => {
     startServer(machine, routing, models, entry, input.isTrial);
-  } catch (failure) {
-    if (!(failure instanceof OutOfBudget || failure instanceof RangeError)) throw failure;
-    const limit = failure instanceof OutOfBudget ? `takes more than ${LIMITS.steps} steps` : 'nests too deeply';
-    machine.report(
-      machine.place,
-      `following the server's start-up ${limit}; it stopped here, and later routes are missing`,
-    );
-  }
-
+    return routing.routers.length > 0 ? doubts() : machine.unresolved;
+  });
   const { app, routes, unresolved, opaqueMounts, lacksSetting } = chooseApp(routing.routers);
+  const loadedFiles = [...machine.loader.loadedByName].sort();
+  const leftOut =
+    routing.routers.length === 0 || machine.effort.isSpent
+      ? []
+      : withinLimits(machine, () => new Shortcuts(machine, routing, input.imports).check(input.insistence, doubts));
   const listed = new Set(routes.flatMap(({ registrations }) => registrations.map(formatPlace)));
   const stillUnknown = routing.wrongGuesses.filter((place) => !listed.has(formatPlace(place)));
   const extraction = {
     entry,
     ...(app && { framework: app.framework, app: { file: app.site.file, line: app.site.line, started: app.started } }),
     routes,
-    unresolved: tidy([...machine.unresolved, ...stillUnknown, ...unresolved]),
+    unresolved: tidy([...reports, ...stillUnknown, ...unresolved, ...leftOut]),
     opaqueMounts,
-    loadedFiles: [...machine.loader.loadedByName].sort(),
+    loadedFiles,
   };
   return { extraction, lacksSetting };
 }
 
+/** What `work` has to report. Where it does not get to its end, that is said too. */
+function withinLimits(machine: Machine, work: () => Unresolved[]): Unresolved[] {
+  const reported = machine.unresolved.length;
+  try {
+    return work();
+  } catch (failure) {
+    if (!(failure instanceof OutOfBudget)) unknownAfter(failure);
+    const how = failure instanceof OutOfBudget ? `takes more than ${LIMITS.steps} steps` : 'failed';
+    machine.report(
+      machine.place,
+      `following the server's start-up ${how}; it stopped here, and later routes are missing`,
+    );
+    return machine.unresolved.slice(reported);
+  }
+}
+
 function surroundings(
-  { tree, modules, looksLikeRouting, entry, settings }: ExtractionInput,
+  { tree, modules, looksLikeRouting, insistence, entry, settings }: ExtractionInput,
   language: Language,
 ): Omit<Environment, keyof Watchers> {
   const folders = foldersAbove(entry);
@@ -151,7 +211,9 @@ function surroundings(
       folders
         .flatMap((folder) => names.map((name) => inFolder(folder, name)))
         .flatMap((file) => getOrCreate(texts, file, () => readSource(tree, file)) ?? []),
-    runsEagerly: (file) => languageOf(file) === language && looksLikeRouting.matches(file),
+    runsEagerly: (file) =>
+      languageOf(file) === language && (looksLikeRouting.matches(file) || insistence.files.has(file)),
+    insistsOn: (site) => insistence.follows(site),
   };
 }
 

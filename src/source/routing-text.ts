@@ -1,7 +1,8 @@
 import type { Workspace } from '../workspace/workspace.js';
 import { frameworksOf } from './frameworks/index.js';
 import type { Language } from './languages/language.js';
-import { TextTest } from './modules/text-test.js';
+import { TextScan, TextTest } from './modules/text-test.js';
+import type { Link } from './syntax/linkage.js';
 
 /** Whether files look as if running them could touch a router. */
 export function routingText(workspace: Pick<Workspace, 'tree' | 'cache'>, language: Language): TextTest {
@@ -9,4 +10,10 @@ export function routingText(workspace: Pick<Workspace, 'tree' | 'cache'>, langua
     language.registration,
     ...frameworksOf(language).flatMap(({ mention }) => mention ?? []),
   ]);
+}
+
+/** What files may import. */
+export function importText(workspace: Pick<Workspace, 'tree' | 'cache'>, language: Language): TextScan<Link[]> {
+  const { scanImports = () => [], projectFiles } = language;
+  return new TextScan(workspace, ['import scan', ...projectFiles], scanImports);
 }

@@ -94,7 +94,7 @@ def logged(fn):
 def never():
     app.get("/never")(h)
 app.get("/a")(logged(h))`),
-    ['GET /a'],
+    ['GET /a', '? main.py:11 start-up was not seen to reach this registration, so its routes are not listed'],
   ),
   ...['0.136.1', '0.137.0'].map((version): RouteCase => [
     `an include after FastAPI ${version}`,

@@ -1,10 +1,11 @@
 import type { Call } from '../syntax/summary.js';
-import { callOn, holdsHost, invoke, invokeMethod } from './calls.js';
+import { callOn, invoke, invokeMethod } from './calls.js';
 import { findInherited, initialise, lineage } from './classes.js';
 import { evaluate, evaluateItems } from './expressions.js';
 import { copyEntries } from './iteration.js';
 import type { Machine } from './machine.js';
 import { attach } from './members.js';
+import { holdsHost } from './reach.js';
 import type { Scope } from './scope.js';
 import {
   ABSENT,
@@ -42,8 +43,10 @@ export function evaluateCall(machine: Machine, node: Call, scope: Scope, discard
       machine.report(call.site, 'a router is called by a method name that is not known');
     return typeof key === 'number' ? invoke(machine, evaluate(machine, callee, scope), call) : new Unknown();
   };
-  if (!(target instanceof Deferred) || argumentsOf(call).some((value) => holdsHost(machine, value))) return run();
-  const result = machine.defer(run);
+  if (!(target instanceof Deferred) || machine.environment.insistsOn(call.site)) return run();
+  const given = argumentsOf(call);
+  if (given.some((value) => holdsHost(machine, value))) return run();
+  const result = machine.deferCall(call.site, [target, name, ...given], run);
   machine.postpone({ run: () => void machine.force(result) });
   return discarded && machine.effort.skipsUnloadedCode ? UNKNOWN : result;
 }

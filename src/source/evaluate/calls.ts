@@ -3,7 +3,9 @@ import { argumentsOf } from './call-sites.js';
 import { isConcrete, optionsOf, setting } from './choices.js';
 import { construct } from './classes.js';
 import { LIMITS } from './effort.js';
+import { unknownAfter } from './failures.js';
 import type { Machine } from './machine.js';
+import { holdsHost } from './reach.js';
 import { Scope } from './scope.js';
 import { runBlock } from './statements.js';
 import {
@@ -29,8 +31,11 @@ export function invokeMethod(machine: Machine, receiver: Value, name: string, ca
   if (promised && !(forced instanceof Table && isFunction(machine.get(forced, name))))
     return promised({ ...call, self: forced }, machine);
   const hasConcrete = optionsOf(forced).some(isConcrete);
+  const hasPackage = optionsOf(forced).some((option) => option instanceof External);
   return machine.across(forced, (self) => {
     if (hasConcrete && isOpaque(self)) return UNKNOWN;
+    // An optional package: the other options stand for its absence.
+    if (hasPackage && isNullish(self)) return UNKNOWN;
     return invoke(machine, machine.get(self, name), callOn(machine, self, call), name);
   });
 }
@@ -44,8 +49,8 @@ export function invoke(machine: Machine, callee: Value, call: Invocation, name?:
   return machine.across(callee, (target) => {
     if (target instanceof Closure)
       return call.isNew ? constructWith(machine, target, call) : runClosure(machine, target, call);
-    if (target instanceof Native) return target.behaviour(call, machine);
-    if (target instanceof Class) return construct(machine, target, call);
+    if (target instanceof Native) return runModel(machine, call, () => target.behaviour(call, machine), target);
+    if (target instanceof Class) return runModel(machine, call, () => construct(machine, target, call));
     if (target instanceof Bound) {
       const keywords = target.keywords ? new Map([...target.keywords, ...(call.keywords ?? [])]) : call.keywords;
       return invoke(machine, target.target, {
@@ -60,6 +65,18 @@ export function invoke(machine: Machine, callee: Value, call: Invocation, name?:
     if (callMethod && target instanceof Table && target.type) return invokeMethod(machine, target, callMethod, call);
     return isNullish(target) ? setting(undefined) : UNKNOWN;
   });
+}
+
+/** Where a model fails on what it is given, the result is unknown, and so is what it did to a router. */
+function runModel(machine: Machine, call: Invocation, run: () => Value, model?: Native): Value {
+  try {
+    return run();
+  } catch (error) {
+    const result = unknownAfter(error);
+    if ([model, call.self, ...argumentsOf(call)].some((value) => holdsHost(machine, value)))
+      machine.report(call.site, 'featuremap failed to follow this call, which is handed a router');
+    return result;
+  }
 }
 
 function callForeign(machine: Machine, callee: Unknown | External, call: Invocation, name: string | undefined): Value {
@@ -89,16 +106,6 @@ function partsOf(value: Value): Value[] {
   return value instanceof Table && value.constructor === Table && !value.type ? [...value.entries.values()] : [value];
 }
 
-/** Whether a value is a router, or has one within `depth` steps. */
-export function holdsHost(machine: Machine, value: Value, depth = 2): boolean {
-  return optionsOf(machine.peek(value)).some((option) => {
-    if (option instanceof Table && option.host) return true;
-    const parts = option instanceof List ? option.items : option instanceof Table ? [...option.entries.values()] : [];
-    machine.spend(parts.length >> 3);
-    return depth > 0 && parts.some((part) => holdsHost(machine, part, depth - 1));
-  });
-}
-
 /** `new` on a plain function. */
 function constructWith(machine: Machine, closure: Closure, call: Invocation): Value {
   const self = new Table();
@@ -111,19 +118,26 @@ function constructWith(machine: Machine, closure: Closure, call: Invocation): Va
 function runClosure(machine: Machine, closure: Closure, call: Invocation): Value {
   const { effort } = machine;
   const run = (): Value => runBody(machine, closure, call);
+  const given = [call.self, ...argumentsOf(call)];
   const isRouting =
-    closure.scope.module.isRouting || [call.self, ...argumentsOf(call)].some((value) => holdsHost(machine, value, 1));
+    closure.scope.module.isRouting ||
+    machine.environment.insistsOn(call.site) ||
+    given.some((value) => holdsHost(machine, value, 1));
   if (isRouting) return effort.afresh(false, run, effort.isGlancing);
-  if (effort.isExhausted) return new Unknown('a computation that is too long to follow', true);
+  if (effort.isExhausted) {
+    machine.deferCall(call.site, [closure, ...given], () => effort.afresh(true, run));
+    return new Unknown('a computation that is too long to follow', true);
+  }
   const detour = (): Value => effort.detour(closure.node, run);
   // A constructor's result is its object, which nothing would come back to fill.
   if (!effort.wasFruitless(closure.node) || call.isNew !== undefined) return detour();
-  return call.discarded ? UNKNOWN : machine.defer(detour);
+  const result = machine.deferCall(call.site, [closure, ...given], detour);
+  return call.discarded ? UNKNOWN : result;
 }
 
 function runBody(machine: Machine, closure: Closure, call: Invocation): Value {
   if (isTooDeep(machine, closure)) {
-    if (call.args.some((value) => holdsHost(machine, value, 0)))
+    if (argumentsOf(call).some((value) => holdsHost(machine, value, 0)))
       machine.report(call.site, 'a router is handed to calls that nest too deeply to follow');
     return UNKNOWN;
   }
@@ -134,6 +148,7 @@ function runBody(machine: Machine, closure: Closure, call: Invocation): Value {
   const activation = { closure, self: selfIsArgument ? args[0] : call.self, yields: node.generator && [] };
   const scope = new Scope(closure.scope.module, closure.scope, activation);
   const { place } = machine;
+  scope.module.reach(node);
   machine.stack.push({ closure, call, guard: machine.branches.guard });
   try {
     semantics.bindArguments(machine, node.parameters, { ...call, args }, scope);

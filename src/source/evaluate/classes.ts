@@ -38,7 +38,8 @@ export function decorate(
       return isOpaque(decorated) || decorated === undefined || target instanceof Class ? inner : decorated;
     };
     const mayWait = machine.semantics.classes.decoratorsMayWait && machine.peek(decorator) instanceof Deferred;
-    result = mayWait ? machine.defer(apply) : apply();
+    result =
+      mayWait && !machine.environment.insistsOn(site) ? machine.deferCall(site, [decorator, inner], apply) : apply();
   }
   return result;
 }

@@ -1,4 +1,5 @@
 import type { FunctionExpression } from '../syntax/summary.js';
+import { Interruption } from './failures.js';
 
 export const LIMITS = {
   steps: 5_000_000,
@@ -14,7 +15,7 @@ export const LIMITS = {
 const SHARE = 0.75;
 const LONG_CALL = 300;
 
-export class OutOfBudget extends Error {}
+export class OutOfBudget extends Interruption {}
 
 /**
  * Start-up mostly does other things than routing: it migrates, logs and schedules. Code that neither looks like routing
@@ -33,6 +34,10 @@ export class Effort {
   spend(steps: number): void {
     this.allowance -= steps;
     if ((this.steps += steps) > LIMITS.steps) throw new OutOfBudget();
+  }
+
+  get isSpent(): boolean {
+    return this.steps > LIMITS.steps;
   }
 
   get isDetour(): boolean {

@@ -3,6 +3,7 @@ import { evaluateCall, isSuper, readSuper } from './call-sites.js';
 
 import { decorate, defineClass } from './classes.js';
 import { describe } from './describe.js';
+import { unknownAfter } from './failures.js';
 import { append, copyEntries, forEachItem, itemsOf } from './iteration.js';
 import type { Machine } from './machine.js';
 import { getIndex, setIndex, slice } from './members.js';
@@ -14,6 +15,17 @@ import { readVariable } from './variables.js';
 
 export function evaluate(machine: Machine, expression: Expression, scope: Scope): Value {
   machine.spend();
+  const mark = machine.registries.pending.length;
+  try {
+    const value = evaluateByKind(machine, expression, scope);
+    machine.registries.noteResult(value, mark);
+    return value;
+  } catch (error) {
+    return unknownAfter(error);
+  }
+}
+
+function evaluateByKind(machine: Machine, expression: Expression, scope: Scope): Value {
   switch (expression.kind) {
     case 'literal':
       return expression.value;
@@ -104,6 +116,7 @@ function evaluateObject(machine: Machine, properties: readonly (Property | Sprea
     if (property.kind === 'spread') copyEntries(machine, object, value);
     else setIndex(machine, object, evaluate(machine, property.key, scope), value);
   }
+  machine.registries.noteLiteral(object);
   return object;
 }
 

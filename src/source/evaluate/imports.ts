@@ -35,7 +35,8 @@ function follow(machine: Machine, importer: Module, { from, member }: Link): Val
   if (!(source instanceof Module)) return machine.get(source, member);
   // A package's submodule is opened now, so that one with routes runs in its turn.
   const submodule = machine.loader.submodule(source, member);
-  return machine.defer(
+  return machine.deferReading(
+    source,
     () => machine.loader.exportOf(source, member),
     source.started || (submodule instanceof Module && submodule.started),
   );

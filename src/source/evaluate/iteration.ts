@@ -23,6 +23,7 @@ import {
 /** What iterating over a value yields. Items that are there only under some setting may be ABSENT. */
 export function itemsOf(machine: Machine, value: Value): List {
   const forced = machine.force(value);
+  machine.registries.noteListing(forced);
   if (forced instanceof List) return forced;
   if (forced instanceof Choice) return itemsOfChoice(machine, forced);
   if (forced instanceof Dictionary) return machine.semantics.iterate(machine, forced);
@@ -98,6 +99,7 @@ export function pairsOf(machine: Machine, value: Value): List {
   return itemsOf(
     machine,
     machine.across(value, (source) => {
+      machine.registries.noteListing(source);
       if (source instanceof List)
         return new List(
           source.items.map((item, index) => new List([index, item])),

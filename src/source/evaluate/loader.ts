@@ -7,12 +7,14 @@ import { repositoryPath, spellUrl } from './file-system.js';
 import type { Machine } from './machine.js';
 import { Module } from './scope.js';
 import { runBlock } from './statements.js';
-import { ABSENT, Deferred, isOpaque, Unknown, UNKNOWN, unknownFrom, type Value } from './values.js';
+import { ABSENT, Deferred, isOpaque, tick, Unknown, UNKNOWN, unknownFrom, type Value } from './values.js';
 
 /** Finds modules, runs each at most once, and reads their exports. */
 export class Loader {
   /** Files that were loaded by a computed name, and so are imported by no statement. */
   readonly loadedByName = new Set<string>();
+  /** The files that have run, in order. */
+  readonly started: Module[] = [];
   entry?: Module;
   private readonly modules = new Map<string, Module>();
   private readonly searching = new Set<Module>();
@@ -60,6 +62,8 @@ export class Loader {
         `this file does not parse, so routes may be missing: ${summary.error.message}`,
       );
     if (summary) {
+      this.started.push(module);
+      const from = tick();
       const { stack, place } = machine;
       machine.stack = [];
       for (const [name, value] of Object.entries(machine.semantics.modules.variables(machine, module)))
@@ -67,6 +71,7 @@ export class Loader {
       module.isRouting = module === this.entry || machine.environment.runsEagerly(module.file);
       machine.effort.afresh(!module.isRouting, () => runBlock(machine, summary.body, module.scope));
       Object.assign(machine, { stack, place });
+      module.ran = { from, to: tick() };
     } else module.handle.entries.set('exports', UNKNOWN);
     module.finished = true;
     return module;
@@ -122,12 +127,11 @@ export class Loader {
   }
 
   private runIfEager(module: Value): Value {
-    if (
-      module instanceof Module &&
-      !module.started &&
-      (!module.file || this.machine.environment.runsEagerly(module.file))
-    )
-      this.run(module);
+    if (!(module instanceof Module) || module.started) return module;
+    const { environment } = this.machine;
+    if (!module.file || environment.runsEagerly(module.file)) return this.run(module);
+    for (const parent of environment.resolver.parentPackages?.(module.file) ?? [])
+      if (environment.runsEagerly(parent)) this.run(this.file(parent));
     return module;
   }
 }

@@ -7,8 +7,11 @@ import { Branches, type Guard, type Truth } from './branches.js';
 import { invoke } from './calls.js';
 import { choose, isConcrete } from './choices.js';
 import { Effort, LIMITS } from './effort.js';
+import { unknownAfter } from './failures.js';
 import { Loader } from './loader.js';
 import { getMember } from './members.js';
+import { Registries } from './registries.js';
+import type { Module } from './scope.js';
 import type { Semantics } from './semantics.js';
 import {
   Choice,
@@ -20,10 +23,12 @@ import {
   List,
   Native,
   Table,
+  tick,
   UNKNOWN,
   type Behaviour,
   type Closure,
   type Invocation,
+  type Unknown,
   type Value,
 } from './values.js';
 
@@ -49,10 +54,14 @@ export interface Environment {
   manifests(names: readonly string[]): string[];
   /** Whether a file looks as if running it could touch a router. The others run only when their values matter. */
   runsEagerly(file: string): boolean;
+  /** Whether a call must be followed at once and to its end, because an earlier run found a router behind it. */
+  insistsOn(site: CodeRange): boolean;
   /** How much has been done to routers so far. */
   progress(): number;
   /** Told of each call into code that we cannot see. It may know the call's result. */
-  onForeignCall(callee: Value, name: string | undefined, call: Invocation): Value;
+  onForeignCall(callee: Unknown | External, name: string | undefined, call: Invocation): Value;
+  /** Told when a value is put where we cannot read it back. */
+  onEscape(value: Value): void;
   /** Told when an object is bound to a variable. */
   onNamed(value: Table, name: string): void;
   /** Runs the last round that we follow of a loop which may well go on. */
@@ -66,6 +75,15 @@ export interface Task {
   self?: Value;
 }
 
+/** A call that was put off or left out. */
+export interface SkippedCall {
+  site: CodeRange;
+  given: Value[];
+  at: number;
+  /** Forcing it makes the call after all. */
+  result: Deferred;
+}
+
 export interface Frame {
   closure: Closure;
   call: Invocation;
@@ -77,6 +95,8 @@ export class Machine {
   readonly branches = new Branches();
   readonly effort = new Effort(() => this.environment.progress());
   readonly loader = new Loader(this);
+  readonly registries = new Registries();
+  readonly skippedCalls: SkippedCall[] = [];
   readonly unresolved: Unresolved[] = [];
   /** Deferred calls, and functions handed to code that we cannot see, in the order met. */
   readonly postponed: (Task & { isDetour: boolean; done?: boolean })[] = [];
@@ -137,12 +157,30 @@ export class Machine {
     );
   }
 
+  /** Puts a call off. `given` is the function or its object, and then all else that the call names. */
+  deferCall(site: CodeRange, given: Value[], run: () => Value): Deferred {
+    const result = this.defer(run);
+    this.skippedCalls.push({ site, given, at: tick(), result });
+    return result;
+  }
+
+  /** Puts off reading something from a module, or from another value that is waiting for one. */
+  deferReading(source: Module | Deferred, read: () => Value, cheap = false): Deferred {
+    return Object.assign(this.defer(read, cheap), { source: source instanceof Deferred ? source.source : source });
+  }
+
   force(value: Value): Value {
     if (!(value instanceof Deferred)) return value;
     if (value.state === 'running') return UNKNOWN;
     if (value.state === 'waiting') {
       value.state = 'running';
-      value.value = this.force(value.compute());
+      const from = tick();
+      try {
+        value.value = this.force(value.compute());
+      } catch (error) {
+        value.value = unknownAfter(error);
+      }
+      value.ran = { from, to: tick() };
       // An import in a cycle may be asked for before its module has defined it.
       value.state = value.cheap && !isConcrete(value.value) ? 'waiting' : 'done';
     }

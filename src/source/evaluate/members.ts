@@ -24,7 +24,7 @@ import {
 
 export function getMember(machine: Machine, object: Value, name: string): Value {
   const seen = machine.peek(object);
-  if (seen instanceof Deferred) return machine.defer(() => getMember(machine, machine.force(seen), name));
+  if (seen instanceof Deferred) return machine.deferReading(seen, () => getMember(machine, machine.force(seen), name));
   return machine.across(seen, (option) => memberOf(machine, option, name));
 }
 
@@ -97,6 +97,7 @@ export function setMember(machine: Machine, object: Value, name: string, value: 
   machine.across(object, (target) => {
     if (target instanceof Module) machine.branches.write(machine.loader.run(target).scope, name, value);
     else if (target instanceof Table) store(machine, target, name, value);
+    else machine.environment.onEscape(value);
     return undefined;
   });
 }
@@ -109,7 +110,7 @@ function store(machine: Machine, target: Table, key: Value, value: Value): void 
 
 export function getIndex(machine: Machine, object: Value, index: Value): Value {
   const seen = machine.peek(object);
-  if (seen instanceof Deferred) return machine.defer(() => getIndex(machine, machine.force(seen), index));
+  if (seen instanceof Deferred) return machine.deferReading(seen, () => getIndex(machine, machine.force(seen), index));
   // `Generic[T]` and `list[Pet]` are still their class.
   const isType = seen instanceof Class || (seen instanceof External && !seen.call);
   if (isType && machine.semantics.indexing === 'item') return seen;
@@ -161,6 +162,8 @@ export function lookUp(dictionary: Table, key: Value, fallback: Value): Value {
 export function setIndex(machine: Machine, object: Value, index: Value, value: Value): void {
   machine.across(object, (target) => {
     const key = machine.byDefault(index);
+    machine.registries.noteAddition(target);
+    if (isOpaque(target) || isOpaque(key)) machine.environment.onEscape(value);
     if (target instanceof List) {
       if (typeof key === 'number' && key >= 0 && key <= target.items.length) target.items[key] = value;
       else target.open = true;

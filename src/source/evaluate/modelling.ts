@@ -97,6 +97,7 @@ export function copyOf(machine: Machine, value: Value): List {
 }
 
 export function addTo(machine: Machine, list: Value, items: List): undefined {
+  machine.registries.noteAddition(list);
   if (list instanceof List) append(machine, list, items);
 }
 

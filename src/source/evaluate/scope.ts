@@ -1,6 +1,9 @@
 import type { Resolution } from '../syntax/linkage.js';
-import type { Lines } from '../syntax/summary.js';
-import { Table, tick, type Cells, type Closure, type Value } from './values.js';
+import type { FunctionExpression, Lines, Statement } from '../syntax/summary.js';
+import { Table, tick, type Cells, type Closure, type Period, type Value } from './values.js';
+
+/** Code that runs only if something calls it, or has an item for it. */
+export type Block = FunctionExpression | (Statement & { kind: 'each' });
 
 /** A source file, or a package that is only folders, as a value. */
 export class Module {
@@ -10,6 +13,7 @@ export class Module {
   isRouting = false;
   started = false;
   finished = false;
+  ran?: Period;
   /** For languages in which a module sets its exports while it runs, as through CommonJS's `module`. */
   readonly handle = new Table([['exports', new Table()]]);
   /** ES exports: the local name by exported name. */
@@ -18,8 +22,18 @@ export class Module {
   readonly exportedAt = new Map<string, Lines>();
   /** Modules whose names it takes over, by `export *` or `import *`. */
   readonly stars: Value[] = [];
+  /** The scope around each of its blocks that was met. Undefined once the block has run. */
+  readonly unreached = new Map<Block, Scope | undefined>();
 
   constructor(readonly resolution: Resolution) {}
+
+  meet(block: Block, scope: Scope): void {
+    if (!this.unreached.has(block)) this.unreached.set(block, scope);
+  }
+
+  reach(block: Block): void {
+    this.unreached.set(block, undefined);
+  }
 
   export(name: string, local: string, lines: Lines): void {
     this.exports.set(name, local);

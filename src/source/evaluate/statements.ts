@@ -3,11 +3,13 @@ import { evaluateCall } from './call-sites.js';
 import { whenPresent } from './choices.js';
 import { NORMAL, runAfter, runEither, type Completion } from './completion.js';
 import { evaluate } from './expressions.js';
+import { unknownAfter } from './failures.js';
 import { runExport, runImport } from './imports.js';
 import { itemsOf, keysOf, presence, unknownItem } from './iteration.js';
 import { LIMITS } from './effort.js';
 import type { Machine } from './machine.js';
 import { bind } from './patterns.js';
+import { holdsHost, namedIn } from './reach.js';
 import type { Scope } from './scope.js';
 import { Class, Closure, Table, type Value } from './values.js';
 
@@ -48,7 +50,26 @@ function runNested(machine: Machine, statements: readonly Statement[], scope: Sc
 
 function runStatement(machine: Machine, statement: Statement, scope: Scope): Completion {
   machine.spend();
-  machine.place = { file: scope.module.file, line: statement.line, endLine: statement.endLine };
+  const place = (machine.place = { file: scope.module.file, line: statement.line, endLine: statement.endLine });
+  const { registries, environment } = machine;
+  const [mark, progress] = [registries.pending.length, environment.progress()];
+  try {
+    return runByKind(machine, statement, scope);
+  } catch (error) {
+    unknownAfter(error);
+    machine.report(place, 'featuremap failed to follow this statement, so routes may be missing');
+    return NORMAL;
+  } finally {
+    if (registries.pending.length > mark)
+      registries.settle(
+        mark,
+        environment.progress() > progress ||
+          namedIn(machine, statement, scope).some((value) => holdsHost(machine, value, 0)),
+      );
+  }
+}
+
+function runByKind(machine: Machine, statement: Statement, scope: Scope): Completion {
   switch (statement.kind) {
     case 'expression':
       return runForEffects(machine, statement.value, scope);
@@ -144,11 +165,14 @@ function runRounds(
   }
 }
 
-function runEach(machine: Machine, { target, items, body, keys }: Of<'each'>, scope: Scope): Completion {
+function runEach(machine: Machine, loop: Of<'each'>, scope: Scope): Completion {
+  const { target, items, body, keys } = loop;
+  scope.module.meet(loop, scope);
   const collection = evaluate(machine, items, scope);
   const list = keys ? keysOf(machine, collection) : itemsOf(machine, collection);
   const known = [...list.items];
   const visit = (item: Value): Completion => {
+    scope.module.reach(loop);
     const inner = blockScope(machine, scope);
     bind(machine, target, item, inner, 'declare');
     return runBlock(machine, body, inner);

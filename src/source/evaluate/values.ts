@@ -14,6 +14,18 @@ export function tick(): number {
   return ++clock;
 }
 
+/** From one tick to another. */
+export interface Period {
+  from: number;
+  to: number;
+}
+
+/** Something was added at one tick to what was made at another. */
+export interface Change {
+  born: number;
+  at: number;
+}
+
 export class Unknown {
   readonly kind = 'unknown';
 
@@ -61,6 +73,9 @@ export class Deferred {
   readonly kind = 'deferred';
   state: 'waiting' | 'running' | 'done' = 'waiting';
   value: Value;
+  ran?: Period;
+  /** The module that it is read from. Once that has run, forcing it does nothing else. */
+  source?: Module;
 
   constructor(
     readonly compute: () => Value,
@@ -136,6 +151,7 @@ export class Closure extends Table {
   ) {
     super();
     if (node.getter) this.binding = 'getter';
+    scope.module.meet(node, scope);
   }
 }
 

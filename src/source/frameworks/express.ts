@@ -87,7 +87,7 @@ export const express: Framework = {
   language: javascript,
   mention: /['"](express(-\w+-router|-ws)?|router|ultimate-express)['"]/,
   creation: callsDefaultOf('express', /\bexpress\(\)|\(['"]express['"]\)\(\)/i),
-  registers: ['all', 'route'],
+  registers: ['route', 'ws'],
   mounts: ['use'],
   routeMakers:
     /^(awilix-express\.(loadControllers|controller)|express-(openapi\.initialize|file-routing|routes-mapper)|@decorators\/express\.attachControllers|@overnightjs\/core\..*addControllers|@ts-rest\/\w+\.createExpressEndpoints)/,

@@ -40,6 +40,7 @@ export const fastify: Framework = {
     'fastify',
     /\bfastify\s*(<[^(]*>)?\(|\(['"]fastify['"]\)\(|['"](@fastify\/|fastify-)autoload['"]/i,
   ),
+  mounts: ['register'],
   model(routing, machine) {
     const add = (
       router: Router,

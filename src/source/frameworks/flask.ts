@@ -18,7 +18,7 @@ export const flask: Framework = {
   mention:
     /\b((API)?(Flask|Blueprint)|Quart|OpenAPI|Namespace|Api)\(|\.(register_blueprint|add_url_rule|add_resource|add_namespace)\(/,
   creation: /\b(Flask|APIFlask|OpenAPI|Quart)\(|\((Flask|Quart)\):/,
-  registers: ['route'],
+  registers: ['route', 'add_url_rule', 'add_resource'],
   mounts: ['register_blueprint'],
   routeMakers: /^flask_class(ful|y)\.FlaskView\.register/,
   startCommand: (_, entry) => `flask --app ${shellQuote(entry)} run --port $PORT`,

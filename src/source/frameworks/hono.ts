@@ -17,6 +17,7 @@ export const hono: Framework = {
   language: javascript,
   mention: /['":](hono(\/(tiny|quick|factory))?|@hono\/(zod-openapi|hono))['"@]/,
   creation: /\bnew (OpenAPI)?Hono\b|\.createApp\(/,
+  registers: ['openapi'],
   model(routing, machine) {
     /** `basePath()` gives a second object that writes to the same routes. */
     const views = new WeakMap<Table, Router>();

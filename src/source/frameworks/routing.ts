@@ -87,7 +87,12 @@ export class Routing {
         // Python's `Base.method(self, ...)`.
         const call = given.self instanceof Class ? { ...given, self: given.args[0], args: given.args.slice(1) } : given;
         const router = routerOf(call.self);
-        return router ? method(router, call as Invocation & { self: Table }) : new Unknown();
+        if (!router) return new Unknown();
+        const start = tick();
+        const result = method(router, call as Invocation & { self: Table });
+        // What `app.get('/x')` gives a decorator, or `app.route('/x')` a chain, registers on the router too.
+        if (result instanceof Table && result.born > start) result.host ??= { of: router };
+        return result;
       },
     ]);
     withMethods(Object.fromEntries(behaviours), type.members);

@@ -1,6 +1,7 @@
-import { holdsHost, invoke, invokeMethod } from '../evaluate/calls.js';
+import { invoke, invokeMethod } from '../evaluate/calls.js';
 import { optionsOf } from '../evaluate/choices.js';
 import type { Machine, Task } from '../evaluate/machine.js';
+import { holdsHost } from '../evaluate/reach.js';
 import type { Module } from '../evaluate/scope.js';
 import { Class, Closure, Table, type Invocation, type Value } from '../evaluate/values.js';
 import { languageOf } from '../languages/index.js';

@@ -2,7 +2,7 @@ import type { Cache } from '../../repo/cache.js';
 import type { Tree } from '../../repo/tree.js';
 import type { Semantics } from '../evaluate/semantics.js';
 import type { SymbolRules } from '../symbols/rules.js';
-import type { Resolver } from '../syntax/linkage.js';
+import type { Link, Resolver } from '../syntax/linkage.js';
 import type { LoadingRules } from '../syntax/mentions.js';
 import type { ModuleSummary } from '../syntax/summary.js';
 import type { Packaging } from './packaging.js';
@@ -18,6 +18,11 @@ export interface Language {
   projectFiles: readonly string[];
   /** Matches a call that may register a route, on whatever object. It only orders the reading. */
   registration: RegExp;
+  /**
+   * What a text may import, without parsing it. It may list too much, and never too little. Without it, files that
+   * start-up loads and that do not look like routing are not checked for routes.
+   */
+  scanImports?: (text: string) => Link[];
   /** How its frameworks are usually given a handler. */
   handlers: 'argument' | 'decorated';
   /** Called on the first miss of the cache. */

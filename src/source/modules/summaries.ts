@@ -2,13 +2,14 @@ import type { Cache } from '../../repo/cache.js';
 import { readSource, type Tree } from '../../repo/tree.js';
 import { getOrCreate } from '../../support/collections.js';
 import { UsageError } from '../../support/errors.js';
+import { Interruption } from '../evaluate/failures.js';
 import { readerOf } from '../languages/index.js';
 import type { Language, Summariser } from '../languages/language.js';
 import { pack, unpack, type PackedSummary } from '../syntax/packed-summary.js';
 import { type ModuleSummary } from '../syntax/summary.js';
 
 /** Loading a parser may be asynchronous, and analysis is not. */
-class ParserNeeded extends Error {
+class ParserNeeded extends Interruption {
   constructor(readonly loaded: Promise<unknown>) {
     super();
   }

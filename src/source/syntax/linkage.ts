@@ -1,6 +1,6 @@
 // What imports and exports mean, for the evaluator and for the symbol graph alike.
 import { nameOf } from '../../repo/paths.js';
-import type { ImportBinding, Statement } from './summary.js';
+import type { Expression, ImportBinding, Statement } from './summary.js';
 import type { Traits } from './traits.js';
 
 export type Resolution =
@@ -40,6 +40,15 @@ export function exportedLinks({ names, from }: Statement & { kind: 'export' }): 
 export function starSource(statement: Statement): string | undefined {
   if (statement.kind === 'export') return statement.star && statement.names.length === 0 ? statement.from : undefined;
   return statement.kind === 'import' && statement.star ? statement.from : undefined;
+}
+
+/** What a node of a summary may import: as a statement, or as a call that is given one text. */
+export function linksOf(node: object): Link[] {
+  const part = node as Statement | Expression;
+  if (part.kind === 'import')
+    return [{ from: part.from }, ...part.bindings.map((item) => importedLink(part.from, item))];
+  const specifier = part.kind === 'dynamicImport' ? part.from : part.kind === 'call' ? part.args[0] : undefined;
+  return specifier?.kind === 'literal' && typeof specifier.value === 'string' ? [{ from: specifier.value }] : [];
 }
 
 export function passesThroughStar({ defaultExport }: Traits, name: string): boolean {

@@ -1,4 +1,4 @@
-import type { ModuleSummary } from './summary.js';
+import type { FunctionExpression, ModuleSummary } from './summary.js';
 
 // Most of a summary is the bodies of functions that start-up never calls. In the cache each body is a text of its own,
 // which is parsed only when somebody looks.
@@ -46,6 +46,23 @@ export function pack(summary: ModuleSummary): PackedSummary {
   return parts;
 }
 
+const packedBodies = new WeakMap<object, [PackedSummary, number]>();
+
+/**
+ * Tests the JSON of a function's body and of those inside it, without opening them. Whoever carries a result over an
+ * edit must make the same test of the parts that stayed shut.
+ */
+export function someBodyText(node: FunctionExpression, test: (json: string) => boolean): boolean {
+  const packed = packedBodies.get(node);
+  if (!packed) return true;
+  const [parts, own] = packed;
+  const passes = (index: number): boolean => {
+    const { text, functions } = parts[index] as Part;
+    return test(text) || functions.some(([, inner]) => passes(inner));
+  };
+  return passes(own);
+}
+
 /** Adds to `opened` the index of each part that is looked at, now or later. */
 export function unpack(parts: PackedSummary, opened: Set<number>): ModuleSummary {
   const open = (index: number): unknown => {
@@ -55,6 +72,7 @@ export function unpack(parts: PackedSummary, opened: Set<number>): ModuleSummary
     for (const [path, part] of functions) {
       const node = path.reduce((parent, key) => parent[key] as Node, root);
       let body: unknown;
+      packedBodies.set(node, [parts, part]);
       Object.defineProperty(node, 'body', { enumerable: true, get: () => (body ??= open(part)) });
     }
     return root;

@@ -4,6 +4,7 @@ import { packaging } from './packages/index.js';
 import { loadCompiler } from './parser/compiler.js';
 import { summariseTypeScript } from './parser/summarise.js';
 import { JavaScriptResolver } from './resolver.js';
+import { scanImports } from './scan-imports.js';
 import { semantics } from './semantics.js';
 import { symbols } from './symbols.js';
 
@@ -14,6 +15,7 @@ export const javascript: Language = {
   projectFiles: ['package.json'],
   registration:
     /\.(get|post|put|patch|delete|all|use|route|register)\s*(<[^(]{0,400}>)?\(\s*['"`]\/|\.openapi\(|\b(app|router)\.(get|post|put|patch|delete|all|use|route|register)\(/i,
+  scanImports,
   handlers: 'argument',
   loadParser(cache) {
     loadCompiler(cache.folder);

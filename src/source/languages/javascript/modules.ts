@@ -36,7 +36,7 @@ export function required(machine: Machine, module: Value): Value {
   if (!(module instanceof Module)) return module;
   const read = (): Value =>
     isEsModule(machine.loader.run(module)) ? module : whenPresent(module.handle.entries.get('exports'));
-  return module.started ? read() : machine.defer(read);
+  return module.started ? read() : machine.deferReading(module, read);
 }
 
 function isEsModule({ exports, stars }: Module): boolean {

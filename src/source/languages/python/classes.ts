@@ -65,6 +65,7 @@ function announceSubclass(machine: Machine, type: Class, node: ClassExpression, 
   for (const base of type.bases.map((value) => machine.peek(value))) {
     if (!(base instanceof Class)) continue;
     base.subclasses.push(type);
+    machine.registries.noteAddition(base);
     const hook = base.entries.get('__init_subclass__');
     if (!(hook instanceof Closure)) continue;
     const keywords = new Map(

@@ -11,6 +11,8 @@ export class PythonResolver implements Resolver {
   private readonly rootsByFolder = new Map<string, string[]>();
   private readonly topLevel = new Map<string, Resolution | undefined>();
   private readonly scripts = new Map<string, boolean>();
+  private readonly found = new Map<string, Map<string, Resolution | undefined>>();
+  private readonly packagesByFolder = new Map<string, string[]>();
   private projectFolders?: string[];
 
   constructor(private readonly tree: Tree) {}
@@ -46,12 +48,11 @@ export class PythonResolver implements Resolver {
 
   /** The `__init__.py` files that run before a module does, outermost first. */
   parentPackages(path: string): string[] {
-    const files = foldersAbove(path).map((folder) => inFolder(folder, '__init__.py'));
-    const end = files.findIndex((file) => !this.tree.has(file));
-    return files
-      .slice(0, end < 0 ? undefined : end)
-      .filter((file) => file !== path)
-      .reverse();
+    return getOrCreate(this.packagesByFolder, folderOf(path), () => {
+      const files = foldersAbove(path).map((folder) => inFolder(folder, '__init__.py'));
+      const end = files.findIndex((file) => !this.tree.has(file));
+      return files.slice(0, end < 0 ? undefined : end).reverse();
+    }).filter((file) => file !== path);
   }
 
   moduleName(path: string): string {
@@ -73,13 +74,21 @@ export class PythonResolver implements Resolver {
   }
 
   private find(parents: readonly string[], name: string): Resolution | undefined {
-    const candidates = parents.map((parent) => inFolder(parent, name));
-    const path = candidates
-      .flatMap((stem) => [`${stem}/__init__.py`, `${stem}.py`])
-      .find((file) => this.tree.has(file));
-    if (path !== undefined) return { kind: 'file', path };
-    const folders = candidates.filter((folder) => this.tree.hasFolder(folder));
+    const folders: string[] = [];
+    for (const parent of parents) {
+      const known = getOrCreate(this.found, parent, () => new Map<string, Resolution | undefined>());
+      const found = getOrCreate(known, name, () => this.moduleAt(inFolder(parent, name)));
+      if (found?.kind === 'file') return found;
+      if (found?.kind === 'namespace') folders.push(...found.folders);
+    }
     return folders.length > 0 ? { kind: 'namespace', folders } : undefined;
+  }
+
+  private moduleAt(stem: string): Resolution | undefined {
+    const isFolder = this.tree.hasFolder(stem);
+    const path = [...(isFolder ? [`${stem}/__init__.py`] : []), `${stem}.py`].find((file) => this.tree.has(file));
+    if (path !== undefined) return { kind: 'file', path };
+    return isFolder ? { kind: 'namespace', folders: [stem] } : undefined;
   }
 
   /** The importer's own projects, the plain folders above it, and then the repository's other projects. */

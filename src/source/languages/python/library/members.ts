@@ -17,7 +17,16 @@ import {
   type Invocation,
   type Value,
 } from '../../../evaluate/values.js';
-import { acrossAll, addTo, argument, copyOf, fromHost, itself, joinItems, methods } from '../../../evaluate/modelling.js';
+import {
+  acrossAll,
+  addTo,
+  argument,
+  copyOf,
+  fromHost,
+  itself,
+  joinItems,
+  methods,
+} from '../../../evaluate/modelling.js';
 
 type Argument = string | number | undefined;
 
@@ -176,7 +185,10 @@ export function pythonMember(_: Machine, receiver: Value, name: string): Value {
   if (receiver instanceof Dictionary) return receiver.attributes?.entries.get(name) ?? dictionaryMember(receiver, name);
   if (name === '__subclasses__' && receiver instanceof Class)
     // Those in files that have not been read are not among them.
-    return new Native(() => new List([...receiver.subclasses], receiver.subclasses.length === 0));
+    return new Native((_, { registries }) => {
+      registries.pending.push(receiver);
+      return new List([...receiver.subclasses], receiver.subclasses.length === 0);
+    });
   if (name === '__name__')
     return receiver instanceof Closure ? receiver.node.name : receiver instanceof Class ? receiver.name : undefined;
   return name === '__class__' && receiver instanceof Table ? receiver.type : undefined;
