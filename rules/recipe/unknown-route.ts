@@ -1,4 +1,5 @@
 import { defineRule } from '../../src/lint/rule.js';
+import type { Family } from '../../src/map/model.js';
 import { loadCalls } from '../../src/project/calls.js';
 import { nearestRoute } from '../../src/recipes/near-route.js';
 import { shown } from '../../src/recipes/shell/values.js';
@@ -25,8 +26,11 @@ Correct the call, or add \`--expect 404\` if it is wrong on purpose. It is only 
     { title: 'Wrong on purpose', files: running('featuremap api PUT /pets --expect 404,405'), findings: [] },
   ],
   async check({ workspace, loadRoutes, report }) {
+    let sharer: Family | undefined;
     for (const { family, recipe, call, stray, possible } of await loadCalls(workspace)) {
       if (!stray && !possible) continue;
+      // Every family makes the shared script's calls, and the first speaks for all.
+      if (call.shared && family !== (sharer ??= family)) continue;
       const { routes, unresolved } = await loadRoutes();
 
       const meant = possible ?? nearestRoute(call, routes);
@@ -41,7 +45,7 @@ Correct the call, or add \`--expect 404\` if it is wrong on purpose. It is only 
       const verdict = possible ? 'and no route has a parameter there' : 'which the server does not serve';
       report({
         file: family.file,
-        ...call.span,
+        ...(call.shared ?? call.span),
         family: family.id,
         message: `${caller} ${shown(formatRoute(call))}, ${verdict}`,
         help: meant

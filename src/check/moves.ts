@@ -84,7 +84,7 @@ async function renameMends(earlier: Workspace, workspace: Workspace): Promise<Me
       .filter(({ route }) => routeKey(route) === routeKey(from))
       .flatMap(({ file, route }) => rewrite(file, route.span, () => spellRoute(to)));
     const called = calls
-      .filter(({ call }) => !call.described && call.login === undefined)
+      .filter(({ call }) => !call.described && call.login === undefined && !call.shared)
       .filter(({ call }) => {
         const path = call.path.startsWith(UNKNOWN_PART) ? call.path.slice(UNKNOWN_PART.length) : call.path;
         const [only, other] = matcher.match(call.method, path);

@@ -4,6 +4,7 @@ import { perWorkspace } from '../workspace/derive.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { getOrCreate } from '../support/collections.js';
 import type { FamilyProgram, Script } from './model.js';
+import { sharedScriptOf } from './shared.js';
 
 /** A script and where it belongs. */
 export interface PlacedScript {
@@ -21,8 +22,10 @@ export function loadProgram(workspace: Workspace, family: Family): Promise<Famil
   return getOrCreate(programs(workspace), family, () => {
     const servicePorts = Object.keys(config.services ?? {}).map(portVariableOf);
     const recipes = { ...config.recipes, variables: [...(config.recipes?.variables ?? []), ...servicePorts] };
-    return cache.rememberAsync(['program', family.file, tree.hash(family.file), recipes, config.identities], async () =>
-      (await import('./read.js')).readProgram(family, recipes, config.identities),
+    const shared = sharedScriptOf(workspace);
+    const key = ['program', family.file, tree.hash(family.file), recipes, config.identities, shared];
+    return cache.rememberAsync(key, async () =>
+      (await import('./read.js')).readProgram(family, recipes, config.identities, shared),
     );
   });
 }

@@ -2,6 +2,7 @@ import type { Identities } from '../config/identity-keys.js';
 import type { RecipeConfig } from '../config/recipe-keys.js';
 import type { Located } from '../map/model.js';
 import type { Span } from '../support/position.js';
+import type { SharedScript } from './shared.js';
 
 /** What the config says about the words of a recipe. */
 export type ReadingConfig = RecipeConfig & { identities?: Identities };
@@ -24,6 +25,8 @@ export interface RouteCall {
   fields: { path: string; operator?: string; span: Span }[];
   /** Reaching no route is no mistake: it may go to another server, or the recipe judges the answer by itself. */
   mayMiss?: true;
+  /** Where the shared script makes it. `span` is then the start of the family's file. */
+  shared?: Span & { file: string };
   /** Made by a verb or program that the config describes: `path` is a template, and the request is not seen. */
   described?: true;
   /** Made by the login of this identity. Its spans are those of the name after `--as`. */
@@ -128,6 +131,8 @@ export interface Script {
 export interface FamilyProgram {
   /** The family's file. */
   file: string;
+  /** Its spans are in its own file. Its calls are among those of the preconditions. */
+  shared?: SharedScript & { script: Script };
   preconditions: Script;
   /** One for each of the family's recipes, in the same order. */
   recipes: Script[];

@@ -9,6 +9,7 @@ import { readMarkers } from './markers.js';
 import type { FamilyProgram, ReadingConfig, Script, UnsetRead } from './model.js';
 import { Notes } from './notes.js';
 import { harnessesIn, runProgram } from './programs/dispatch.js';
+import { blocksOf, type SharedScript } from './shared.js';
 import { run, runList } from './shell/interpreter.js';
 import { Shell, type Hooks } from './shell/shell.js';
 import { ShellSource } from './shell/source.js';
@@ -20,9 +21,29 @@ export const MAX_SCRIPT_LENGTH = 500_000;
 const MAX_SUGGESTIONS = 50;
 
 /** Follows a family's preconditions and recipes in order, as a replay would, and runs nothing. */
-export function readProgram(family: Family, config: RecipeConfig = {}, identities: Identities = {}): FamilyProgram {
+export function readProgram(
+  family: Family,
+  config: RecipeConfig = {},
+  identities: Identities = {},
+  shared?: SharedScript,
+): FamilyProgram {
   const commands = [family.harness ?? '', ...(config.commands ?? [])].flatMap(harnessesIn);
-  return new FamilyReader({ ...config, commands, identities }).read(family);
+  return new FamilyReader({ ...config, commands, identities }).read(family, shared);
+}
+
+/** Every family makes the shared script's calls, on its own server. */
+function takeOverCalls(preconditions: Script, shared: Script, file: string): void {
+  const span = { line: 1, column: 1, endLine: 1, endColumn: 1 };
+  const calls = shared.calls.map((call) => ({
+    ...call,
+    span,
+    shared: { file, ...call.span },
+    query: call.query.map((parameter) => ({ ...parameter, span })),
+    fields: call.fields.map((field) => ({ ...field, span })),
+    body: call.body && { ...call.body, span },
+  }));
+  preconditions.calls.unshift(...calls);
+  preconditions.opaqueCalls.unshift(...shared.opaqueCalls.map((call) => ({ ...call, span })));
 }
 
 class FamilyReader {
@@ -31,6 +52,7 @@ class FamilyReader {
   /** By variable, the recipes that set it, whether or not that lasts. */
   private readonly setters = new Map<string, number[]>();
   private readonly earlierFunctions = new Set<string>();
+  private readonly sharedFunctions: Shell['functions'] = new Map();
   private assignsUnseen = false;
   private suggestions = 0;
 
@@ -48,22 +70,37 @@ class FamilyReader {
     };
   }
 
-  read(family: Family): FamilyProgram {
+  read(family: Family, sharedScript?: SharedScript): FamilyProgram {
+    const shared = sharedScript && { ...sharedScript, script: this.readShared(sharedScript) };
     const preconditions = this.readScript(family.preconditions, undefined, true);
+    if (shared) takeOverCalls(preconditions, shared.script, shared.file);
     const recipes = family.recipes.map(({ blocks, blocked, knownBug }, index) =>
       this.readScript(blocks, index, !blocked && !knownBug),
     );
     for (const [index, script] of [preconditions, ...recipes].entries()) this.explainUnsetReads(script, index - 1);
-    return { file: family.file, preconditions, recipes };
+    return { file: family.file, ...(shared && { shared }), preconditions, recipes };
+  }
+
+  private readShared(shared: SharedScript): Script {
+    const script = this.readScript(blocksOf(shared), undefined, true, ({ functions, text }) => {
+      for (const [name, { body }] of functions) this.sharedFunctions.set(name, { body, sharedText: text });
+    });
+    this.explainUnsetReads(script, -1);
+    return script;
   }
 
   /** A script that does not run to its end hands on no variables. */
-  private readScript(blocks: readonly ShellBlock[], recipe: number | undefined, handsOn: boolean): Script {
+  private readScript(
+    blocks: readonly ShellBlock[],
+    recipe: number | undefined,
+    handsOn: boolean,
+    atEnd?: (shell: Shell) => void,
+  ): Script {
     const source = new ShellSource(blocks);
     const notes = new Notes(source, recipe);
     notes.assignsUnseen = this.assignsUnseen;
     let bugMarkers: Script['bugMarkers'] = [];
-    const changes = this.variables.isolate(() => (bugMarkers = this.follow(source, notes)));
+    const changes = this.variables.isolate(() => (bugMarkers = this.follow(source, notes, atEnd)));
     for (const [name, variable] of changes) {
       if (handsOn) this.variables.set(name, variable);
       if (recipe !== undefined && variable?.setBy.includes(recipe))
@@ -75,7 +112,7 @@ class FamilyReader {
     return script;
   }
 
-  private follow(source: ShellSource, notes: Notes): Script['bugMarkers'] {
+  private follow(source: ShellSource, notes: Notes, atEnd?: (shell: Shell) => void): Script['bugMarkers'] {
     const { text } = source;
     if (text.length > MAX_SCRIPT_LENGTH) {
       const message = `the script is longer than ${MAX_SCRIPT_LENGTH} characters`;
@@ -91,7 +128,9 @@ class FamilyReader {
       notes.assignsUnseen = true;
     }
     const shell = new Shell(text, this.variables, notes, this.hooks);
+    for (const [name, defined] of this.sharedFunctions) shell.functions.set(name, defined);
     runList(shell, script.commands);
+    atEnd?.(shell);
     shell.jump = undefined;
     for (const trap of [...shell.traps.values()]) trap();
     for (const name of shell.functions.keys())

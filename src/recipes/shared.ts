@@ -1,3 +1,4 @@
+import type { ShellBlock } from '../map/model.js';
 import { readText } from '../repo/tree.js';
 import { UsageError } from '../support/errors.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -14,4 +15,8 @@ export function sharedScriptOf({ config, configFile, tree }: Workspace): SharedS
   const code = readText(tree, file);
   if (code !== undefined) return { file, code };
   throw new UsageError(`${file} does not exist`, `create it, or correct \`recipes.shared\` in ${configFile}`);
+}
+
+export function blocksOf({ code }: SharedScript): ShellBlock[] {
+  return [{ code, line: 1, indent: 0 }];
 }

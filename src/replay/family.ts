@@ -1,6 +1,6 @@
 import { EnvironmentError, withHelp } from '../support/errors.js';
 import { isRunnable, type FamilyPlan, type ReplayContext } from './context.js';
-import { PRECONDITIONS } from './identity.js';
+import { PRECONDITIONS, SHARED } from './identity.js';
 import { replayRecipe, unrunResult, type StepOutcome } from './recipe.js';
 import type { SkipCause } from './results.js';
 import { withSession, type Session } from './session.js';
@@ -69,12 +69,17 @@ async function runSteps(
 ): Promise<string> {
   const { family } = plan;
   const record = (index: number, outcome: StepOutcome): void => {
-    done.set(index, outcome);
+    // A whole run's transcripts would not fit in memory. Each is in its evidence.
+    done.set(index, { ...outcome, transcript: '' });
     context.report({ kind: 'ended', result: outcome.result, transcript: outcome.transcript });
   };
 
-  if (family.preconditions.length > 0) {
-    const outcome = await replayRecipe(context, session, plan, PRECONDITIONS);
+  const openings = [
+    ...(plan.program.shared ? [SHARED] : []),
+    ...(family.preconditions.length > 0 ? [PRECONDITIONS] : []),
+  ];
+  for (const opening of openings) {
+    const outcome = await replayRecipe(context, session, plan, opening);
     if (outcome.result.status === 'fail') {
       record(PRECONDITIONS, outcome);
       return 'the preconditions failed';

@@ -4,6 +4,9 @@ import type { RecipeName, RecipeResult } from './results.js';
 /** The index that stands for a family's preconditions. */
 export const PRECONDITIONS = -1;
 
+/** And for the shared script, whose failure counts as one of the preconditions. */
+export const SHARED = -2;
+
 const PRECONDITIONS_TITLE = 'Preconditions';
 
 export type RecipeIdentity = Pick<RecipeResult, 'family' | 'ids' | 'title' | 'file' | 'line'>;

@@ -1,6 +1,7 @@
 import type { Mismatch } from '../grammar/operators.js';
 import { cut } from '../verbs/outcome.js';
 import type { BugMarker } from '../recipes/model.js';
+import type { LostFailure } from './lost-failures.js';
 import { lastJsonIn, refute } from './predicate.js';
 import type { Failure, Status } from './results.js';
 import type { ScriptResult } from './script.js';
@@ -9,11 +10,14 @@ import type { Exchange } from '../runtime/exchanges.js';
 
 const COMMAND_NOT_FOUND = 127;
 const MAX_OPERAND_CHARS = 500;
+const ON_PURPOSE = 'a recipe that ends the server on purpose closes with `featuremap stop` or `featuremap restart`';
 
 /** What was seen of one script. */
 export interface ObservedScript extends ScriptResult {
   /** The last call of a verb before the script ended. */
   lastExchange?: Exchange;
+  /** A call that failed where bash took no notice. */
+  lost?: LostFailure;
   server: Omit<ServerAccount, 'log'>;
   timeoutSeconds: number;
 }
@@ -26,8 +30,13 @@ export interface ScriptVerdict {
 
 /** `markers` is absent unless the recipe is a known bug. */
 export function judge(seen: ObservedScript, markers?: readonly BugMarker[]): ScriptVerdict {
-  const { exitCode, lines } = seen;
-  if (exitCode === 0) return markers ? { status: 'xpass', reason: adviceToDrop(markers) } : { status: 'pass' };
+  const { exitCode, lines, unfinished, lost, server } = seen;
+  if (exitCode === 0) {
+    if (unfinished !== undefined) return { status: 'fail', problem: { message: unfinished } };
+    if (lost) return judgeLost(seen, lost, markers);
+    if (server.hasDied) return { status: 'fail', problem: { message: deathOf(server) }, reason: ON_PURPOSE };
+    return markers ? { status: 'xpass', reason: adviceToDrop(markers) } : { status: 'pass' };
+  }
   const problem = problemOf(seen);
   if (!markers || exitCode === null) return { status: 'fail', problem };
 
@@ -48,6 +57,21 @@ export function judge(seen: ObservedScript, markers?: readonly BugMarker[]): Scr
     problem,
     reason: `this is not the known bug (${check}: expected ${expected}, got ${actual})`,
   };
+}
+
+/** As if the script had ended on the call whose failure was lost. */
+function judgeLost(
+  seen: ObservedScript,
+  { call, line, reason }: LostFailure,
+  markers?: readonly BugMarker[],
+): ScriptVerdict {
+  const ended = { ...seen, exitCode: call.exitCode, lines: [line], lastExchange: call, firstStep: 0 };
+  const verdict = judge(ended, markers);
+  return verdict.status === 'fail' ? { ...verdict, reason } : verdict;
+}
+
+function deathOf({ wasDown }: ObservedScript['server']): string {
+  return `the server ${wasDown ? 'had ended before' : 'ended during'} this recipe`;
 }
 
 function adviceToDrop(markers: readonly BugMarker[]): string {

@@ -2,8 +2,10 @@ import type { Family, Recipe } from '../map/model.js';
 import { loadMap } from '../map/load.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { loadProgram } from '../recipes/load.js';
+import { blocksOf } from '../recipes/shared.js';
 import { UsageError } from '../support/errors.js';
 import type { FamilyPlan, Step } from './context.js';
+import type { BashLimit } from './old-bash.js';
 import type { RunResult } from './results.js';
 import {
   dependenciesOf,
@@ -32,7 +34,12 @@ export interface Plan extends Pick<RunResult, 'leftOut'> {
 
 type Unmet = (word: string) => Promise<string | undefined>;
 
-export async function makePlan(workspace: Workspace, selection: ReplaySelection, unmet: Unmet): Promise<Plan> {
+export async function makePlan(
+  workspace: Workspace,
+  selection: ReplaySelection,
+  unmet: Unmet,
+  bash?: BashLimit,
+): Promise<Plan> {
   const { families, folder } = await loadMap(workspace);
   if (families.length > 0 && families.every(({ style }) => style === 'prose')) {
     throw new UsageError(
@@ -47,20 +54,30 @@ export async function makePlan(workspace: Workspace, selection: ReplaySelection,
   const dropped = asked.filter((choice) => !kept.includes(choice)).map(({ family }) => family.id);
 
   const plans: FamilyPlan[] = [];
-  for (const choice of shard ? shardOf(kept, shard) : kept) plans.push(await planFamily(workspace, choice, unmet));
+  for (const choice of shard ? shardOf(kept, shard) : kept)
+    plans.push(await planFamily(workspace, choice, unmet, bash));
   const leftOut = limit && { families: dropped, uncertain: dropped.filter((id) => only?.uncertain.includes(id)) };
   return { plans, leftOut };
 }
 
-async function planFamily(workspace: Workspace, choice: ChosenRecipes, unmet: Unmet): Promise<FamilyPlan> {
+async function planFamily(
+  workspace: Workspace,
+  choice: ChosenRecipes,
+  unmet: Unmet,
+  bash?: BashLimit,
+): Promise<FamilyPlan> {
   const { family } = choice;
   const program = await loadProgram(workspace, family);
+  const { shared } = program;
+  const opening = (shared && bash?.(shared.file, blocksOf(shared))) ?? bash?.(family.file, family.preconditions);
   const steps = new Map<number, Step>();
   for (const index of withDependencies(choice, program)) {
     const obstacle = dependenciesOf(family, program, index).find((other) => steps.get(other)?.blocked !== undefined);
     const inherited =
       obstacle === undefined ? undefined : `needs ${nameOf(recipeAt(family, obstacle))}, which is blocked`;
-    const blocked = (await whyBlocked(family, recipeAt(family, index), unmet)) ?? inherited;
+    const recipe = recipeAt(family, index);
+    const blocked =
+      (await whyBlocked(family, recipe, unmet)) ?? opening ?? bash?.(family.file, recipe.blocks) ?? inherited;
     steps.set(index, { index, dependency: !choice.recipes.includes(index), blocked });
   }
   return { family, program, steps: [...steps.values()] };

@@ -23,7 +23,9 @@ export type Summary = Record<Status, number>;
 
 /** Where and how a recipe stopped. An `xfail` has one too. */
 export interface Failure {
-  /** In the family's file. */
+  /** The shared script, where that failed. */
+  file?: string;
+  /** In that file, or else the family's. */
   line: number;
   /** Where the command begins, if that is an earlier line. */
   firstLine?: number;

@@ -3,19 +3,19 @@ import { join } from 'node:path';
 import type { ShellBlock } from '../map/model.js';
 import { unique } from '../support/collections.js';
 import { shellQuote } from '../support/text.js';
-import { EPILOGUE, prelude } from './prelude.js';
+import { EPILOGUE, prelude, type NoteKind, type PreludeOptions } from './prelude.js';
 import { runBash, type BashOptions, type BashResult } from './shell.js';
 
-export interface ScriptOptions extends BashOptions {
+export interface ScriptOptions extends BashOptions, PreludeOptions {
   /** How bash's own messages should name the script: the family's file. */
   name: string;
-  /** Commands whose output a bug's predicate may ask about. */
-  recorded?: readonly string[];
   /** The file in which the verbs record their calls. */
   journal: string;
 }
 
 export interface ScriptResult extends BashResult {
+  /** Why an exit code of 0 proves nothing: the script never came to its end, or bash gave up one of its commands. */
+  unfinished?: string;
   /** Where it stopped, as lines of the family's file: the failing command first, then the calls that led to it. */
   lines: number[];
   /** The step at which the failing command began. A verb call of an earlier step did not end the script. */
@@ -28,7 +28,11 @@ export interface ScriptResult extends BashResult {
   journalSize?: number;
 }
 
+/** Errors in an expansion after which bash, even with `-e`, drops the whole command and goes on with the next. */
+const DROPPED_COMMAND = /^(?!\(\(: |let: |\[\[: ).*(\(error token is .*\)|substring expression < 0)$/;
+
 interface Note {
+  kind: NoteKind;
   status: number;
   inSubshell: boolean;
   /** It ended its shell. */
@@ -42,6 +46,7 @@ export async function runScript(blocks: readonly ShellBlock[], options: ScriptOp
   const [script, preludeFile] = [join(options.folder, 'recipe.sh'), join(options.folder, 'prelude.sh')];
   const files = {
     variables: join(options.folder, 'variables.sh'),
+    functions: join(options.folder, 'functions.sh'),
     notes: join(options.folder, 'notes'),
     falseTest: join(options.folder, 'false-test'),
     lastCall: join(options.folder, 'last-call'),
@@ -50,18 +55,23 @@ export async function runScript(blocks: readonly ShellBlock[], options: ScriptOp
   };
   for (const file of [files.falseTest, files.lastCall, files.journalSize]) rmSync(file, { force: true });
   writeFileSync(files.notes, '');
-  writeFileSync(preludeFile, prelude(files, options.recorded ?? []));
+  writeFileSync(preludeFile, prelude(files, options));
   const lines = layOut(blocks);
-  writeFileSync(script, [`source ${shellQuote(preludeFile)}`, ...lines.slice(1), '', EPILOGUE, ''].join('\n'));
+  writeFileSync(script, `source ${shellQuote(preludeFile)}; ${[...lines, '', EPILOGUE, ''].join('\n')}`);
 
   const result = await runBash([script], options);
-  const causes = fatalNotes(readNotes(files.notes));
-  const stoppedAt = syntaxErrorLines(result, script) ?? causes.flatMap((note) => note.lines);
+  const notes = readNotes(files.notes);
+  const causes = fatalNotes(notes);
+  const doubt = result.exitCode === 0 ? await doubtAbout(notes, blocks, messagesOf(result, script)) : undefined;
+  // A trap may turn a failure into 0.
+  const exitCode = result.exitCode === 0 ? (causes.at(-1)?.status ?? 0) : result.exitCode;
+  const stoppedAt = syntaxErrorLines(result, script) ?? doubt?.lines ?? causes.flatMap((note) => note.lines);
   const [command, ...operands] = existsSync(files.falseTest)
     ? readFileSync(files.falseTest, 'utf8').split('\0').slice(0, -1)
     : [];
   return {
-    ...result,
+    exitCode,
+    unfinished: exitCode === 0 ? doubt?.why : undefined,
     output: result.output.replaceAll(script, options.name),
     lines: unique(stoppedAt.filter((line) => line > 1 && line <= lines.length)),
     firstStep: causes.at(-1)?.firstStep ?? 0,
@@ -71,9 +81,39 @@ export async function runScript(blocks: readonly ShellBlock[], options: ScriptOp
   };
 }
 
-/** The map's text at a line of these blocks. */
-export function codeAt(blocks: readonly ShellBlock[], line: number): string {
-  return layOut(blocks)[line - 1]?.trim() ?? '';
+/** The map's text from one line of these blocks to another, less the indent that those lines share. */
+export function codeAt(blocks: readonly ShellBlock[], first: number, last = first): string {
+  const lines = layOut(blocks).slice(first - 1, last);
+  const indent = /^\s*/.exec(lines[0] ?? '')?.[0] ?? '';
+  return lines
+    .map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line))
+    .join('\n')
+    .trimEnd();
+}
+
+/** What speaks against a script that exited with 0. `exit` is an end that its author chose, and so is a last `exec`. */
+async function doubtAbout(
+  notes: readonly Note[],
+  blocks: readonly ShellBlock[],
+  messages: readonly BashMessage[],
+): Promise<{ why: string; lines: number[] } | undefined> {
+  const last = notes.findLast(({ inSubshell, fatal, kind }) => !inSubshell && (fatal || kind === 'exec'));
+  if (last && last.status !== 0) return undefined;
+  const dropped = messages.find(({ text }) => DROPPED_COMMAND.test(text));
+  if (dropped)
+    return { why: `bash could not work out a value, and left its command out: ${dropped.text}`, lines: [dropped.line] };
+  if (last?.kind === 'end' || last?.kind === 'exit') return undefined;
+  const lines = last?.lines ?? [];
+  if (last?.kind === 'trapped') return { why: 'a trap ended the script before its last line', lines };
+  if (last?.kind !== 'exec') {
+    const said = messages.at(-1);
+    const why = `the script ended before its last line${said ? `: ${said.text}` : ''}`;
+    return { why, lines: said ? [said.line, ...lines] : lines };
+  }
+  const { isLastCommand } = await import('../recipes/statements.js');
+  return isLastCommand(blocks, lines[0] ?? 0)
+    ? undefined
+    : { why: '`exec` ended the script before its last line', lines };
 }
 
 /** Each line of code at its line in the family's file, so that bash's line numbers are the map's. */
@@ -86,11 +126,24 @@ function layOut(blocks: readonly ShellBlock[]): string[] {
   return lines;
 }
 
-/** Where bash gave up reading the script. No trap sees that. */
-function syntaxErrorLines({ exitCode, output }: BashResult, script: string): number[] | undefined {
-  const messages = exitCode === 2 ? output.split(`${script}: line `).slice(1) : [];
-  const error = messages.find((message) => /^\d+: (syntax error|unexpected EOF)/.test(message));
-  return error === undefined ? undefined : [parseInt(error)];
+interface BashMessage {
+  line: number;
+  text: string;
+}
+
+/** What bash itself said about the script. */
+function messagesOf({ output }: BashResult, script: string): BashMessage[] {
+  return output
+    .split(`${script}: line `)
+    .slice(1)
+    .map((message) => ({ line: parseInt(message), text: /^\d+: (.*)/.exec(message)?.[1] ?? '' }));
+}
+
+/** Where bash gave up reading the script. No trap sees that, and bash 3.2 may exit with 0. */
+function syntaxErrorLines(result: BashResult, script: string): number[] | undefined {
+  const messages = result.exitCode === 2 || result.exitCode === 0 ? messagesOf(result, script) : [];
+  const error = messages.find(({ text }) => /^(syntax error|unexpected EOF)/.test(text));
+  return error && [error.line];
 }
 
 function readNotes(file: string): Note[] {
@@ -98,8 +151,16 @@ function readNotes(file: string): Note[] {
     .split('\n')
     .filter(Boolean)
     .map((text) => {
-      const [status = 0, depth, fatal, firstStep = 0, ...lines] = text.trim().split(/ +/).map(Number);
-      return { status, inSubshell: depth !== 0, fatal: fatal === 1, firstStep, lines };
+      const [kind, ...numbers] = text.trim().split(/ +/);
+      const [status = 0, depth, fatal, firstStep = 0, ...lines] = numbers.map(Number);
+      return {
+        kind: kind as NoteKind,
+        status: status & 255,
+        inSubshell: depth !== 0,
+        fatal: fatal === 1,
+        firstStep,
+        lines,
+      };
     });
 }
 

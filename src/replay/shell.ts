@@ -1,14 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, fstatSync, openSync, readSync, rmSync } from 'node:fs';
+import { closeSync, openSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { EnvironmentError, messageOf } from '../support/errors.js';
 import { exitCodeWithin } from '../runtime/exit.js';
 import { endGroup } from '../runtime/groups.js';
+import { MEGABYTE, readLog } from '../runtime/log-file.js';
 
 const GRACE_MS = 2000;
-const MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
+const MAX_OUTPUT_BYTES = 8 * MEGABYTE;
 
 export interface BashOptions {
   cwd: string;
@@ -46,7 +46,7 @@ export async function runBash(args: readonly string[], options: BashOptions): Pr
     if (exitCode !== null && options.adopt) options.adopt(group);
     else await endGroup(group, GRACE_MS);
     signal?.throwIfAborted();
-    return { exitCode, output: readEnd(output) };
+    return { exitCode, output: readLog(output, 0, MAX_OUTPUT_BYTES) };
   } finally {
     closeSync(output);
   }
@@ -64,13 +64,4 @@ export function describeEnding({ exitCode }: BashResult): string {
 /** The last lines, for a message. Redact first: a cut may split a secret. */
 export function tail(text: string): string {
   return text.trimEnd().slice(-2000).split('\n').slice(-20).join('\n');
-}
-
-function readEnd(descriptor: number): string {
-  const { size } = fstatSync(descriptor);
-  const bytes = Buffer.alloc(Math.min(size, MAX_OUTPUT_BYTES));
-  readSync(descriptor, bytes, 0, bytes.length, size - bytes.length);
-  const text = stripVTControlCharacters(bytes.toString());
-  // The line that the cut went through goes too, since half a secret would not be redacted.
-  return size === bytes.length ? text : text.replace(/^.*/, '[earlier output left out]');
 }

@@ -48,7 +48,7 @@ function testCase(result: RecipeResult): string {
   const { family, file, line, status, verdict, failure, reason } = result;
   const message = [failure?.message, reason].filter(Boolean).join('; ');
   const details = failure && [
-    `${file}:${failure.line}: ${failure.command}`,
+    `${failure.file ?? file}:${failure.line}: ${failure.command}`,
     failure.expected !== undefined && `expected: ${failure.expected}`,
     failure.actual !== undefined && `actual: ${failure.actual}`,
     `replay: ${failure.replay}`,

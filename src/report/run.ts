@@ -65,7 +65,7 @@ function failureLines(result: RecipeResult, style: Palette): string[] {
   });
   return [
     `${style.red(verdict ? `${status} (${verdict})` : status)} ${style.bold(labelOf(result))}`,
-    `${gutter} ${style.blue('-->')} ${style.plain(`${file}:${line}`)}`,
+    `${gutter} ${style.blue('-->')} ${style.plain(`${failure?.file ?? file}:${line}`)}`,
     ...code.map(
       (text, index) => `${style.blue(`${String(first + index).padStart(gutter.length)} |`)} ${style.plain(text)}`,
     ),

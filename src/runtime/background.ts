@@ -2,18 +2,20 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { EnvironmentError, messageOf } from '../support/errors.js';
 import { writeAtomically } from '../support/files.js';
 import { exitCodeWithin } from './exit.js';
 import { endGroup, isGroupAlive, startTimeOf } from './groups.js';
 import { requestReports } from './recording.js';
+import { MEGABYTE, readLog } from './log-file.js';
 import { redactorFor } from './redact.js';
 import type { Run } from './run.js';
 
 const GRACE_MS = 3000;
 /** A database writes its data out, and a container has its own 10 s. */
 const SERVICE_GRACE_MS = 15_000;
+const WHOLE_BYTES = 64 * MEGABYTE;
+const RECENT_BYTES = MEGABYTE / 4;
 const TAIL_LINES = 20;
 const TAIL_CHARACTERS = 4000;
 
@@ -73,6 +75,11 @@ export class Background {
     return this.pid !== undefined;
   }
 
+  /** We have ended it since its last start. */
+  get wasEnded(): boolean {
+    return !existsSync(this.file('process.json'));
+  }
+
   /** Appends to the output of earlier starts. */
   async start([program = '', ...args]: readonly string[], options: SpawnOptions): Promise<ChildProcess> {
     const { cwd, env, foreground } = options;
@@ -119,10 +126,19 @@ export class Background {
     rmSync(this.folder, { recursive: true, force: true });
   }
 
-  /** What it has printed since `mark`, without colours. Not redacted. */
-  output(stream: 'output' | 'errors' = 'output', mark = 0): string {
+  /** All that it has printed, without colours. Not redacted. A check must not pass on a part, so too much is an error. */
+  output(stream: 'output' | 'errors' = 'output'): string {
     const file = this.file(stream);
-    return existsSync(file) ? stripVTControlCharacters(readFileSync(file).subarray(mark).toString()) : '';
+    if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) <= WHOLE_BYTES) return readLog(file, 0, WHOLE_BYTES);
+    throw new EnvironmentError(
+      `the program printed more than ${WHOLE_BYTES / MEGABYTE} MiB`,
+      'send its output to a file',
+    );
+  }
+
+  /** The end of what it has printed since `mark`. Not redacted. */
+  recentOutput(mark = 0, limit = RECENT_BYTES): string {
+    return readLog(this.file('output'), mark, limit);
   }
 
   outputMark(): number {
@@ -131,7 +147,7 @@ export class Background {
 
   /** The last lines of the output, redacted. */
   tail(): string {
-    const lines = redactorFor(this.run).text(this.output()).trimEnd().slice(-TAIL_CHARACTERS).split('\n');
+    const lines = redactorFor(this.run).text(this.recentOutput()).trimEnd().slice(-TAIL_CHARACTERS).split('\n');
     return lines.slice(-TAIL_LINES).join('\n');
   }
 

@@ -5,6 +5,8 @@ import { appendRecord, readRecords, type Run } from './run.js';
 
 /** Holds how many commands of a recipe have begun, so that a call can say which of them made it. */
 export const STEP_VARIABLE = '__fm_steps';
+/** Holds the line of that command in the family's file. */
+export const LINE_VARIABLE = '__fm_line';
 
 /** One call of a verb, without keys and configured secrets. Pass it through `redactorFor` before it is kept or shown. */
 export interface Exchange {
@@ -14,6 +16,8 @@ export interface Exchange {
   exitCode: number;
   /** Which command of a recipe made it, from 1. */
   step?: number;
+  /** That command's line. */
+  line?: number;
   /** The identity whose login made it. */
   login?: string;
   /** The login that it needed failed. */

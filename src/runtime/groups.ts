@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { EnvironmentError } from '../support/errors.js';
 import { pause } from './pause.js';
 
 const KILL_MS = 5000;
@@ -12,6 +13,15 @@ export interface ProcessEntry {
   zombie: boolean;
   /** Tells the process from a later one with the same id. */
   started: string;
+}
+
+/** Without process groups we could start a server, and never be sure to end it. */
+export function requireProcessGroups(): void {
+  if (process.platform !== 'win32') return;
+  throw new EnvironmentError(
+    'servers and recipes cannot be run on Windows itself, not even from Git Bash',
+    'run this inside WSL or a Linux container; `check` and the other commands that only read work here',
+  );
 }
 
 /** Asks a process group to end, kills it after `graceMs`, and waits until it is gone. No grace kills at once. */

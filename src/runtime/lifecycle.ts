@@ -6,10 +6,12 @@ import { FeaturemapError, withHelp } from '../support/errors.js';
 import { writeAtomically } from '../support/files.js';
 import { Background } from './background.js';
 import type { UserSetting } from './environment.js';
+import { MEGABYTE } from './log-file.js';
 import { redactorFor } from './redact.js';
 import { isRunFolder, readRun, RUN_PREFIX, saveRun, type Run } from './run.js';
 import { runStep } from './steps.js';
 
+const KEPT_LOG_BYTES = 8 * MEGABYTE;
 /** What `keepState` spares. The rest holds keys and unredacted recordings. */
 const STATE_FOLDERS = ['home', 'state', 'tmp'];
 
@@ -77,7 +79,7 @@ function keepLogs(run: Run): void {
   const suffix = run.dir === run.top ? '' : basename(run.dir).replace(RUN_PREFIX, '-');
   for (const each of Background.all(run)) {
     const stem = { server: 'server', service: `service-${each.name}`, step: each.name }[each.kind as string];
-    const log = stem === undefined ? '' : each.output();
+    const log = stem === undefined ? '' : each.recentOutput(0, KEPT_LOG_BYTES);
     if (log !== '') writeAtomically(join(run.evidence, `${stem}${suffix}.log`), redactorFor(run).text(log));
   }
   addedRuns(run).forEach(keepLogs);

@@ -93,7 +93,7 @@ function requireOwnPort(started: Background, group: number, { subject, port }: A
 
 function endedEarly(started: Background, child: ChildProcess, { subject, key, port }: Awaited): EnvironmentError {
   const message = `${subject} ${endingOf(child)} before it was ready`;
-  const log = started.output('output', started.lastStartMark);
+  const log = started.recentOutput(started.lastStartMark);
   if (!PORT_IN_USE.test(log)) {
     return started.failure(message, `check \`${key}.start\`${key === 'server' ? ' and `server.env`' : ''}`);
   }

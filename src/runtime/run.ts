@@ -3,6 +3,7 @@ import { basename, join, resolve } from 'node:path';
 import type { ServerConfig } from '../config/server-keys.js';
 import { UsageError } from '../support/errors.js';
 import { writeAtomically } from '../support/files.js';
+import { readFrom } from './log-file.js';
 
 export const RUN_VERSION = 1;
 export const RUN_PREFIX = 'featuremap-run-';
@@ -83,6 +84,6 @@ export function appendRecord(file: string, record: unknown): void {
 
 /** The records from byte `offset` on, without a last line that is still being written. */
 export function readRecords<T>(file: string, offset = 0): T[] {
-  const lines = existsSync(file) ? readFileSync(file).subarray(offset).toString().split('\n') : [];
+  const lines = readFrom(file, offset).toString().split('\n');
   return lines.slice(0, -1).map((line) => JSON.parse(line) as T);
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { recordExchange, STEP_VARIABLE } from '../runtime/exchanges.js';
+import { recordExchange, LINE_VARIABLE, STEP_VARIABLE } from '../runtime/exchanges.js';
 import { credentialsIn } from '../runtime/credentials.js';
 import { shellQuote } from '../support/text.js';
 import {
@@ -83,6 +83,7 @@ export async function executeVerb(
       ...request,
       exitCode,
       step,
+      line: Number(env[LINE_VARIABLE]) || undefined,
       login,
       notMade,
       output,

@@ -91,7 +91,9 @@ export function runText(shell: Shell, { text, at }: Field, frame: Partial<ShellF
   const script = parse(text);
   const error = findSyntaxFault(script, text);
   if (!error)
-    return shell.within({ ...frame, place, depth: shell.frame.depth + 1 }, () => shell.hooks.runScript(shell, script));
+    return shell.within({ ...frame, place, sharedText: undefined, depth: shell.frame.depth + 1 }, () =>
+      shell.hooks.runScript(shell, script),
+    );
   if (isKnown(text)) shell.notes.mistake('syntaxErrors', error, place(error.at));
   return UNDECIDED;
 }

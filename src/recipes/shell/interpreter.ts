@@ -55,7 +55,11 @@ function runNode(shell: Shell, node: Node): CommandEffect {
       for (const part of [node.initialize, node.test, node.update]) followArithmetic(shell, part);
       return repeat(shell, () => runPass(shell, node.body));
     case 'Function':
-      shell.functions.set(node.name.value, { body: node.body, place: shell.frame.place });
+      shell.functions.set(node.name.value, {
+        body: node.body,
+        place: shell.frame.place,
+        sharedText: shell.frame.sharedText,
+      });
       return SUCCESS;
     case 'TestCommand': {
       const succeeds = consuming(shell, () => decideExpression(shell, node.expression), true);
@@ -108,8 +112,9 @@ function takesOver(shell: Shell, { command }: Statement): boolean {
     if (shell.frame.errexit === 'lost' && (name === 'true' || name === ':')) return true;
     if ((name === 'return' || name === 'exit') && command.suffix.length === 0) return true;
   }
-  const { pos, end } = shell.frame.place(command);
-  return /^.*(?:\$\?|PIPESTATUS)/.test(shell.text.slice(pos, end));
+  const { sharedText, place } = shell.frame;
+  const { pos, end } = sharedText === undefined ? place(command) : command;
+  return /^.*(?:\$\?|PIPESTATUS)/.test((sharedText ?? shell.text).slice(pos, end));
 }
 
 function noteSleep(shell: Shell, { command, background }: Statement): void {

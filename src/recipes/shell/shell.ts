@@ -22,6 +22,8 @@ export interface ShellFrame {
   unwatched?: Extract<Loss, 'condition' | 'shell'>;
   /** Maps a node to the script's text: nodes of a trap string or of `eval` have offsets of their own. */
   place: (node: Range) => Range;
+  /** In a function of the shared script: that script's text. All that happens there is placed at the call. */
+  sharedText?: string;
   /** `$1` and on. A function shares them with no caller. */
   positional: { fields: readonly Field[] };
   /** The values that the running function's `local` has hidden. */
@@ -53,7 +55,10 @@ export class Shell {
   nesting = 0;
   /** How many jumps and `false` commands have been seen. */
   reactions = 0;
-  readonly functions = new Map<string, { body: CommandNode | CompoundList; place: ShellFrame['place'] }>();
+  readonly functions = new Map<
+    string,
+    { body: CommandNode | CompoundList; place?: ShellFrame['place']; sharedText?: string }
+  >();
   /** By signal; each runs its string. */
   readonly traps = new Map<string, () => void>();
   /** The identities whose login has been followed. */

@@ -73,10 +73,10 @@ function runWords(shell: Shell, words: readonly Field[], input: string | undefin
     shell.notes.opaque('program', first.text, first.at);
     return UNDECIDED;
   }
-  const { body, place } = defined;
+  const { body, place = () => first.at, sharedText } = defined;
   const hidden = new Map<string, Variable | undefined>();
   shell.spend(body.end - body.pos);
-  const frame = { place, hidden, positional: { fields: rest }, depth: shell.frame.depth + 1 };
+  const frame = { place, sharedText, hidden, positional: { fields: rest }, depth: shell.frame.depth + 1 };
   const outcome = shell.within(frame, () => shell.hooks.runBody(shell, body));
   for (const [name, variable] of hidden) shell.variables.set(name, variable);
   if (shell.jump !== 'exit') shell.jump = undefined;

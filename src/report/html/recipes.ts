@@ -40,7 +40,7 @@ function factsOf(data: ReportData, recipe: ReportRecipe): Record<string, MarkupC
   const failure = result?.failure;
   const answered = recipe.edited ? [] : (result?.routes ?? []);
   return {
-    Map: code(`${file}:${failureLine ?? line}`),
+    Map: code(failure?.file === undefined ? `${file}:${failureLine ?? line}` : `${failure.file}:${failure.line}`),
     Issue: knownBug?.issue && issueLink(data, knownBug.issue),
     Command: exact(failure?.command),
     Problem: failure?.message,

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { Background } from '../../runtime/background.js';
 import { createRun, resultsFolder, type NewRunOptions } from '../../runtime/create.js';
 import { forgetCurrent, makeCurrent } from '../../runtime/current.js';
+import { requireProcessGroups } from '../../runtime/groups.js';
 import { probe } from '../../runtime/health.js';
 import { removeRun } from '../../runtime/lifecycle.js';
 import type { Run } from '../../runtime/run.js';
@@ -16,6 +17,7 @@ import { describeRun } from './server.js';
 type RunSetting = Pick<NewRunOptions, 'root' | 'config' | 'evidence' | 'backing'>;
 
 export function launch(call: VerbCall): Promise<VerbOutcome> {
+  requireProcessGroups();
   const options = { env: Object.fromEntries(call.pairs('env')), noAuth: call.has('no-auth') };
   return openRun(call, options, async (run, signal, { config, backing }) => {
     const setting = { signal, variables: call.surroundings.env };

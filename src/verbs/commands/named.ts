@@ -1,7 +1,8 @@
 // What helpers, stubs and captures share: they have a name, and live in the background until the run ends.
 import { Background, endingOf, type BackgroundKind } from '../../runtime/background.js';
 import { ownCommand } from '../../runtime/environment.js';
-import { UsageError } from '../../support/errors.js';
+import { matchingLines } from '../../runtime/log-file.js';
+import { EnvironmentError, UsageError } from '../../support/errors.js';
 import { count } from '../../support/text.js';
 import type { VerbCall } from '../call.js';
 import { compilePattern } from '../../grammar/operators.js';
@@ -49,19 +50,20 @@ export function readLines(call: VerbCall, source: Background): Promise<VerbOutco
   const pattern = compilePattern(call.text('grep') ?? '');
   return settle(call, () => {
     const { running } = source;
-    const all = source.output().split(/\r?\n/);
-    if (all.at(-1) === '') all.pop();
-    const lines = all.filter((line) => pattern.test(line));
-    const seen = count(lines.length, 'line') + (lines.length > 0 ? `, the first: ${lines[0]}` : '');
+    const { total, first, lines } = matchingLines(source.file('output'), pattern);
+    if (total > lines.length && call.has('check', 'field') && !asksOnlyForCount(call)) {
+      throw new EnvironmentError(`${total} lines are too many to check one by one`, 'narrow them with --grep');
+    }
+    const seen = count(total, 'line') + (first === undefined ? '' : `, the first: ${first}`);
     return {
-      result: { running, count: lines.length, lines },
-      failures: judgeCount(
-        call,
-        call.has('grep') ? `lines that match ${call.text('grep')}` : 'lines',
-        lines.length,
-        seen,
-      ),
+      result: { running, count: total, lines },
+      failures: judgeCount(call, call.has('grep') ? `lines that match ${call.text('grep')}` : 'lines', total, seen),
       abridge: keepLast('lines', call.number('tail') ?? TAIL_LINES),
     };
   });
+}
+
+function asksOnlyForCount(call: VerbCall): boolean {
+  const fields = [...call.checks('check').map(({ field }) => field), ...call.texts('field')];
+  return fields.every((field) => field === 'count' || field === 'running');
 }

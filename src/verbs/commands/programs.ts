@@ -1,6 +1,7 @@
 // The user's own programs: a client in the foreground, a helper in the background.
 import { Background, endingOf, type SpawnOptions } from '../../runtime/background.js';
 import { expandAll, recipeEnvironment } from '../../runtime/environment.js';
+import { matchingLines } from '../../runtime/log-file.js';
 import { keepSecrets } from '../../runtime/redact.js';
 import type { VerbCall } from '../call.js';
 import { interruptible } from '../interruption.js';
@@ -56,10 +57,7 @@ export async function startHelper(call: VerbCall): Promise<VerbOutcome> {
   const seconds = call.number('timeout') ?? READY_SECONDS;
   const look = () => ({
     ending: helper.running ? undefined : endingOf(child),
-    line: helper
-      .output()
-      .split(/\r?\n/)
-      .find((line) => pattern.test(line)),
+    line: matchingLines(helper.file('output'), pattern).first,
   });
   const { ending, line } = await poll(seconds, look, (seen) => (seen.ending ?? seen.line) !== undefined);
   if (line !== undefined) return { result: { name, pid: child.pid, line } };
