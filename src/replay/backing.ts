@@ -24,7 +24,7 @@ export async function withBacking<T>(
   const steps = [...(config.server?.build === undefined ? [] : ['server.build']), ...Object.keys(services)];
   if (steps.length === 0) return work({ ...context, backing: {} });
 
-  const run = createRun({ root: cwd, config, evidence, managed: true, variables });
+  const run = createRun({ root: cwd, project: context.root, config, evidence, managed: true, variables });
   try {
     context.report({ kind: 'note', text: `Starting ${steps.join(', ')}` });
     const error = await provide(run, services, { signal, variables }).then(

@@ -1,9 +1,12 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Config } from '../config/schema.js';
 import type { Family } from '../map/model.js';
 import type { FamilyProgram } from '../recipes/model.js';
+import { claimFolder } from '../runtime/claims.js';
+import { withoutGitVariables } from '../runtime/environment.js';
+import { removeFolder } from '../runtime/lifecycle.js';
 import type { Backing } from './backing.js';
 import type { RecipeResult } from './results.js';
 import type { Validation } from './validation.js';
@@ -65,16 +68,16 @@ export interface ReplayContext {
 
 /** The user's environment and `--var`, less what git exports to its hooks. */
 export function userEnvironment(variables: Record<string, string>): NodeJS.ProcessEnv {
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'));
-  return { ...Object.fromEntries(inherited), ...variables };
+  return { ...withoutGitVariables(process.env), ...variables };
 }
 
-/** Lends a private folder. */
-export async function withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
+/** Lends a private folder. If we are killed, the next run removes it: of this `project`, where one is named. */
+export async function withScratch<T>(work: (folder: string) => Promise<T>, project?: string): Promise<T> {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'featuremap-replay-')));
   try {
+    claimFolder(folder, project);
     return await work(folder);
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    removeFolder(folder);
   }
 }

@@ -3,6 +3,8 @@ import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Config } from '../config/schema.js';
 import { fieldAt } from '../grammar/operators.js';
+import { owe } from '../runtime/claims.js';
+import { STRICT_BASH } from '../runtime/steps.js';
 import { EnvironmentError } from '../support/errors.js';
 import { shellQuote } from '../support/text.js';
 import { lastJsonIn } from './predicate.js';
@@ -54,6 +56,14 @@ export class OutsideHarness {
       );
     }
     if (health !== undefined) await this.awaitHealth(health, signal);
+  }
+
+  /** Leaves word in a claimed folder of how to stop the run, for the case that we are killed. */
+  oweStop(folder: string): void {
+    if (this.name === undefined) return;
+    const { stop, runVariable } = this.settings;
+    const env = { PATH: this.environment().PATH, [runVariable]: this.name };
+    owe(folder, { command: [...STRICT_BASH, stop], cwd: this.shell.cwd, env });
   }
 
   /** Returns what went wrong, if anything. */

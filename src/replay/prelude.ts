@@ -129,7 +129,7 @@ exit() {
   # With no argument, bash knows best which status is meant.
   if __fm_return "$__fm_status"; then builtin exit "$@"; else builtin exit "$@"; fi
 }
-__fm_end() { __fm_note "$1" "$2" "$3"; builtin exit "$2"; }
+__fm_end() { __fm_note end "$1" "$2"; __fm_last=$1; }
 __fm_left() {
   case $3 in exit* | builtin\ exit* | command\ exit*) __fm_note exit "$1" "$2" ;; *) __fm_note left "$1" "$2" ;; esac
 }
@@ -149,12 +149,12 @@ export ${STEP_VARIABLE}=0 ${LINE_VARIABLE}=0
 set -eET -o pipefail
 trap '__fm_note error $? $__fm_before @{#PIPESTATUS[@]} "$BASH_COMMAND"' ERR
 trap '__fm_left $? $__fm_before "$BASH_COMMAND"' EXIT
-trap '__fm_end left 143 $__fm_before' TERM
+trap '__fm_note left 143 $__fm_before; builtin exit 143' TERM
 trap '{ __fm_step "$LINENO" "$_"; } 2>/dev/null' DEBUG
 `;
 
 /** Closes a script, and keeps the status of its last command. */
-export const EPILOGUE = '__fm_end end $? $__fm_before';
+export const EPILOGUE = '__fm_end $? $__fm_before; builtin exit "$__fm_last"';
 
 export interface PreludeOptions {
   /** What these commands print is kept, even where the recipe captures it. */

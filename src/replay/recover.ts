@@ -31,11 +31,15 @@ export function readStoredStanding(root: string): StoredStanding {
   return { ...(skipped ? foldRun(NOTHING, skipped).standing : NOTHING), results };
 }
 
-/** The runs that have stored a result, oldest first. */
-export function finishedRunIds(root: string): string[] {
+/** Oldest first. */
+export function runIdsIn(root: string): string[] {
   const folder = join(root, evidenceFolder(''));
-  const ids = existsSync(folder) ? readdirSync(folder).filter(isRunId) : [];
-  return ids.filter((id) => existsSync(join(root, resultFile(id)))).sort();
+  return existsSync(folder) ? readdirSync(folder).filter(isRunId).sort() : [];
+}
+
+/** The runs that have stored a result. */
+export function finishedRunIds(root: string): string[] {
+  return runIdsIn(root).filter((id) => existsSync(join(root, resultFile(id))));
 }
 
 const isTorn = (text: string): boolean => parseJson(text) === undefined;

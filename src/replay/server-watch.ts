@@ -22,6 +22,6 @@ export async function watchServer(run: Run): Promise<() => Promise<ServerAccount
   const [wasDown, mark] = [await isDown(), server.outputMark()];
   return async () => {
     const down = await isDown();
-    return { wasDown, isDown: down, hasDied: down && !server.wasEnded, log: server.recentOutput(mark) };
+    return { wasDown, isDown: down, hasDied: down && server.identity !== undefined, log: server.recentOutput(mark) };
   };
 }

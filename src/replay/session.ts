@@ -44,7 +44,17 @@ export function withSession<T>(
     const flags = await launchWords(context, family, folder);
     const launch = config.harness ? {} : parseFlags(family, flags);
     const recording = context.recordingOf && openRecording(context.recordingOf(family));
-    const run = createRun({ root: cwd, config, evidence, managed: true, backing, recording, variables, ...launch });
+    const run = createRun({
+      root: cwd,
+      project: context.root,
+      config,
+      evidence,
+      managed: true,
+      backing,
+      recording,
+      variables,
+      ...launch,
+    });
     const ownEnvironment = (): NodeJS.ProcessEnv => recipeEnvironment(run, userEnvironment(variables));
     let harness: OutsideHarness | undefined;
     try {
@@ -52,7 +62,7 @@ export function withSession<T>(
         await prepareServer(run, { signal, variables });
         const redact = (text: string): string => redactorFor(run).text(text);
         harness = new OutsideHarness(config.harness, { cwd, env: ownEnvironment(), folder }, redact);
-        await harness.start(flags, signal);
+        await harness.start(flags, signal).finally(() => harness?.oweStop(run.dir));
       } else await launchServer(run, { signal, variables });
       const environment = (): NodeJS.ProcessEnv => harness?.environment() ?? ownEnvironment();
       return await work({ run, folder, evidence, environment }).finally(() => sealRecording(run));
@@ -66,7 +76,7 @@ export function withSession<T>(
         if (context.debug) note(`the state is kept in ${run.dir}`);
       }
     }
-  });
+  }, context.root);
 }
 
 /** `Launch:` is shell text, so bash splits it, and it may name variables. */

@@ -3,8 +3,9 @@ import { once } from 'node:events';
 import { closeSync, openSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { EnvironmentError, messageOf } from '../support/errors.js';
+import { owe } from '../runtime/claims.js';
 import { exitCodeWithin } from '../runtime/exit.js';
-import { endGroup } from '../runtime/groups.js';
+import { endGroup, identityOf } from '../runtime/groups.js';
 import { MEGABYTE, readLog } from '../runtime/log-file.js';
 
 const GRACE_MS = 2000;
@@ -42,6 +43,7 @@ export async function runBash(args: readonly string[], options: BashOptions): Pr
       throw new EnvironmentError(`cannot run bash: ${messageOf(error)}`, 'install bash and put it on PATH');
     });
     const group = child.pid as number;
+    owe(options.folder, { group: identityOf(group) });
     const exitCode = await exitCodeWithin(child, options.timeoutSeconds, signal);
     if (exitCode !== null && options.adopt) options.adopt(group);
     else await endGroup(group, GRACE_MS);

@@ -6,14 +6,15 @@ import { locateChosen, writeInRepository } from '../support/files.js';
 import { withLock } from '../support/lock.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { foldRun } from './fold.js';
-import { finishedRunIds, readStoredStanding } from './recover.js';
+import { finishedRunIds, readStoredStanding, runIdsIn } from './recover.js';
 import { HISTORY_FILE, LATEST_FILE, LEDGER_FILE, STANDING_FILE } from './results.js';
 import type { RunResult, StoredStanding } from './results.js';
-import { evidenceFolder, resultFile } from './run-id.js';
+import { evidenceFolder, newRunId, resultFile } from './run-id.js';
 import { loadSubjects } from './subjects.js';
 
 /** As many as the report's history shows. */
 const DEFAULT_KEEP = 50;
+const KILLED_AFTER_MS = 7 * 86_400_000;
 
 /** Keeps a run's result, and deletes old evidence. Runs that end together take turns. */
 export async function storeRun(workspace: Workspace, run: RunResult): Promise<void> {
@@ -54,10 +55,13 @@ function appendLines(root: string, file: string, records: readonly object[]): vo
   }
 }
 
-/** Spares the newest runs, those that a standing result comes from, and those that may still be going on. */
+/** Spares the newest runs, and those that a standing result comes from. One with no result may still be going on. */
 function pruneRuns(root: string, { results }: StoredStanding, keep: number, latest: string): void {
   const evidence = results.flatMap((result) => [resultFile(result.run), ...result.evidence]);
-  for (const id of finishedRunIds(root).slice(0, -keep)) {
+  const finished = finishedRunIds(root);
+  const longAgo = newRunId(new Date(Date.now() - KILLED_AFTER_MS));
+  const killed = runIdsIn(root).filter((id) => id < longAgo && !finished.includes(id));
+  for (const id of [...finished.slice(0, -keep), ...killed]) {
     if (id === latest || evidence.some((file) => file.startsWith(`${evidenceFolder(id)}/`))) continue;
     rmSync(join(root, evidenceFolder(id)), { recursive: true, force: true });
   }

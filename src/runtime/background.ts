@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { EnvironmentError, messageOf } from '../support/errors.js';
 import { writeAtomically } from '../support/files.js';
 import { exitCodeWithin } from './exit.js';
-import { endGroup, isGroupAlive, startTimeOf } from './groups.js';
+import { endGroup, identityOf, isGroupAlive, startTimeOf, type ProcessIdentity } from './groups.js';
 import { requestReports } from './recording.js';
 import { MEGABYTE, readLog } from './log-file.js';
 import { redactorFor } from './redact.js';
@@ -20,11 +20,6 @@ const TAIL_LINES = 20;
 const TAIL_CHARACTERS = 4000;
 
 export type BackgroundKind = 'server' | 'service' | 'step' | 'helper' | 'stub' | 'capture' | 'client';
-
-interface Identity {
-  pid: number;
-  started?: string;
-}
 
 export interface SpawnOptions {
   cwd: string;
@@ -63,9 +58,14 @@ export class Background {
     return existsSync(this.folder);
   }
 
+  /** Of its group's leader, from its start until we end it. */
+  get identity(): ProcessIdentity | undefined {
+    return this.read('process.json');
+  }
+
   /** The id of its group while that lives. An id that has passed to another process does not count. */
   get pid(): number | undefined {
-    const identity = this.read<Identity>('process.json');
+    const { identity } = this;
     if (!identity) return undefined;
     const started = startTimeOf(identity.pid) ?? identity.started;
     return started === identity.started && isGroupAlive(identity.pid) ? identity.pid : undefined;
@@ -73,11 +73,6 @@ export class Background {
 
   get running(): boolean {
     return this.pid !== undefined;
-  }
-
-  /** We have ended it since its last start. */
-  get wasEnded(): boolean {
-    return !existsSync(this.file('process.json'));
   }
 
   /** Appends to the output of earlier starts. */
@@ -90,7 +85,7 @@ export class Background {
     const stdio = [foreground ? ('inherit' as const) : ('ignore' as const), ...files];
     try {
       const child = spawn(program, args, { cwd, env, detached: true, stdio });
-      if (child.pid !== undefined) this.write('process.json', { pid: child.pid, started: startTimeOf(child.pid) });
+      if (child.pid !== undefined) this.write('process.json', identityOf(child.pid));
       child.unref();
       await once(child, 'spawn');
       return child;
@@ -119,6 +114,11 @@ export class Background {
     const graceMs = this.kind === 'service' ? SERVICE_GRACE_MS : GRACE_MS;
     if (pid !== undefined && hard) await requestReports(this.run);
     if (pid !== undefined) await endGroup(pid, hard ? 0 : graceMs);
+    this.disown();
+  }
+
+  /** From here on its group is not ours to signal. */
+  disown(): void {
     rmSync(this.file('process.json'), { force: true });
   }
 

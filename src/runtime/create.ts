@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { ServerConfig } from '../config/server-keys.js';
 import { writeInRepository } from '../support/files.js';
 import { shellQuote } from '../support/text.js';
+import { claimFolder } from './claims.js';
 import { ownCommand } from './environment.js';
 import { keepSecrets } from './redact.js';
 import { RESULTS_FOLDER } from './results-folder.js';
@@ -12,6 +13,8 @@ import { RUN_PREFIX, RUN_VERSION, saveRun, type Run } from './run.js';
 
 export interface NewRunOptions {
   root: string;
+  /** Where `root` is a temporary checkout: the project that it is of. */
+  project?: string;
   config: ServerConfig;
   evidence: string;
   managed?: boolean;
@@ -33,6 +36,7 @@ export interface NewRunOptions {
 export function createRun(options: NewRunOptions): Run {
   const { root, config, evidence, parent, attach, managed = false, env = {} } = options;
   const dir = realpathSync(mkdtempSync(join(parent?.dir ?? tmpdir(), RUN_PREFIX)));
+  if (!parent) claimFolder(dir, options.project ?? root);
   for (const folder of ['bin', 'home', 'state', 'tmp']) mkdirSync(join(dir, folder));
   writeFileSync(join(dir, 'bin', 'featuremap'), launcher(), { mode: 0o700 });
 

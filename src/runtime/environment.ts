@@ -33,10 +33,15 @@ function runVariables({ dir, url, key, name, servicePorts }: Run): NodeJS.Proces
   };
 }
 
+/** What git exports to its hooks would lead the user's commands to the hook's own index. */
+export function withoutGitVariables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith('GIT_')));
+}
+
 /** What recipes, clients and helpers get. The run is read again, since a verb may have changed its key. */
 export function recipeEnvironment(run: Run, base: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return withRecorders(run, {
-    ...Object.fromEntries(Object.entries(base).filter(([name]) => !name.startsWith('GIT_'))),
+    ...withoutGitVariables(base),
     ...runVariables(readRun(run.dir)),
     PATH: [join(run.dir, 'bin'), base.PATH].filter(Boolean).join(delimiter),
   });

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { EnvironmentError } from '../support/errors.js';
 import { pause } from './pause.js';
 
@@ -39,6 +40,30 @@ export function isGroupAlive(group: number): boolean {
 /** Undefined when there is no such process. */
 export function startTimeOf(pid: number): string | undefined {
   return listProcesses(pid)[0]?.started;
+}
+
+/** Tells a process from a later one with the same id. */
+export interface ProcessIdentity {
+  pid: number;
+  started?: string;
+}
+
+export function identityOf(pid: number): ProcessIdentity {
+  return { pid, started: startTimeOf(pid) };
+}
+
+export function isAlive({ pid, started }: ProcessIdentity): boolean {
+  return listProcesses(pid).some((entry) => entry.started === started && !entry.zombie);
+}
+
+/** Differs where a process id means another process: on another host, in another container, or after a reboot. */
+export function processTableId(): string {
+  if (process.platform !== 'linux') return hostname();
+  try {
+    return `${readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()} ${readlinkSync('/proc/self/ns/pid')}`;
+  } catch {
+    return hostname();
+  }
 }
 
 /** The members of a group, and their descendants that have left it. */

@@ -85,7 +85,7 @@ function keepLogs(run: Run): void {
   addedRuns(run).forEach(keepLogs);
 }
 
-function removeFolder(folder: string): void {
+export function removeFolder(folder: string): void {
   try {
     rmSync(folder, { recursive: true, force: true });
   } catch {

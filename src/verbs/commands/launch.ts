@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import { Background } from '../../runtime/background.js';
+import { releaseFolder } from '../../runtime/claims.js';
 import { createRun, resultsFolder, type NewRunOptions } from '../../runtime/create.js';
 import { forgetCurrent, makeCurrent } from '../../runtime/current.js';
 import { requireProcessGroups } from '../../runtime/groups.js';
 import { probe } from '../../runtime/health.js';
 import { removeRun } from '../../runtime/lifecycle.js';
+import { reclaim } from '../../runtime/reclaim.js';
 import type { Run } from '../../runtime/run.js';
 import { provide } from '../../runtime/services.js';
 import { launchServer, startCommandOf } from '../../runtime/start.js';
@@ -51,12 +53,14 @@ async function openRun(
   const parent = call.has('new') || call.namedRun !== undefined ? current : undefined;
   const setting = await settingOf(call, parent);
   if (current && !parent) await replace(current);
+  if (!parent) await reclaim(setting.root);
 
   return interruptible(async (signal) => {
     const run = createRun({ ...setting, ...own, parent, variables: call.surroundings.env });
     try {
       await bringUp(run, signal, setting);
       if (!parent) makeCurrent(run);
+      releaseFolder(run.dir);
     } catch (error) {
       const troubles = await removeRun(run, { variables: call.surroundings.env });
       if (error instanceof Error) error.message = [error.message, ...troubles].join('\nthen ');
