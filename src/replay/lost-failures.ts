@@ -2,9 +2,9 @@
 // places, and each verb records where it was called. Together they show a check that failed with nobody looking.
 import type { ShellBlock } from '../map/model.js';
 import type { DeadCheck, Script } from '../recipes/model.js';
-import { fits, UNKNOWN_PART } from '../routes/match.js';
 import type { Exchange } from '../runtime/exchanges.js';
 import type { Span } from '../support/position.js';
+import { mayHaveMade } from './written-call.js';
 
 const HOW_LOST: Partial<Record<DeadCheck['loss'], string>> = {
   condition: 'bash went on, since it ignores `-e` in all that runs as a condition or before `&&` or `||`',
@@ -51,7 +51,7 @@ export async function findLostFailure(
 /** One line may hold several calls. */
 function isCallOf({ name, span }: DeadCheck, { args, answered }: Exchange, { calls }: Script): boolean {
   if (!name.split(' ').includes(args[0] ?? '')) return false;
-  const alike = answered ? calls.filter(({ path }) => fits(path.split(UNKNOWN_PART), answered.path)) : [];
+  const alike = calls.filter((call) => answered && mayHaveMade(call, answered));
   return alike.length === 0 || alike.some((call) => overlap(call.span, span));
 }
 

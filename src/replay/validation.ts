@@ -4,7 +4,6 @@ import { documentFile } from '../contract/outline.js';
 import { ResponseChecker, type SeenResponse, type Violation } from '../contract/responses.js';
 import { textOf } from '../grammar/operators.js';
 import type { RouteCall } from '../recipes/model.js';
-import { fits, UNKNOWN_PART } from '../routes/match.js';
 import { parseRoute } from '../routes/route.js';
 import { redactFailure, redactorFor } from '../runtime/redact.js';
 import { startKeepingResponses, takeResponses } from '../runtime/responses.js';
@@ -16,6 +15,7 @@ import { cut } from '../verbs/outcome.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { ReplayContext } from './context.js';
 import type { ScriptVerdict } from './judge.js';
+import { mayHaveMade } from './written-call.js';
 
 const MAX_SHOWN_CHARACTERS = 500;
 
@@ -79,9 +79,6 @@ function contradictionOf(
   const { operation, place, expected } = violation;
   const seen = violation.actual === undefined ? 'nothing' : JSON.stringify(violation.actual);
   const { actual } = redactFailure({ check: place, expected, actual: seen }, redactorFor(run));
-  const reaches = ({ method, path }: RouteCall): boolean =>
-    method === response.method &&
-    (path === response.path || (path.includes(UNKNOWN_PART) && fits(path.split(UNKNOWN_PART), response.path)));
   return {
     status: 'fail',
     problem: {
@@ -89,6 +86,6 @@ function contradictionOf(
       expected: `${place} ${expected}`,
       actual: `${place} ${textOf(cut(actual, MAX_SHOWN_CHARACTERS))}`,
     },
-    line: calls.find(reaches)?.span.line,
+    line: calls.find((call) => mayHaveMade(call, response))?.span.line,
   };
 }
