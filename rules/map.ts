@@ -1,5 +1,6 @@
 import type { Rule } from '../src/lint/rule.js';
 import { accepted } from './map/accepted.js';
+import { deadReference } from './map/dead-reference.js';
 import { duplicateId } from './map/duplicate-id.js';
 import { id } from './map/id.js';
 import { index } from './map/index.js';
@@ -21,6 +22,7 @@ export const mapRules: readonly Rule[] = [
   index,
   sourceMissing,
   sourceIncomplete,
+  deadReference,
   suppression,
   accepted,
 ];

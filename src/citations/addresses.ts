@@ -3,7 +3,7 @@ import { loadCitations } from '../map/load.js';
 import type { Family } from '../map/model.js';
 import { PAGE } from '../routes/kinds.js';
 import { RouteMatcher, UNKNOWN_PART } from '../routes/match.js';
-import { isFallback, routeKey, type Route } from '../routes/route.js';
+import { isFallback, pathShape, routeKey, type Route } from '../routes/route.js';
 import type { RouteTable, ServedRoute } from '../routes/table.js';
 import { loadPages, pageRoute } from '../source/load-pages.js';
 import { findRoutes } from '../source/load-routes.js';
@@ -58,6 +58,13 @@ export class Addresses {
     const targets = unique(matches.map(({ target }) => target));
     // A page comes before the server's route that only hands out the front end.
     return targets.some(({ page }) => page) ? targets.filter(({ page }) => page) : targets;
+  }
+
+  /** What an entry of a `Routes:` line stands for. */
+  claimedAs({ method, path }: Route): Target[] {
+    const isSame = ({ route }: Target): boolean =>
+      pathShape(route.path) === pathShape(path) && [method, 'ALL'].includes(route.method);
+    return this.targets.filter(isSame);
   }
 
   /** What a browser gets at an address or else, since prose drops methods, any request. */

@@ -41,15 +41,24 @@ function flatten(routes, above = '') {
 
 const TABLES = {
   nextjs(root) {
-    bin(root, 'next', 'typegen');
-    const types = readFileSync(join(root, '.next/types/routes.d.ts'), 'utf8');
-    const listed = ['AppRoutes', 'PageRoutes'].flatMap((name) =>
-      new RegExp(`type ${name} =(.*)`).exec(types)[1].match(/\/[^"]*/g),
-    );
-    // The page for errors has no address of its own, and an intercepted route has that of its target.
-    return listed
-      .filter((path) => !/^\/404$|\(\.\)/.test(path))
-      .map((path) => `/shop${fromBrackets(path.replaceAll('%5F', '_'))}`);
+    // The steps with which `next build` finds its entries, without compiling them.
+    const code = `import entries from 'next/dist/build/entries.js';
+      import config from 'next/dist/server/config.js';
+      import { findPagesDir } from 'next/dist/lib/find-pages-dir.js';
+      import { createValidFileMatcher } from 'next/dist/server/lib/find-page-file.js';
+      import { normalizeAppPath } from 'next/dist/shared/lib/router/utils/app-paths.js';
+      const { basePath, pageExtensions } = await config.default('phase-production-build', process.cwd());
+      const { appDir, pagesDir } = findPagesDir(process.cwd());
+      const matcher = createValidFileMatcher(pageExtensions, appDir);
+      const mapped = async (pagesType, pagePaths) =>
+        Object.keys(await entries.createPagesMapping({ pagePaths, pagesType, pageExtensions, appDir, pagesDir }));
+      const app = await mapped('app', (await entries.collectAppFiles(appDir, matcher)).appPaths);
+      const pages = await mapped('pages', await entries.collectPagesFiles(pagesDir, matcher));
+      const paths = [...app.filter((path) => path.endsWith('/page')).map(normalizeAppPath), ...pages];
+      console.log(JSON.stringify(paths.map((path) => basePath + path)));`;
+    const listed = ask(root, code);
+    // API routes are no pages, those for errors have no address, and an intercepted route has that of its target.
+    return listed.filter((path) => !/^\/shop\/(404$|_|api\/)|\(\.\)/.test(path)).map(fromBrackets);
   },
   sveltekit(root) {
     const core = join(installed, 'node_modules/@sveltejs/kit/src/core');
