@@ -6,8 +6,11 @@ branding:
 
 inputs:
   base:
-    description: The revision to compare with. The default is the first parent of a pull request's test merge.
+    description: The revision to compare with. By default, what the pull request or the merge group would be merged into.
     default: HEAD^1
+  working-directory:
+    description: The folder of the project's featuremap.yaml, where that is not the top of the repository.
+    default: .
   config:
     description: A config file other than featuremap.yaml.
   results:
@@ -37,6 +40,7 @@ runs:
       # Inputs reach the script as variables, so that none is read as shell.
       env:
         INPUT_BASE: ${{ inputs.base }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_RESULTS: ${{ inputs.results }}
         INPUT_SAVE: ${{ inputs.save }}

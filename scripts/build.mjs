@@ -43,14 +43,15 @@ function notices(inputs) {
     .join('\n\n');
 }
 
-/** Compiles every function of a bundle now, so that no run has to. Another version of Node does without. */
+/** Compiles every function of a bundle now, so that no run has to. Another version of Node compiles its own. */
 async function precompile(file) {
-  const { compileScript, compiledFormOf } = await import('../dist/chunks/compiled-script.js');
+  const { compileScript } = await import('../dist/chunks/compiled-script.js');
   (await import('../dist/chunks/engine.js')).tuneEngine();
   setFlagsFromString('--no-lazy');
   const script = compileScript(file, readFileSync(file));
   setFlagsFromString('--lazy');
-  writeFileSync(compiledFormOf(file), script.createCachedData());
+  if (!require('../dist/chunks/bundles.cjs').shipCompiledForm(file, script))
+    throw new Error(`cannot write beside ${file}`);
 }
 
 const common = { bundle: true, platform: 'node', target: 'node20', format: 'esm', logLevel: 'warning' };
@@ -123,6 +124,7 @@ const bundles = await Promise.all([
     entryPoints: ['src/support/import-file.ts'],
     outfile: 'dist/chunks/import-file.cjs',
   }),
+  build({ ...chunks, entryPoints: { bundles: 'src/support/bundles.ts' } }),
   build({ ...chunks, entryPoints: { commands: 'src/cli/all-commands.ts' }, plugins: [keptApart] }),
   build({ ...chunks, entryPoints: PARSERS.map((name) => ({ in: require.resolve(name), out: chunkOf(name) })) }),
   build({ ...chunks, entryPoints: LIBRARIES.map((name) => ({ in: name, out: name.split('/')[0] })) }),

@@ -10,6 +10,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import { Change } from './change.js';
 import { familyRoutes, routeStoodFor, withEachRoute, withUncovered, type FamilyRoutes } from './family-routes.js';
 import { Narrowing, type FootprintUse } from './footprints/narrowing.js';
+import { changesBeyond } from './files/beyond.js';
 import { SymbolGraph } from './graph/graph.js';
 import { loadGraph } from './graph/load.js';
 import type { Reason } from './reasons.js';
@@ -60,11 +61,12 @@ export async function findAffected(
     ({ path }) => path !== footprintsFile(workspace),
   );
   const paths = changes.map(({ path }) => path);
-  const counts = { total: map.families.length, changedFiles: paths.length };
+  const beyond = changesBeyond(base.workspace, workspace);
+  const counts = { total: map.families.length, changedFiles: paths.length + (beyond?.paths.length ?? 0) };
   // With no server to read, `Source:` is all there is to go by.
   const hasSources = map.families.some(({ sources }) => sources.length > 0) && workspace.config.entry === undefined;
   const table = await (hasSources ? findRoutes(workspace) : loadRoutes(workspace));
-  if (paths.length === 0)
+  if (counts.changedFiles === 0)
     return {
       families: [],
       cleared: [],
@@ -96,6 +98,7 @@ export async function findAffected(
   await change.addPackages(paths);
   await change.addSymbols(new Set(paths));
   change.addMoves(changes);
+  if (beyond) await change.addBeyond(beyond);
   if (table && paths.some((path) => /\.(json|ya?ml)$/.test(path))) {
     const { contractChanges } = await import('../project/compare.js');
     change.addContract(await contractChanges(base.workspace, workspace).catch(ifUnreadable([])));

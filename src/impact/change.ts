@@ -10,6 +10,7 @@ import { changedSymbols } from './changed-symbols.js';
 import type { ServerVersion } from './evidence.js';
 import { listingKind, meaningDiffers } from './file-changes.js';
 import { FileKinds, type FileKind } from './file-kinds.js';
+import { bearingFromBeyond, type ChangesBeyond } from './files/beyond.js';
 import { usesOfFile, usesOfSymbol } from './files/readers.js';
 import type { Use } from './files/uses.js';
 import { WaysIn } from './files/ways-in.js';
@@ -59,7 +60,10 @@ export class Change {
   async addFile(path: string): Promise<void> {
     const { selection, before, after } = this;
     const kind = this.kinds.of(path);
+    const isAbsentSubmodule = [before, after].some(({ workspace }) => workspace.tree.absentSubmodules?.has(path));
     if (kind === 'global') selection.addEveryone(path, 'listed under impact.global');
+    else if (isAbsentSubmodule && kind !== 'ignored' && kind !== 'doc')
+      selection.addEveryone(path, 'a submodule whose files are not at hand', 'run `git submodule update --init`');
     else if (kind === 'config') {
       const keys = changedServerKeys(before.workspace.config, after.workspace.config);
       if (keys.length > 0) selection.addEveryone(path, `${keys.join(' and ')} changed`);
@@ -81,6 +85,12 @@ export class Change {
     const [earlier, ways] = [await this.waysInto(this.before), await this.waysInto(this.after)];
     for (const { uses, ...origin } of await packageChanges(changed, this.kinds, [earlier, ways]))
       this.addUses(origin, uses, ways);
+  }
+
+  async addBeyond(changes: ChangesBeyond): Promise<void> {
+    const help = 'to follow it, move featuremap.yaml to the top of the repository';
+    for (const { path, why } of await bearingFromBeyond(changes, await this.waysInto(this.after)))
+      this.selection.addEveryone(path, why, help);
   }
 
   /** `paths` are the changed files. Code in the others can change too: by being loaded, or by what its names lead to. */

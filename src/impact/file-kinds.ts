@@ -47,6 +47,11 @@ export function isTest(path: string): boolean {
   return TEST.test(path);
 }
 
+/** Tests, docs and the settings of editors and CI. */
+export function isInertByName(path: string): boolean {
+  return [TEST, DOC, TOOLING].some((pattern) => pattern.test(path));
+}
+
 /** Sorts a repository's files by what their names and places say. What the server is seen to read counts besides. */
 export class FileKinds {
   /** Whether any of the server's source is read. Where none is, any file may be the server's. */

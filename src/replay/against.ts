@@ -32,8 +32,8 @@ export async function compareWithCommit(
   context.report({ kind: 'note', text: `Replaying the failures on ${name}` });
 
   await withScratch(async (folder) => {
-    const cwd = join(folder, 'checkout');
-    const checkout = checkOut(context.root, commit, cwd, userEnvironment({}));
+    const checkout = checkOut(context.root, commit, join(folder, 'checkout'), userEnvironment({}));
+    const cwd = checkout.root;
     try {
       const config = await configAt(workspace, commit);
       const there = { ...context, cwd, config, keepGoing: true, debug: false, report: () => undefined };

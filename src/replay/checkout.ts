@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { Git } from '../repo/git.js';
+import { commitEntries, SUBMODULE_MODE } from '../repo/git-trees.js';
 import { nameOf } from '../repo/paths.js';
 import { EnvironmentError } from '../support/errors.js';
 
@@ -8,6 +9,8 @@ import { EnvironmentError } from '../support/errors.js';
 const DEPENDENCY = /^(node_modules|\.?venv|vendor|\.env(\..+)?)$/;
 
 export interface Checkout {
+  /** The project's root in it. */
+  root: string;
   linkDependencies(): void;
   remove(): void;
 }
@@ -17,16 +20,26 @@ export function checkOut(root: string, commit: string, path: string, env: NodeJS
   const git = Git.find(root, env);
   if (!git) throw new EnvironmentError(`git finds no repository at ${root} without its GIT_* variables`);
   git.text(['-c', 'core.hooksPath=/dev/null', 'worktree', 'add', '--quiet', '--detach', path, commit]);
+  // Git leaves a new worktree's submodules empty. Those that are at hand are checked out in the same way.
+  const submodules = commitEntries(git, commit)
+    .filter(({ path: inner, mode, id }) => mode === SUBMODULE_MODE && git.submodule(inner)?.tryCommit(id))
+    .map(({ path: inner, id }) => checkOut(join(git.top, inner), id, join(path, inner), env));
+  // The commit may be from before the project's folder.
+  const project = join(path, relative(git.top, root));
+  mkdirSync(project, { recursive: true });
   return {
+    root: project,
     linkDependencies() {
+      for (const submodule of submodules) submodule.linkDependencies();
       const ignored = git.records(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
       for (const entry of ignored.map((line) => line.replace(/\/$/, ''))) {
         if (!DEPENDENCY.test(nameOf(entry)) || existsSync(join(path, entry))) continue;
         mkdirSync(dirname(join(path, entry)), { recursive: true });
-        symlinkSync(join(root, entry), join(path, entry));
+        symlinkSync(join(git.top, entry), join(path, entry));
       }
     },
     remove() {
+      for (const submodule of submodules) submodule.remove();
       rmSync(path, { recursive: true, force: true });
       git.tryText(['worktree', 'remove', '--force', path]);
     },

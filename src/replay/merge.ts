@@ -6,13 +6,19 @@ import { RESULTS_VERSION, summarise, type Recording, type RunResult } from './re
 
 /** One result from the shards of a run. A missing shard would hide its failures, so it is refused. */
 export function mergeRuns(runs: readonly RunResult[]): RunResult {
+  const fault = shardFault(runs);
+  if (fault) throw new UsageError(fault, "pass every shard's result, also those of failed jobs");
+  return mergeSomeRuns(runs);
+}
+
+/** For a caller that reports `shardFault` itself. */
+export function mergeSomeRuns(runs: readonly RunResult[]): RunResult {
   const [first] = runs.toSorted((a, b) => compareText(a.startedAt, b.startedAt));
   if (!first) throw new UsageError('there are no results to merge');
   const commits = unique(runs.map(({ commit }) => commit?.slice(0, 8) ?? 'none'));
   if (commits.length > 1) {
     throw new UsageError(`the results are of different commits: ${commits.join(', ')}`, 'merge the shards of one run');
   }
-  requireEveryShard(runs);
   requireDistinctFamilies(runs);
 
   const results = runs.flatMap((run) => run.results).sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
@@ -51,16 +57,14 @@ function mergeRecordings(recordings: readonly Recording[]): Recording | undefine
   };
 }
 
-function requireEveryShard(runs: readonly RunResult[]): void {
+/** Undefined where the runs hold each shard once. */
+export function shardFault(runs: readonly RunResult[]): string | undefined {
   const total = runs.find((run) => run.shard)?.shard?.total;
-  if (total === undefined) return;
+  if (total === undefined) return undefined;
   const given = runs.map(({ shard }) => (shard ? `${shard.index}/${shard.total}` : 'no shard'));
-  if (runs.length === total && unique(given).length === total && runs.every((run) => run.shard?.total === total))
-    return;
-  throw new UsageError(
-    `expected each of ${total} shards once, and got ${given.sort().join(', ')}`,
-    "pass every shard's result, also those of failed jobs",
-  );
+  const isWhole =
+    runs.length === total && unique(given).length === total && runs.every((run) => run.shard?.total === total);
+  return isWhole ? undefined : `expected each of ${total} shards once, and got ${given.sort().join(', ')}`;
 }
 
 function requireDistinctFamilies(runs: readonly RunResult[]): void {

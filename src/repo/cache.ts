@@ -36,6 +36,11 @@ export class Cache {
     if (this.writable && Math.random() < (content.length * 10) / this.maxBytes) this.prune(this.folder);
   }
 
+  /** For when a file turns out not to hold what its hash stands for: what follows from it must not outlive this run. */
+  stopWriting(): void {
+    this.writable = false;
+  }
+
   remember<T>(key: readonly unknown[], compute: () => T): T {
     let value = this.get<T>(key);
     if (value === undefined) this.set(key, (value = compute()));

@@ -1,6 +1,7 @@
 import { BlobReader } from './blobs.js';
 import type { Git } from './git.js';
-import { ListedTree } from './listed-tree.js';
+import { ListedTree, type Storage } from './listed-tree.js';
+import { withSubmodules } from './submodules.js';
 import type { Tree } from './tree.js';
 
 export const LINK_MODE = '120000';
@@ -10,12 +11,17 @@ export interface Entry {
   path: string;
   mode: string;
   id: string;
+  /** In the index: git does not look at the file on disk, since it is marked so or lies outside a sparse checkout. */
+  unwatched?: 'skip-worktree' | 'assume-unchanged';
 }
 
 /** `commit` is a full id. */
 export function commitTree(git: Git, commit: string): Tree {
-  const entries = git.records(['ls-tree', '-r', '-z', '--full-tree', commit]).map((record) => parseEntry(record, 2));
-  return blobTree('commit', git, entries, commit);
+  return blobTree('commit', git, commitEntries(git, commit), commit);
+}
+
+export function commitEntries(git: Git, commit: string): Entry[] {
+  return git.records(['ls-tree', '-r', '-z', commit]).map((record) => parseEntry(record, 2));
 }
 
 /** What `git commit` would record now. */
@@ -23,7 +29,9 @@ export function indexTree(git: Git): Tree {
   const entries = indexEntries(git);
   // `git add --intent-to-add` leaves an empty entry that is not committed. Only git's diff tells it from an empty file.
   const maybeIntended = entries.some(({ id }) => EMPTY_BLOBS.has(id));
-  const intended = new Set(maybeIntended ? git.records(['diff-files', '-z', '--name-only', '--diff-filter=A']) : []);
+  const intended = new Set(
+    maybeIntended ? git.records(['diff-files', '-z', '--name-only', '--relative', '--diff-filter=A']) : [],
+  );
   return blobTree(
     'index',
     git,
@@ -37,7 +45,12 @@ const EMPTY_BLOBS = new Set([
 ]);
 
 export function indexEntries(git: Git): Entry[] {
-  return git.records(['ls-files', '--stage', '-z']).map((record) => parseEntry(record, 1));
+  return git.records(['ls-files', '--stage', '-v', '-z']).map((record) => {
+    const entry = parseEntry(record.slice(2), 1);
+    if (/^s/i.test(record)) entry.unwatched = 'skip-worktree';
+    else if (record.startsWith('h')) entry.unwatched = 'assume-unchanged';
+    return entry;
+  });
 }
 
 function parseEntry(record: string, idField: number): Entry {
@@ -57,9 +70,9 @@ function blobTree(kind: Tree['kind'], git: Git, entries: readonly Entry[], commi
     else files.push(path);
   }
   const blobs = new BlobReader(git, ids);
-  return new ListedTree(
-    kind,
-    { files, links, read: (path) => blobs.read(path), hash: (path) => ids.get(path) as string },
-    commit,
-  );
+  const storage: Storage = { files, links, read: (path) => blobs.read(path), hash: (path) => ids.get(path) as string };
+  const pointers = entries.filter(({ mode }) => mode === SUBMODULE_MODE);
+  const open = (submodule: Git, id: string): Tree | undefined =>
+    submodule.tryCommit(id) ? commitTree(submodule, id) : undefined;
+  return new ListedTree(kind, withSubmodules(storage, git, pointers, open), commit);
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { EnvironmentError, UsageError } from '../support/errors.js';
 import { pathWithin } from '../support/files.js';
@@ -15,13 +15,19 @@ const PATH_VARIABLES = ['GIT_DIR', 'GIT_INDEX_FILE', 'GIT_WORK_TREE'];
 export class Git {
   private constructor(
     /** The top of the work tree, or the git directory of a bare repository. */
-    readonly root: string,
+    readonly top: string,
     /** Shared by all linked worktrees. */
     readonly commonDir: string,
     readonly bare: boolean,
     readonly objectFormat: string,
     private readonly env: NodeJS.ProcessEnv,
+    /** The project's folder, from the top. Commands run there, and trees hold what is below it. */
+    readonly folder = '',
   ) {}
+
+  get root(): string {
+    return join(this.top, this.folder);
+  }
 
   /** The repository that holds `folder`, or undefined for a plain folder. */
   static find(folder: string, environment: NodeJS.ProcessEnv = process.env): Git | undefined {
@@ -48,6 +54,20 @@ export class Git {
     if (!env.GIT_DIR && pathWithin(gitDir, realpathSync(folder)) !== undefined) refuseCommitted(gitDir, environment);
     const bare = inWorkTree !== 'true';
     return new Git(bare ? commonDir : resolve(folder, up), commonDir, bare, objectFormat, env);
+  }
+
+  /** The same repository, seen from another of its folders. */
+  at(folder: string): Git {
+    return new Git(this.top, this.commonDir, this.bare, this.objectFormat, this.env, folder);
+  }
+
+  /** Undefined for a submodule that is not checked out. */
+  submodule(path: string): Git | undefined {
+    const location = join(this.root, path);
+    if (this.bare || !existsSync(join(location, '.git')) || realpathSync(location) !== location) return undefined;
+    const own = Object.entries(this.env).filter(([name]) => !PATH_VARIABLES.includes(name));
+    const git = Git.find(location, Object.fromEntries(own));
+    return git?.top === location ? git : undefined;
   }
 
   /** Runs git for its raw output. Revisions from users must go through `commit` first, and paths after `--`. */

@@ -7,6 +7,7 @@ export interface Storage {
   files: Iterable<string>;
   /** Symbolic links, which are not among the files. */
   links?: ReadonlySet<string>;
+  absentSubmodules?: Tree['absentSubmodules'];
   /** Also called for links, whose content is their target. */
   read(path: string): Uint8Array;
   hash(path: string): string;
@@ -26,6 +27,10 @@ export class ListedTree implements Tree {
     readonly commit?: string,
   ) {
     this.files = new Set(storage.files);
+  }
+
+  get absentSubmodules(): Tree['absentSubmodules'] {
+    return this.storage.absentSubmodules;
   }
 
   has(path: string): boolean {

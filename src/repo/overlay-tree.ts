@@ -9,6 +9,7 @@ export function overlayTree(under: Tree, over: Tree, paths: ReadonlySet<string>)
   return {
     kind: under.kind,
     commit: under.commit,
+    absentSubmodules: under.absentSubmodules,
     has: (path) => holderOf(path).has(path),
     hasFolder: (folder) => under.hasFolder(folder) || overlaid(folder).length > 0,
     list: (folder) => unique([...under.list(folder).filter((path) => !paths.has(path)), ...overlaid(folder)]).sort(),

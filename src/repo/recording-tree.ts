@@ -52,6 +52,10 @@ export class RecordingTree implements Tree {
     return this.inner.commit;
   }
 
+  get absentSubmodules(): Tree['absentSubmodules'] {
+    return this.inner.absentSubmodules;
+  }
+
   get observations(): Observation[] {
     const all = [...this.seen.values()];
     return this.sawLayout ? all.filter(([question]) => question === 'hash' || question === 'layout') : all;

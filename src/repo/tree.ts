@@ -8,6 +8,8 @@ export interface Tree {
   readonly kind: 'worktree' | 'index' | 'commit' | 'folder' | 'memory';
   /** The full commit id, for a commit. */
   readonly commit?: string;
+  /** The commit of each submodule whose files are not at hand, by its path. The files of the others are in the tree. */
+  readonly absentSubmodules?: ReadonlyMap<string, string>;
   has(path: string): boolean;
   hasFolder(folder: string): boolean;
   /** Every file below a folder, sorted. */

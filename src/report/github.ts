@@ -1,10 +1,13 @@
 import type { Finding } from '../lint/rule.js';
+import { inFolder } from '../repo/paths.js';
 import { printable } from '../support/text.js';
 import { formatPlace } from './findings-frame.js';
 
-/** One workflow command for each finding, errors first. */
-export function githubAnnotations(findings: readonly Finding[]): string[] {
-  return findings.toSorted((a, b) => Number(a.severity === 'warn') - Number(b.severity === 'warn')).map(annotation);
+/** One workflow command for each finding, errors first. `folder` is the project's in the repository. */
+export function githubAnnotations(findings: readonly Finding[], folder = ''): string[] {
+  return findings
+    .toSorted((a, b) => Number(a.severity === 'warn') - Number(b.severity === 'warn'))
+    .map((finding) => annotation({ ...finding, file: inFolder(folder, finding.file) }));
 }
 
 function annotation({

@@ -1,4 +1,5 @@
 import type { RootContent } from 'mdast';
+import { inFolder } from '../repo/paths.js';
 import { count, shellQuote } from '../support/text.js';
 import { code, command, list, paragraph, plain, prose, stringify } from '../support/markdown.js';
 import { MARKER_LENGTH, withMarker } from './marker.js';
@@ -22,11 +23,12 @@ export interface CommentOptions {
 }
 
 /** The pull-request comment. Where it would be too long, every list is cut to the most rows that fit. */
-export function renderComment(review: Review, { key = review.map, linkBase }: CommentOptions = {}): string {
+export function renderComment(review: Review, { key, linkBase }: CommentOptions = {}): string {
+  const { folder = '' } = review.selection;
   const urlOf = (file: string, line?: number): string =>
-    `${linkBase?.replace(/\/*$/, '/') ?? ''}${encodePath(file)}${line === undefined ? '' : `#L${line}`}`;
+    `${linkBase?.replace(/\/*$/, '/') ?? ''}${encodePath(inFolder(folder, file))}${line === undefined ? '' : `#L${line}`}`;
   const render = (maxRows: number): string => stringify(document(review, { maxRows, urlOf }));
-  return withMarker(key, longestWithin(MAX_COMMENT_LENGTH - MARKER_LENGTH, render));
+  return withMarker(key ?? inFolder(folder, review.map), longestWithin(MAX_COMMENT_LENGTH - MARKER_LENGTH, render));
 }
 
 /** Rendering is slow and rows are mostly alike, so the first tries interpolate. Bisection bounds the rest. */
@@ -51,13 +53,25 @@ function document(review: Review, layout: Layout): RootContent[] {
     preexistingErrors > 0 ? ` The base already had ${count(preexistingErrors, 'error')}, not shown here.` : '';
   return [
     { type: 'heading', depth: 3, children: [plain(verdict(review))] },
+    ...missingResults(review),
     ...(touchesNothing(review) && !review.replay ? [] : sections(review, layout)),
     ...(review.replayable && review.families.length > 0
       ? [paragraph(plain('Replay it:')), command(replayCommand(review))]
       : []),
     ...(notes.length > 0 ? [list(notes.slice(0, MAX_NOTES).map((note) => [plain('Note: '), ...prose(note)]))] : []),
-    paragraph(plain('Changes to the map in '), code(map || '.'), ...since, plain(`.${old}`)),
+    paragraph(
+      plain('Changes to the map in '),
+      code(inFolder(review.selection.folder ?? '', map) || '.'),
+      ...since,
+      plain(`.${old}`),
+    ),
   ];
+}
+
+function missingResults({ missingResults: causes = [] }: Review): RootContent[] {
+  if (causes.length === 0) return [];
+  const lead = paragraph(plain('Results of the replay are missing, so a failure may not show here:'));
+  return [lead, list(causes.slice(0, MAX_NOTES).map((cause) => prose(cause)))];
 }
 
 function verdict(review: Review): string {
@@ -66,17 +80,19 @@ function verdict(review: Review): string {
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const warnings = findings.length - errors;
   const [failed, unstarted] = [replay?.failures.length ?? 0, replay?.errors.length ?? 0];
+  const isIncomplete = (review.missingResults?.length ?? 0) > 0;
   const parts = [
     errors > 0 ? count(errors, 'new error') : 'no new errors',
     warnings > 0 && count(warnings, 'new warning'),
     failed > 0 && count(failed, 'failed recipe'),
     unstarted > 0 && `${count(unstarted, 'family', 'families')} not replayed`,
+    isIncomplete && 'replay incomplete',
     breaking.length > 0 && count(breaking.length, 'breaking change'),
     `${count(families.length, 'family', 'families')} touched`,
     routeTotals(review),
   ];
   const doubtful = warnings + breaking.length + unowned.length > 0;
-  const sign = introducesErrors(review) || failed + unstarted > 0 ? '❌' : doubtful ? '⚠️' : '✅';
+  const sign = introducesErrors(review) || failed + unstarted > 0 || isIncomplete ? '❌' : doubtful ? '⚠️' : '✅';
   return `${sign} featuremap: ${parts.filter(Boolean).join(', ')}`;
 }
 

@@ -17,7 +17,12 @@ const reviewSchema = z.object({
   /** The map's folder. */
   map: text,
   /** The options that choose this map on a command line. */
-  selection: z.object({ config: z.optional(text), map: z.optional(text), entry: z.optional(text) }),
+  selection: z.object({
+    folder: z.optional(text),
+    config: z.optional(text),
+    map: z.optional(text),
+    entry: z.optional(text),
+  }),
   base: z.optional(commit),
   head: z.optional(commit),
   pullRequest: z.optional(amount),
@@ -47,6 +52,8 @@ const reviewSchema = z.object({
       errors: z.array(z.object({ family: text, message: text })),
     }),
   ),
+  /** Why the replay's results are not whole, such as a shard that left none. */
+  missingResults: z.optional(z.array(text)),
   notes: z.array(text),
 });
 
@@ -60,7 +67,9 @@ export function introducesErrors({ findings }: Review): boolean {
 export function touchesNothing(review: Review): boolean {
   const { families, uncertain, added, removed, deprecated, breaking, findings, unowned, replay } = review;
   const lists = [families, uncertain, added, removed, deprecated, breaking, findings, unowned];
-  return [...lists, replay?.failures ?? [], replay?.errors ?? []].every((list) => list.length === 0);
+  return [...lists, replay?.failures ?? [], replay?.errors ?? [], review.missingResults ?? []].every(
+    (list) => list.length === 0,
+  );
 }
 
 export function formatReview(review: Review): string {

@@ -1,13 +1,18 @@
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
 
 /** The options that chose a map and its server. */
-export type MapChoice = Pick<WorkspaceOptions, 'config' | 'map' | 'entry'>;
-
-/** As they are written from the repository root. */
-export function selectionOf({ options, configFile }: Workspace): MapChoice {
-  return { config: options.config === undefined ? undefined : configFile, map: options.map, entry: options.entry };
+export interface MapChoice extends Pick<WorkspaceOptions, 'config' | 'map' | 'entry'> {
+  /** The project's, where it is not the top of the repository. */
+  folder?: string;
 }
 
-export function selectionWords(selection: MapChoice): string[] {
-  return Object.entries(selection).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, value]));
+/** As they are written from the top of the repository. */
+export function selectionOf({ options, configFile, git }: Workspace): MapChoice {
+  const config = options.config === undefined ? undefined : configFile;
+  return { folder: git?.folder || undefined, config, map: options.map, entry: options.entry };
+}
+
+export function selectionWords({ folder, ...options }: MapChoice): string[] {
+  const words = Object.entries(options).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, value]));
+  return folder === undefined ? words : ['-C', folder, ...words];
 }

@@ -1,6 +1,7 @@
 import { derive, perWorkspace } from '../workspace/derive.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { readText } from '../repo/tree.js';
+import { folderOf, isBelow } from '../repo/paths.js';
+import { readText, type Tree } from '../repo/tree.js';
 import { compareRoutes, parseRoute, routeKey } from '../routes/route.js';
 import type { RouteTable, ServedRoute } from '../routes/table.js';
 import { uniqueBy } from '../support/collections.js';
@@ -76,6 +77,19 @@ async function establishedAmong(workspace: Workspace, servers: readonly Server[]
   return sizes[servers.indexOf(established)] === Math.max(...sizes) ? established : undefined;
 }
 
+/** A submodule that is not at hand may hold routes if it lies among the server's code, or something is unresolved. */
+function notingSubmodules<T extends RouteTable>(table: T, { absentSubmodules }: Tree, entry: string): T {
+  const isNear = (path: string): boolean => folderOf(entry) !== '' && isBelow(path, folderOf(entry));
+  const notes = [...(absentSubmodules?.keys() ?? [])]
+    .filter((path) => table.unresolved.length > 0 || isNear(path))
+    .map((path) => ({
+      file: entry,
+      line: 1,
+      message: `routes in the submodule ${path} cannot be read; run \`git submodule update --init\``,
+    }));
+  return notes.length === 0 ? table : { ...table, unresolved: [...notes, ...table.unresolved] };
+}
+
 async function readEntry(workspace: Workspace, entry: string): Promise<RouteTable> {
   const { tree, config } = workspace;
   if (!tree.has(entry) && !tree.hasFolder(entry)) {
@@ -98,12 +112,13 @@ async function readEntry(workspace: Workspace, entry: string): Promise<RouteTabl
       routes: uniqueBy(await routesFromOpenApi(workspace, entry), routeKey).sort(compareRoutes),
     };
   }
-  const { extraction: table } = await derive(
+  const { extraction } = await derive(
     workspace,
     ['routes', entry, config.settings],
     async (recorded) => (await import('./extract.js')).extractFrom(recorded, entry),
     async (earlier, edits) => (await import('./carry-over.js')).carryOver(workspace, earlier, edits),
   );
+  const table = notingSubmodules(extraction, tree, entry);
   if (!table.app) {
     const [lead] = table.unresolved;
     const hint = lead ? ` (${lead.file}:${lead.line}: ${lead.message})` : '';

@@ -1,6 +1,6 @@
 import { isAscii } from 'node:buffer';
 import Module, { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { Script } from 'node:vm';
 
 // CommonJS files with V8's compiled form. Node 22.1 has this built in; Node 20 does not.
@@ -16,11 +16,6 @@ export function compileScript(filename: string, source: Buffer, cachedData?: Buf
   return new Script(wrapped.toString(isAscii(source) ? 'latin1' : 'utf8'), { filename, cachedData });
 }
 
-/** Where the build keeps a bundle's compiled form. */
-export function compiledFormOf(filename: string): string {
-  return `${filename}.${ENGINE}`;
-}
-
 export function runScript(
   script: Script,
   filename: string,
@@ -29,23 +24,4 @@ export function runScript(
 ): void {
   const body = script.runInThisContext() as (...args: unknown[]) => unknown;
   body.call(module.exports, module.exports, require, module, filename, dirname(filename));
-}
-
-const bundles = new Map<string, { exports: unknown }>();
-
-/** Requires one of our bundles, and those beside it that it requires, in their compiled form where there is one. */
-export function requireBundle(filename: string): unknown {
-  const require = createRequire(filename);
-  // Importing `node:fs` would load its streams and promises too.
-  const { existsSync, readFileSync } = require('node:fs') as typeof import('node:fs');
-  let module = bundles.get(filename);
-  if (!module) {
-    const compiled = compiledFormOf(filename);
-    if (!existsSync(compiled)) return require(filename);
-    bundles.set(filename, (module = { exports: {} }));
-    runScript(compileScript(filename, readFileSync(filename), readFileSync(compiled)), filename, module, (name) =>
-      name.startsWith('./') ? requireBundle(join(dirname(filename), name)) : require(name),
-    );
-  }
-  return module.exports;
 }

@@ -49,5 +49,16 @@ export function locateChosen(root: string, path: string): string {
 }
 
 export function writeInRepository(root: string, path: string, content: string | Uint8Array): void {
+  holdSignals();
   writeAtomically(locateInRepository(root, path), content);
+}
+
+/** Puts off a signal that would end the process until the running code is done, so no temporary file stays behind. */
+function holdSignals(): void {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'].filter((name) => process.listenerCount(name) === 0)) {
+    const resend = (): void => void process.kill(process.pid, signal);
+    process.once(signal, resend);
+    // A signal is delivered in the next full turn of the event loop.
+    setImmediate(() => setImmediate(() => process.off(signal, resend)));
+  }
 }

@@ -3,15 +3,14 @@ import { join, resolve } from 'node:path';
 import type { Config } from '../config/schema.js';
 import { Cache } from '../repo/cache.js';
 import { folderTree, workTree } from '../repo/disk-trees.js';
-import { Git } from '../repo/git.js';
+import type { Git } from '../repo/git.js';
 import { commitTree, indexTree } from '../repo/git-trees.js';
 import { cleanPath } from '../repo/paths.js';
 import { decodeText, readText, type Tree } from '../repo/tree.js';
 import { UsageError } from '../support/errors.js';
 import { locateChosen, pathWithin, workingFolder } from '../support/files.js';
 import { readIgnoredMap, withIgnoredMap } from './ignored-map.js';
-
-export const CONFIG_NAMES = ['featuremap.yaml', 'featuremap.yml'] as const;
+import { CONFIG_NAMES, findProject } from './project-root.js';
 
 export interface WorkspaceOptions {
   /** A checkout, a subfolder of one, a bare repository or a plain folder. Default: the working directory. */
@@ -34,7 +33,7 @@ export interface WorkspaceOptions {
 
 /** One version of a repository's files, with its config: what every analysis starts from. */
 export interface Workspace {
-  /** Absolute. */
+  /** Absolute: the top of the checkout, or the folder of the nearest config below it. */
   readonly root: string;
   /** Absent in a plain folder and in memory. */
   readonly git?: Git;
@@ -50,11 +49,11 @@ export interface Workspace {
 
 export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Workspace> {
   const cwd = workingFolder(options.cwd);
-  const git = options.tree ? undefined : Git.find(cwd);
+  const git = options.tree ? undefined : findProject(cwd, options.config);
   const root = git?.root ?? cwd;
-  const tree = options.tree ?? selectTree(root, git, options);
   const cacheFolder = process.env.FEATUREMAP_CACHE_DIR || (git && join(git.commonDir, 'featuremap', 'cache'));
   const cache = new Cache(options.cache === false ? undefined : cacheFolder);
+  const tree = options.tree ?? selectTree(root, git, options, cache);
   const usualName = CONFIG_NAMES.find((name) => tree.has(name)) ?? CONFIG_NAMES[0];
   const configPath = options.config === undefined ? join(root, usualName) : resolve(cwd, options.config);
   const configFile = pathWithin(root, configPath) ?? configPath;
@@ -80,6 +79,14 @@ export function workspaceAtRevision(workspace: Workspace, revision: string): Pro
   return workspaceAt(workspace, commitTree(git, git.commit(revision)));
 }
 
+/** For a project in a subfolder: the same version of all the repository's files, with paths from its top. */
+export function wholeRepository({ git, tree }: Workspace): Tree | undefined {
+  if (!git?.folder) return undefined;
+  const top = git.at('');
+  if (tree.commit !== undefined) return commitTree(top, tree.commit);
+  return tree.kind === 'index' ? indexTree(top) : tree.kind === 'worktree' ? workTree(top) : undefined;
+}
+
 export function requireGit({ git, root }: Pick<Workspace, 'git' | 'root'>, purpose: string): Git {
   if (!git) throw new UsageError(`${purpose} needs a git repository, and ${root} is not in one`);
   return git;
@@ -92,7 +99,7 @@ export function requireFilesOnDisk({ tree }: Workspace, command: string): void {
   }
 }
 
-function selectTree(root: string, git: Git | undefined, { rev, staged }: WorkspaceOptions): Tree {
+function selectTree(root: string, git: Git | undefined, { rev, staged }: WorkspaceOptions, cache: Cache): Tree {
   if (rev !== undefined && staged) throw new UsageError('--rev and --staged name different trees', 'pass one of them');
   if (rev !== undefined) {
     const repository = requireGit({ git, root }, '--rev');
@@ -101,7 +108,7 @@ function selectTree(root: string, git: Git | undefined, { rev, staged }: Workspa
   if (git?.bare)
     throw new UsageError(`${root} is a bare repository and has no files on disk`, 'name a commit with --rev');
   if (staged) return indexTree(requireGit({ git, root }, '--staged'));
-  return git ? workTree(git) : folderTree(root);
+  return git ? workTree(git, () => cache.stopWriting()) : folderTree(root);
 }
 
 /**

@@ -80,6 +80,11 @@ describe('what the server reads', () => {
     expect(await afterEditing(flask(b), path)).toBe('F02');
   });
 
+  test('a path from `__file__` means one folder, and no other of its name', async () => {
+    const files = flask('2', { top: 'app.static_folder = Path(__file__).resolve().parents[0] / "web"' });
+    expect([await afterEditing(files, 'shop/web/a.js'), await afterEditing(files, 'web/a.js')]).toEqual(['all', '']);
+  });
+
   test('a folder that is served counts with the code in it', async () => {
     const files = express('2', { top: "app.use(express.static(path.join(__dirname, 'public')));" });
     expect(await afterEditing(files, 'src/public/app.js')).toBe('all');

@@ -59,7 +59,10 @@ failed: 1 error, 0 warnings (1 family, 1 recipe, 1 route)
         },
       ],
       relatedLocations: [],
-      partialFingerprints: { 'featuremap/v1': expect.stringMatching(/^\w+:1$/) },
+      partialFingerprints: {
+        'featuremap/v1': expect.stringMatching(/^\w+:1$/),
+        primaryLocationLineHash: expect.stringMatching(/^\w+:1$/),
+      },
     },
   ]);
 });
@@ -79,13 +82,19 @@ test('an annotation escapes its text and its properties', () => {
   ]);
 });
 
+test('SARIF doubles braces, which would start a placeholder', async () => {
+  const result = await checkFiles(project({ [PETS]: family({ routes: '`GET /pets`, `PUT /toys/{id}`' }) }));
+  const [{ message }] = (sarifLog(result, []) as { runs }).runs[0].results;
+  expect(message.text).toMatch(/^F01 owns PUT \/toys\/\{\{id\}\}, which/);
+});
+
 test('SARIF fingerprints differ between findings, and hold when lines move', async () => {
   const fingerprints = async (lead: string) => {
     const result = await checkFiles(
       project({ [PETS]: lead + family({ routes: '`GET /pets`, `GET /a`, `GET /a`, `GET /b`' }) }),
     );
     return (sarifLog(result, []) as { runs }).runs[0].results.map(
-      (entry) => entry.partialFingerprints['featuremap/v1'],
+      (entry) => entry.partialFingerprints.primaryLocationLineHash,
     );
   };
   const before = await fingerprints('');

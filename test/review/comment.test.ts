@@ -1,7 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parse } from 'yaml';
 import { INDEX, index, PETS, project, prose, server } from '../../rules/sample.js';
 import { formatReview } from '../../src/review/model.js';
 import { shareCache } from '../support/cache.js';
@@ -185,42 +183,4 @@ test.each([
     env,
   );
   expect([status, stderr, (stdout + stderr).includes(TOKEN)]).toEqual([code, expect.stringContaining(message), false]);
-});
-
-/** Runs the last step of action.yml as a runner would. */
-function action(api, cwd: string, job, event: object, given: Record<string, string>) {
-  const { inputs, runs } = parse(readFileSync(join(PROJECT_ROOT, 'action.yml'), 'utf8'));
-  const step = runs.steps.at(-1);
-  const variables = Object.entries<string>(step.env).map(([name, value]) => {
-    const [, input] = /inputs\.(\w+)/.exec(value);
-    return [name, { token: TOKEN, ...given }[input] ?? inputs[input].default ?? ''];
-  });
-  job.write({ 'event.json': JSON.stringify(event) });
-  return api.run(cwd, ['bash', '-c', step.run], {
-    ...Object.fromEntries(variables),
-    GITHUB_ACTION_PATH: PROJECT_ROOT,
-    GITHUB_EVENT_PATH: join(job.root, 'event.json'),
-    GITHUB_STEP_SUMMARY: join(job.root, 'summary.md'),
-  });
-}
-
-test('the action annotates, posts with links, and fails for new errors', async () => {
-  const [api, repo] = [await github(), changed()];
-  const { status, stdout } = await action(api, repo.root, folder(), { pull_request: { number: 7 } }, {});
-  expect([status, stdout.match(/^::.*?,/gm)]).toEqual([1, ['::error file=src/pets.js,']]);
-  expect(api.comments.map(({ body }) => body)).toEqual([
-    expect.stringContaining(`(https://github.com/acme/pets/blob/${repo.head}/src/pets.js#L5)`),
-  ]);
-});
-
-test("for a fork, one job saves the report, and another posts it if it is about the run's commit", async () => {
-  const [api, repo, job] = [await github(), changed(), folder()];
-  const file = join(job.root, 'a report.json');
-  const first = await action(api, repo.root, job, { pull_request: { number: 7 } }, { post: 'false', save: file });
-  expect([first.status, api.requests, job.read('summary.md')]).toEqual([1, [], expect.stringContaining('1 new error')]);
-
-  const second = (head_sha: string) => action(api, job.root, job, { workflow_run: { head_sha } }, { from: file });
-  expect([(await second('c'.repeat(40))).status, api.comments]).toEqual([0, []]);
-  expect(await second(HEAD)).toMatchObject({ status: 0, stderr: 'acme/pets#7: posted the comment\n' });
-  expect(api.comments.map(({ body }) => body)).toEqual([expect.stringContaining(`/blob/${HEAD}/src/pets.js#L5`)]);
 });

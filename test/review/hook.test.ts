@@ -27,7 +27,7 @@ const ECHO = ['/bin/echo', CLI] as const;
 const ECHOED = `${CLI} check --staged --new --hook\n`;
 
 function install({ root }, program: readonly [string, string] = [process.execPath, CLI]) {
-  return installHook(Git.find(root, CLEAN_ENV), 'pre-commit', { program, options: [] });
+  return installHook(Git.find(root, CLEAN_ENV), 'pre-commit', { program, selection: {} });
 }
 
 function hooked(files) {
@@ -185,6 +185,48 @@ describe('install and uninstall', () => {
       file !== HOOK,
       listed,
     ]);
+  });
+
+  test('under husky 9, the hook goes into the committed file, with no path of this machine', () => {
+    const repo = repository({ ...project(), '.husky/pre-commit': 'echo theirs\n' });
+    const installHusky = () => {
+      executable(repo, '.husky/_/pre-commit', '#!/usr/bin/env sh\n. "$(dirname "$0")/h"\n');
+      repo.write({ '.husky/_/h': 'sh -e "$(dirname "$(dirname "$0")")/$(basename "$0")" "$@"\n' });
+      repo.git('config', 'core.hooksPath', '.husky/_');
+    };
+    installHusky();
+    expect(install(repo, ECHO)).toMatchObject({ file: join(repo.root, '.husky/pre-commit'), shared: true });
+    installHusky();
+    expect([commit(repo), repo.read('.husky/pre-commit').includes(CLI)]).toEqual([
+      { status: 0, output: `theirs\n${ECHOED}` },
+      false,
+    ]);
+    uninstallHook(Git.find(repo.root, CLEAN_ENV), 'pre-commit');
+    expect(repo.read('.husky/pre-commit')).toBe('echo theirs\n');
+  });
+
+  test('are refused under husky 4, which has no file that lasts', () => {
+    const repo = repository(project());
+    repo.write({ '.git/hooks/husky.sh': '' });
+    expect(() => install(repo)).toThrow('husky 4 manages the hooks here');
+  });
+
+  test('one hook checks each project that installed it, and a block of the first version stays', () => {
+    const repo = repository({ 'a b/featuremap.yaml': '', 'é/featuremap.yaml': '' });
+    executable(
+      repo,
+      HOOK,
+      '#!/bin/sh\n# >>> featuremap (version 1)\n  featuremap check --staged --map m\n# <<< featuremap\n',
+    );
+    const at = (folder: string) => Git.find(repo.root, CLEAN_ENV).at(folder);
+    for (const folder of ['a b', 'é', 'gone', 'a b'])
+      installHook(at(folder), 'pre-commit', { program: ECHO, selection: { folder } });
+    const [top, first, second] = ['--map m', '--new --hook -C a b', '--new --hook -C é'].map(
+      (options) => `${CLI} check --staged ${options}\n`,
+    );
+    expect(commit(repo).output).toBe(top + first + second);
+    uninstallHook(at('é'), 'pre-commit');
+    expect(commit(repo).output).toBe(top + first);
   });
 
   test('a hook that was switched off stays off', () => {

@@ -101,7 +101,7 @@ function tell({ format }: CheckFlags, lines: string[]): void {
 
 async function report(
   result: CheckResult,
-  { tree }: Workspace,
+  { tree, git }: Workspace,
   { rules }: Options,
   { format, all }: CheckFlags,
   extraJson: object = {},
@@ -111,10 +111,10 @@ async function report(
   if (format === 'json') return printJson(result.ok, { ...checkJson(result), ...extraJson });
   if (format === 'github') {
     const { githubAnnotations } = await import('../../report/github.js');
-    print(githubAnnotations(result.findings));
+    print(githubAnnotations(result.findings, git?.folder));
     return note(renderOutcome(result, palette(false)).join('\n'));
   }
   const { sarifLog } = await import('../../report/sarif.js');
   const { builtinRules } = await import('../../../rules/index.js');
-  print(printable(JSON.stringify(sarifLog(result, [...builtinRules, ...rules]), null, 2)));
+  print(printable(JSON.stringify(sarifLog(result, [...builtinRules, ...rules], git?.folder), null, 2)));
 }

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { requireMapBase } from '../../map/base.js';
-import { parseRunResult } from '../../replay/results.js';
+import { parseRunResult, type RunResult } from '../../replay/results.js';
 import { renderComment } from '../../review/comment.js';
 import {
   addToStepSummary,
@@ -11,6 +11,7 @@ import {
 } from '../../review/github/environment.js';
 import type { PostOptions, PostOutcome, PullRequest } from '../../review/github/post.js';
 import { formatReview, introducesErrors, parseReview, touchesNothing, type Review } from '../../review/model.js';
+import { badInput } from '../../support/errors.js';
 import { writeAtomically } from '../../support/files.js';
 import { customRules, type RuleFlags } from '../custom-rules.js';
 import { BASE_HELP, rulesOption, staticCommand, type StaticOptions } from '../define.js';
@@ -28,6 +29,7 @@ export interface CommentFlags extends StaticOptions<'text' | 'markdown' | 'json'
   repo?: string;
   key?: string;
   linkBase?: string;
+  exitZero?: boolean;
 }
 
 const OUTCOMES: Record<Exclude<PostOutcome, 'refused'>, string> = {
@@ -72,6 +74,7 @@ export function define(program: Command): void {
     .option('--repo <owner/name>', 'the repository (default: GITHUB_REPOSITORY)')
     .option('--key <key>', "tells this comment from other maps' (default: the map's folder)")
     .option('--link-base <url>', 'the address below which files are linked')
+    .option('--exit-zero', 'exit with 0 whatever the report says, so that only a failure to make or post it fails')
     .action(runComment);
 }
 
@@ -85,24 +88,48 @@ async function runComment(flags: CommentFlags): Promise<void> {
     ? pullRequestOf(env, flags.pr ?? event.pullRequest ?? review.pullRequest, flags.repo)
     : undefined;
 
-  const linkBase = flags.linkBase ?? linkBaseOf(env, event.runHead ?? review.head, flags.repo);
+  // Line numbers are those of the commit that was read, which for a pull request is its test merge.
+  const linkBase = flags.linkBase ?? linkBaseOf(env, review.head ?? event.runHead, flags.repo);
   const markdown = renderComment(review, { key: flags.key, linkBase });
   if (flags.format !== 'json') print(markdown.trimEnd());
   // A fork's report names its own pull request, so that claim is checked against the run that made it.
   const expectedHead = flags.from === undefined ? undefined : event.runHead;
   const posted = target && (await post(target, markdown, { updateOnly: touchesNothing(review), expectedHead }));
-  if (flags.format === 'json') printJson(!introducesErrors(review), { ...review, markdown, posted });
-  process.exitCode = introducesErrors(review) ? 1 : 0;
+  if (flags.format === 'json')
+    printJson(!introducesErrors(review) && !review.missingResults, { ...review, markdown, posted });
+  for (const cause of review.missingResults ?? []) note(`results are missing: ${cause}`);
+  if (!flags.exitZero) process.exitCode = review.missingResults ? 2 : introducesErrors(review) ? 1 : 0;
 }
 
 async function reviewOf(flags: CommentFlags, event: WorkflowEvent): Promise<Review> {
   const { reviewChange } = await import('../../review/review.js');
-  const runs = flags.results?.map((file) => parseRunResult(file, readNamed(file, flags)));
-  const replay = runs && (await import('../../replay/merge.js')).mergeRuns(runs);
+  const { replay, missingResults } = await readResults(flags);
   const workspace = await open(flags);
   const base = await requireMapBase(workspace, flags.base);
   const review = await reviewChange(workspace, base, { replay, rules: await customRules(flags) });
-  return { ...review, pullRequest: flags.pr ?? event.pullRequest };
+  return { ...review, missingResults, pullRequest: flags.pr ?? event.pullRequest };
+}
+
+/** A job that failed early leaves no result, or an empty file. The comment then says so, with what the others found. */
+async function readResults(flags: CommentFlags): Promise<{ replay?: RunResult; missingResults?: string[] }> {
+  if (!flags.results) return {};
+  const { mergeSomeRuns, shardFault } = await import('../../replay/merge.js');
+  const runs: RunResult[] = [];
+  const missing: string[] = [];
+  for (const file of flags.results) {
+    // A link out of the repository is refused, and not taken for a missing file.
+    locateNamed(file, flags);
+    try {
+      runs.push(parseRunResult(file, readNamed(file, flags)));
+    } catch (error) {
+      missing.push(badInput(error).message);
+    }
+  }
+  missing.push(...[shardFault(runs) ?? []].flat());
+  return {
+    replay: runs.length > 0 ? mergeSomeRuns(runs) : undefined,
+    missingResults: missing.length > 0 ? missing : undefined,
+  };
 }
 
 /** A report that cannot be posted goes to the job's summary. */

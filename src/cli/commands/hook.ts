@@ -1,12 +1,13 @@
 import { Option, type Command } from 'commander';
 import { realpathSync } from 'node:fs';
-import { Git } from '../../repo/git.js';
+import type { Git } from '../../repo/git.js';
 import { hookJson } from '../../report/json.js';
 import { installHook, uninstallHook, type HookChange } from '../../review/hook/install.js';
 import { HOOKS } from '../../review/hook/script.js';
-import { selectionOf, selectionWords } from '../../review/selection.js';
+import { selectionOf } from '../../review/selection.js';
 import { UsageError } from '../../support/errors.js';
 import { pathWithin, workingFolder } from '../../support/files.js';
+import { findProject } from '../../workspace/project-root.js';
 import { requireGit } from '../../workspace/workspace.js';
 import { plainCommand, type CommandSpec, type StaticOptions } from '../define.js';
 import { open } from '../open.js';
@@ -65,7 +66,7 @@ async function runInstall(flags: HookFlags): Promise<void> {
   if (git.bare) throw new UsageError(`${git.root} is a bare repository`, 'install the hook in a checkout');
   const workspace = await open(flags);
   const program = [process.execPath, realpathSync(process.argv[1] as string)] as const;
-  const command = { program, options: selectionWords(selectionOf(workspace)) };
+  const command = { program, selection: selectionOf(workspace) };
   const changes = HOOKS.filter((hook) => hook === 'pre-commit' || flags.prePush).map((hook) =>
     installHook(git, hook, command),
   );
@@ -87,7 +88,7 @@ function runUninstall(flags: HookFlags): void {
 /** Without reading the config, which may be what is broken. */
 function repositoryOf(flags: HookFlags): Git {
   const root = workingFolder(flags.C);
-  return requireGit({ git: Git.find(root), root }, 'a hook');
+  return requireGit({ git: findProject(root, flags.config), root }, 'a hook');
 }
 
 function report(
@@ -96,7 +97,7 @@ function report(
   { format }: HookFlags,
   describe: (change: HookChange, file: string) => string,
 ): void {
-  const hooks = changes.map((change) => ({ ...change, file: pathWithin(git.root, change.file) ?? change.file }));
+  const hooks = changes.map((change) => ({ ...change, file: pathWithin(git.top, change.file) ?? change.file }));
   if (format === 'json') printJson(true, { hooks: hooks.map(hookJson) });
   else print(hooks.map((change) => style.plain(describe(change, change.file))));
 }

@@ -1,6 +1,6 @@
-import { folderOf, foldersAbove, joinPath, nameOf } from '../../repo/paths.js';
+import { folderOf, foldersAbove, isBelow, joinPath, nameOf } from '../../repo/paths.js';
 import { languageOf, readerOf } from '../../source/languages/index.js';
-import type { Mention } from '../../source/syntax/mentions.js';
+import { OWN_FOLDER, type Mention } from '../../source/syntax/mentions.js';
 import { isTest, type FileKinds } from '../file-kinds.js';
 import { PathPattern } from './path-pattern.js';
 import type { Use } from './uses.js';
@@ -16,6 +16,8 @@ export type Fit = 'file' | 'folder' | 'loose';
 export class Naming {
   readonly pattern: PathPattern;
   private readonly bases: string[];
+  /** It is known where the path starts, so the pattern is one from the root. */
+  private readonly isPlaced: boolean;
 
   /** `from` is the file that it stands in. A command has none, and gives the folders that it may run in. */
   constructor(
@@ -25,8 +27,11 @@ export class Naming {
     readonly uses: () => Use[],
   ) {
     const file = typeof from === 'string' ? from : undefined;
-    const path = kind === 'module' ? (languageOf(file ?? '')?.loading?.modulePath(text) ?? text) : text;
-    const placed = kind === 'module' && path.startsWith('.') ? joinPath(folderOf(file ?? ''), path) : undefined;
+    const isModuleName = kind === 'module' && !text.includes('/');
+    const path = isModuleName ? (languageOf(file ?? '')?.loading?.modulePath(text) ?? text) : text;
+    const isPlaced = text.startsWith(OWN_FOLDER) || (kind === 'module' && path.startsWith('.'));
+    const placed = isPlaced ? joinPath(folderOf(file ?? ''), path.replace(OWN_FOLDER, '.')) : undefined;
+    this.isPlaced = placed !== undefined;
     this.pattern = new PathPattern(placed ?? path);
     this.bases = placed !== undefined ? [''] : typeof from === 'string' ? foldersAbove(from) : [...from];
   }
@@ -42,7 +47,7 @@ export class Naming {
     if (word === undefined) return this.fitLoosely(path, kinds);
 
     const isNear = !isTest(path) && kinds.isInProject(path) && typeof this.from === 'string';
-    const mayFloat = isNear && (this.pattern.isFloating || !languageOf(path));
+    const mayFloat = isNear && !this.isPlaced && (this.pattern.isFloating || !languageOf(path));
     if (isTest(path) && this.pattern.name.includes('*')) return undefined;
     if (this.spellingsOf(path).some((spelling) => this.pattern.spells(spelling, mayFloat ? undefined : this.bases)))
       return 'file';
@@ -55,18 +60,20 @@ export class Naming {
   }
 
   private liesIn(folder: string): boolean {
-    return folder === '' || this.bases.includes(folder);
+    return typeof this.from === 'string' ? isBelow(this.from, folder) : folder === '' || this.bases.includes(folder);
   }
 
   private fitModule(path: string, kinds: FileKinds): Fit | undefined {
     if (readerOf(path) !== languageOf(String(this.from)) || isTest(path)) return undefined;
-    const { word, isFloating } = this.pattern;
-    const bases = isFloating || !this.text.startsWith('.') ? undefined : this.bases;
+    const { word } = this.pattern;
+    const bases = this.isPlaced ? this.bases : undefined;
     if (!bases && !kinds.isInProject(path)) return undefined;
     const stem = path.replace(/\.\w+$/, '');
     const spellings = [...this.spellingsOf(path), stem, stem.replace(/\/(index|__init__)$/, '')];
     if (!spellings.some((spelling) => this.pattern.spells(spelling, bases))) return undefined;
     if (word !== undefined) return 'file';
+    // Data is loaded by a name that ends as it does.
+    if (!languageOf(path) && !this.pattern.name.includes('.')) return undefined;
     return bases || kinds.isBelowServerCode(path) ? 'loose' : undefined;
   }
 
@@ -88,6 +95,6 @@ export class Naming {
     const written = /\.\w+$/.exec(this.pattern.name)?.[0];
     if (!languageOf(path)) return this.kind === 'template' ? [path, stem] : [path];
     if (written) return languageOf(stem + written) === languageOf(path) ? [stem + written] : [];
-    return this.text.startsWith('.') && !this.pattern.name.includes('*') ? [path, stem] : [path];
+    return (this.isPlaced || this.text.startsWith('.')) && !this.pattern.name.includes('*') ? [path, stem] : [path];
   }
 }

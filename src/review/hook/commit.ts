@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import { check, type CheckOptions, type CheckResult } from '../../check/check.js';
 import { findMapBase } from '../../map/base.js';
-import { Git } from '../../repo/git.js';
 import { UsageError, badInput } from '../../support/errors.js';
+import { workingFolder } from '../../support/files.js';
 import type { Base } from '../../workspace/base.js';
-import { CONFIG_NAMES, openWorkspace, type Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
+import { CONFIG_NAMES, findProject } from '../../workspace/project-root.js';
+import { openWorkspace, type Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 
 /** `unreadable`: the map, server or config cannot be read, and this commit is not what broke it. */
 export type CommitCheck = { workspace: Workspace; base?: Base; result: CheckResult } | { unreadable: UsageError };
@@ -30,7 +31,7 @@ export async function checkCommit(options: WorkspaceOptions, rules: CheckOptions
 }
 
 function leavesConfigAlone({ cwd = '.', config }: WorkspaceOptions): boolean {
-  const git = Git.find(resolve(cwd));
+  const git = findProject(workingFolder(cwd), config);
   if (!git || git.bare) return false;
   const files = config === undefined ? CONFIG_NAMES : [resolve(cwd, config)];
   return git.tryText(['diff', '--cached', '--quiet', '--no-ext-diff', '--no-textconv', '--', ...files]) !== undefined;

@@ -1,9 +1,21 @@
 import { existsSync, lstatSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Git } from '../../repo/git.js';
 import { UsageError } from '../../support/errors.js';
 import { writeAtomically } from '../../support/files.js';
-import { EMPTY_SCRIPT, hasBlock, hookBlock, isShellScript, SET_ASIDE, withBlock, withoutBlock } from './script.js';
+import {
+  EMPTY_SCRIPT,
+  hasBlock,
+  hookBlock,
+  isShellScript,
+  PROGRAM_SETTINGS,
+  projectCommand,
+  projectsIn,
+  SET_ASIDE,
+  withBlock,
+  withoutBlock,
+  withoutProject,
+} from './script.js';
 import type { HookCommand, HookName } from './script.js';
 
 export interface HookChange {
@@ -15,14 +27,31 @@ export interface HookChange {
   shared: boolean;
 }
 
+/** Where a hook belongs. */
+interface HookPlace {
+  file: string;
+  /** The file is one of husky's, which are committed. */
+  isCommitted: boolean;
+  /** The file that git runs, where husky writes it anew at each install and it calls `file` with `sh`. */
+  generated?: string;
+}
+
 /** Adds our block to a shell script. Any other hook is set aside, and called by a new one. */
-export function installHook(git: Git, hook: HookName, command: HookCommand): HookChange {
-  const file = hookFile(git, hook);
+export function installHook(git: Git, hook: HookName, { program, selection }: HookCommand): HookChange {
+  const { file, isCommitted, generated } = hookPlace(git, hook);
+  if (existsSync(join(dirname(file), 'husky.sh'))) {
+    throw new UsageError(
+      'husky 4 manages the hooks here, and would erase this one',
+      `add "featuremap ${hook === 'pre-push' ? 'hook pre-push' : 'check --staged --new --hook'}" to husky's ${hook} command`,
+    );
+  }
   if (statSync(dirname(file), { throwIfNoEntry: false })?.isDirectory() === false) {
     throw new UsageError(`core.hooksPath is ${dirname(file)}, which is not a folder`, 'unset it, or name a folder');
   }
   const before = readScript(file);
-  const usable = before !== undefined && (hasBlock(before) || (isExecutable(file) && isShellScript(before)));
+  const runs = before !== undefined && (generated !== undefined || isExecutable(file));
+  const usable =
+    before !== undefined && (hasBlock(before) || (runs && (generated !== undefined || isShellScript(before))));
   if (!usable && isThere(file)) {
     if (isThere(file + SET_ASIDE)) {
       throw new UsageError(`both ${file} and ${file}${SET_ASIDE} exist`, 'remove the one that you no longer need');
@@ -30,16 +59,35 @@ export function installHook(git: Git, hook: HookName, command: HookCommand): Hoo
     renameSync(file, file + SET_ASIDE);
   }
   const setAside = isThere(file + SET_ASIDE);
-  const script = withBlock(usable ? before : EMPTY_SCRIPT, asBytes(hookBlock(hook, command, setAside)));
-  const runs = usable && isExecutable(file);
+  const projects = projectsIn(usable ? asText(before) : '');
+  projects.set(selection.folder ?? '', projectCommand(hook, selection));
+  const block = hookBlock(hook, isCommitted ? undefined : program, projects, setAside);
+  const script = withBlock(usable ? before : EMPTY_SCRIPT, asBytes(block));
   const changed = script !== before || !runs;
-  if (changed) writeAtomically(file, Buffer.from(script, 'latin1'), runs ? undefined : 0o755);
+  if (changed) writeAtomically(file, Buffer.from(script, 'latin1'), usable && runs ? undefined : 0o755);
+  if (isCommitted)
+    PROGRAM_SETTINGS.forEach((name, index) => git.text(['config', '--local', name, program[index] as string]));
+  if (generated !== undefined) removeBlock(hook, generated);
   return { hook, file, changed, shared: setAside || withoutBlock(script) !== EMPTY_SCRIPT };
 }
 
-/** Leaves the hook as it was before `installHook`, with whatever has been added to it since. */
+/** In a project below the top of the repository, removes that project alone. */
 export function uninstallHook(git: Git, hook: HookName): HookChange {
-  const file = hookFile(git, hook);
+  const { file, generated } = hookPlace(git, hook);
+  const script = readScript(file) ?? '';
+  const others = [...projectsIn(asText(script)).keys()].filter((folder) => folder !== git.folder);
+  if (git.folder !== '' && others.length > 0) {
+    const rest = withoutProject(script, asBytes(git.folder));
+    if (rest !== script) writeAtomically(file, Buffer.from(rest, 'latin1'));
+    return { hook, file, changed: rest !== script, shared: true };
+  }
+  const stale = generated === undefined ? undefined : removeBlock(hook, generated);
+  const change = removeBlock(hook, file);
+  return stale?.changed && !change.changed ? stale : change;
+}
+
+/** Leaves the hook as it was before `installHook`, with whatever has been added to it since. */
+function removeBlock(hook: HookName, file: string): HookChange {
   const script = readScript(file);
   if (script === undefined || !hasBlock(script)) return { hook, file, changed: false, shared: isThere(file) };
   const rest = withoutBlock(script);
@@ -54,8 +102,12 @@ export function uninstallHook(git: Git, hook: HookName): HookChange {
 }
 
 /** Git knows of `core.hooksPath` and linked worktrees. It would resolve a link, so we ask only for the folder. */
-function hookFile(git: Git, hook: HookName): string {
-  return join(git.text(['rev-parse', '--path-format=absolute', '--git-path', 'hooks']), hook);
+function hookPlace(git: Git, hook: HookName): HookPlace {
+  const folder = git.at('').text(['rev-parse', '--path-format=absolute', '--git-path', 'hooks']);
+  // Husky 9 points git at `.husky/_`, and husky 5 to 8 at `.husky`.
+  if (basename(folder) === '_' && (existsSync(join(folder, 'h')) || basename(dirname(folder)) === '.husky'))
+    return { file: join(dirname(folder), hook), isCommitted: true, generated: join(folder, hook) };
+  return { file: join(folder, hook), isCommitted: basename(folder) === '.husky' };
 }
 
 /** A character a byte, so that any encoding survives. A link may lead to a tracked file, which is not ours to edit. */
@@ -65,6 +117,10 @@ function readScript(file: string): string | undefined {
 
 function asBytes(text: string): string {
   return Buffer.from(text).toString('latin1');
+}
+
+function asText(bytes: string): string {
+  return Buffer.from(bytes, 'latin1').toString();
 }
 
 function isThere(file: string): boolean {

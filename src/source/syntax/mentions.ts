@@ -41,8 +41,16 @@ const TAKES_PATH =
 const TAKES_COMMAND = /^(exec\w*|spawn\w*|run|system|Popen|call|check_\w+|create_subprocess_\w+|Command\w*)$/;
 const TAKES_TEMPLATE = /render|template|^view$/i;
 const HOLDS_PATH = /(dir|directory|folder|path|root|cwd|location|filename)s?$/i;
-/** What stands for the place of the code itself, or of the project. */
-const OWN_PLACE = /^(__dirname|__file__|dirname|parents?|cwd|getcwd)$/;
+/** Starts a path from the very folder of the file that names it. */
+export const OWN_FOLDER = '<here>';
+/** Compiled code runs in another folder than its source, so only `__file__` tells the exact place. */
+const PLACES = new Map([
+  ['__file__', `${OWN_FOLDER}/_`],
+  ['__filename', './_'],
+  ['__dirname', '.'],
+  ['cwd', '.'],
+  ['getcwd', '.'],
+]);
 
 export function mentionsIn({ body }: ModuleSummary, rules?: LoadingRules): Mention[] {
   const finder = new MentionFinder(rules, constantsIn(body));
@@ -138,7 +146,11 @@ class MentionFinder {
   private spell(node: Expression, lookUps = MOST_LOOK_UPS): string {
     const spelt = (): string[] => partsOf(node).map((part) => this.spell(part, lookUps));
     if (node.kind === 'literal') return typeof node.value === 'string' ? node.value.slice(0, LONGEST_TEXT) : '*';
-    if (OWN_PLACE.test(lastName(node.kind === 'index' ? node.object : node) ?? '')) return '.';
+    const place = PLACES.get(lastName(node) ?? '');
+    if (place !== undefined) return place;
+    if (node.kind === 'member' && nameIn(node.object) === 'import.meta') return node.name === 'dirname' ? '.' : './_';
+    const above = folderAbove(node);
+    if (above) return this.spell(above.path, lookUps) + '/..'.repeat(above.levels);
     if (node.kind === 'name') {
       const value = lookUps > 0 ? this.constants.get(node.name) : undefined;
       return value ? this.spell(value, lookUps - 1).slice(0, LONGEST_TEXT) : '*';
@@ -151,6 +163,16 @@ class MentionFinder {
 function isText(node: Expression): boolean {
   if (node.kind === 'binary') return node.operator === '+' || node.operator === '/';
   return node.kind === 'literal' || node.kind === 'template';
+}
+
+/** `dirname(path)`, `path.parent` and `path.parents[1]`. */
+function folderAbove(node: Expression): { path: Expression; levels: number } | undefined {
+  if (node.kind === 'member' && node.name === 'parent') return { path: node.object, levels: 1 };
+  if (node.kind === 'call' && lastName(node) === 'dirname' && node.args[0])
+    return { path: node.args[0] as Expression, levels: 1 };
+  if (node.kind !== 'index' || node.object.kind !== 'member' || node.object.name !== 'parents') return undefined;
+  const level = node.index.kind === 'literal' ? Number(node.index.value) : NaN;
+  return level >= 0 && level < MOST_LOOK_UPS ? { path: node.object.object, levels: level + 1 } : undefined;
 }
 
 /** `path.join(a, b)` and `Path(a)`, but neither `list.join(', ')` nor `Promise.resolve(x)`. */
