@@ -5,12 +5,12 @@ import tseslint from 'typescript-eslint';
 import { layersRule } from './scripts/layers.mjs';
 
 export default defineConfig(
-  { ignores: ['**/dist', '.featuremap', '.tools'] },
+  { ignores: ['**/dist', '**/.featuremap', '.tools'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   { files: ['**/*.ts'], extends: [tseslint.configs.recommended] },
   {
-    files: ['src/**/*.ts', 'rules/**/*.ts', 'example/src/**/*.ts'],
+    files: ['src/**/*.ts', 'rules/**/*.ts', 'example*/src/**/*.ts'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
