@@ -12,6 +12,7 @@ export { findMap, loadMap } from './map/load.js';
 export { loadCoverage, type Coverage, type Drive, type RouteCoverage } from './project/coverage.js';
 export { listIds, type IdEntry } from './map/ids.js';
 export { init, type InitResult } from './init/init.js';
+export { draft, type DraftOptions, type DraftResult } from './draft/run/draft.js';
 export type { Family, FeatureMap, MapIndex, Recipe, SubFeature } from './map/model.js';
 export { loadOwnership, type Ownership, type RouteOwnership } from './project/ownership.js';
 export { acceptFindings } from './check/accept.js';

@@ -1,12 +1,11 @@
 import { requireFilesOnDisk, type Workspace } from '../workspace/workspace.js';
-import { blobId } from '../repo/blob-id.js';
-import { isBelow } from '../repo/paths.js';
-import { decodeText, type Tree } from '../repo/tree.js';
-import { compareText, getOrCreate, unique } from '../support/collections.js';
+import { withTexts } from '../repo/with-texts.js';
+import type { Tree } from '../repo/tree.js';
+import { compareText, getOrCreate } from '../support/collections.js';
 import { writeInRepository } from '../support/files.js';
 import { check, type CheckOptions, type CheckResult } from './check.js';
 import { followMoves } from './moves.js';
-import { applyEdits, conflict } from '../lint/edits.js';
+import { applyEdits, conflict, savedText } from '../lint/edits.js';
 import type { Edit, Finding } from '../lint/rule.js';
 
 /** One fix can call for another: a route that gains an owner may need a `Source:` entry too. */
@@ -42,7 +41,7 @@ export async function fix(workspace: Workspace, options: CheckOptions & { dryRun
     for (const [file, list] of edits) {
       mended.set(file, applyEdits(mended.get(file) ?? savedText(workspace.tree, file), list));
     }
-    tree = overlay(workspace, new Map(mended));
+    tree = withTexts(workspace.tree, new Map(mended), workspace.git);
     result = await check({ ...workspace, tree }, options);
   }
 
@@ -65,27 +64,4 @@ function compatibleFixes(all: readonly Finding[]): { edits: Map<string, Edit[]>;
     return true;
   });
   return { edits, findings };
-}
-
-/** With its byte-order mark and line ends. */
-function savedText(tree: Tree, file: string): string {
-  const bytes = tree.bytes(file) ?? new Uint8Array();
-  // Refuses what is not UTF-8, which would not survive being written back.
-  decodeText(file, bytes);
-  return Buffer.from(bytes).toString();
-}
-
-function overlay({ tree, git }: Workspace, texts: ReadonlyMap<string, string>): Tree {
-  const contents = new Map([...texts].map(([file, text]) => [file, Buffer.from(text)]));
-  const hashes = new Map([...contents].map(([file, bytes]) => [file, blobId(bytes, git?.objectFormat)]));
-  const below = (folder: string): string[] => [...texts.keys()].filter((file) => isBelow(file, folder));
-  return {
-    kind: tree.kind,
-    has: (path) => texts.has(path) || tree.has(path),
-    hasFolder: (folder) => tree.hasFolder(folder) || below(folder).length > 0,
-    list: (folder = '') => unique([...tree.list(folder), ...below(folder)]).sort(),
-    layout: () => [tree.layout(), ...[...texts.keys()].filter((file) => !tree.has(file)).sort()].join('\0'),
-    hash: (path) => hashes.get(path) ?? tree.hash(path),
-    bytes: (path) => contents.get(path) ?? tree.bytes(path),
-  };
 }

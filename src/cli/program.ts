@@ -5,6 +5,7 @@ import { VERB_WORDS } from '../grammar/words.js';
 const COMMANDS: Record<string, Record<string, () => Promise<{ define(program: Command): void }>>> = {
   'Keep the map:': {
     init: () => import('./commands/init.js'),
+    draft: () => import('./commands/draft.js'),
     coverage: () => import('./commands/coverage.js'),
     ids: () => import('./commands/ids.js'),
     check: () => import('./commands/check.js'),

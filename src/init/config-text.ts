@@ -1,32 +1,112 @@
 import { stringify } from 'yaml';
-import type { Tree } from '../repo/tree.js';
-import type { RouteTable } from '../routes/table.js';
-import { frameworkNamed } from '../source/frameworks/index.js';
+import { printable } from '../support/text.js';
+import type { ServerDraft } from './server.js';
 
-const PROBE = /\/(?:ready|readyz|health|healthz|alive|ping|status)\/?$/;
+const POSTGRES = 'PostgreSQL';
 
-/** A first `featuremap.yaml`. The `server` block stays a comment, since only its owner knows how a server starts. */
-export function configText(tree: Tree, map: string, table: RouteTable | undefined): string {
-  const { entry, framework, routes = [] } = table ?? {};
-  const probes = routes.filter(({ method, path }) => method === 'GET' && /^[\w/-]+$/.test(path) && PROBE.test(path));
-  const [probe] = probes.sort((a, b) => a.path.length - b.path.length);
-  const ready = probe
-    ? `ready: ${probe.path} # answers with a success once the server is up`
-    : '# ready: /health # a path that answers with a success; without one, any answer from / will do';
-  const start = frameworkNamed(framework)?.startCommand?.(tree, (entry ?? '').replace(/\p{Cc}/gu, '?')) ?? 'npm start';
-  return `${stringify({ version: 1, map, entry }, { lineWidth: 0 })}
-# A rule can be error, warn or off. \`featuremap explain\` lists them.
-# rules:
-#   route/undriven: warn
+/** What `init` could not work out. Each is marked TODO in the config. */
+export function openPoints({ start, takesPort, database }: ServerDraft): string[] {
+  if (start === undefined) return ['set `server.start`; nothing says how the server is started'];
+  return [
+    ...(takesPort
+      ? []
+      : ['the server seems to ignore $PORT; make it listen there, or pass the port in `server.start`']),
+    ...(database ? [`the server seems to use ${database.kind}; say under \`services\` how to start one`] : []),
+  ];
+}
 
-# \`featuremap run\` starts a fresh server for each family. Uncomment this, and adapt it.
-# server:
-#   start: ${start} # must listen on $PORT and stay in the foreground
-#   ${ready}
-#   env: # the server gets only these, PORT, PATH and a private HOME
-#     API_KEY: \${FEATUREMAP_KEY} # a new key for each run
-#     DATA_DIR: \${FEATUREMAP_STATE} # an empty folder that survives a restart
-#   auth:
-#     header: X-API-Key # \`api\` and \`ws\` send the key in it
-`;
+/** A first `featuremap.yaml`. */
+export function configText(map: string, entry: string | undefined, server: ServerDraft): string {
+  const head = stringify({ version: 1, map, entry, openapi: server.openapi?.file }, { lineWidth: 0 }).trimEnd();
+  const sections = [[head], rules(server), services(server), serverBlock(server), identities(server)];
+  return `${sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n')}\n`;
+}
+
+function rules({ openapi }: ServerDraft): string[] {
+  const heading = '# A rule can be error, warn or off. `featuremap explain` lists them.';
+  if (openapi?.agrees ?? true) return [heading, '# rules:', '#   route/undriven: warn'];
+  return [
+    heading,
+    'rules: # TODO: the OpenAPI document and the routes differ; drop these two once they agree',
+    '  contract/undocumented-route: warn',
+    '  contract/unserved-operation: warn',
+  ];
+}
+
+function services({ database }: ServerDraft): string[] {
+  if (!database) return [];
+  const user = database.user ?? 'postgres';
+  const postgres = [
+    `#     start: initdb -A trust -U ${user} -D "$FEATUREMAP_STATE" && exec postgres -D "$FEATUREMAP_STATE" -p "$PORT" -k ''`,
+    '#     ready: pg_isready -h 127.0.0.1 -p "$PORT"',
+  ];
+  return [
+    `# TODO: the server seems to use ${database.kind}. Start one for each run, and make a database for each server in \`before\`.`,
+    '# services:',
+    '#   db: # its port is $FEATUREMAP_PORT_DB',
+    ...(database.kind === POSTGRES
+      ? postgres
+      : ['#     start: scripts/database.sh # must listen on $PORT and stay in the foreground']),
+  ];
+}
+
+function serverBlock({
+  start,
+  build,
+  ready,
+  env = new Map(),
+  example,
+  takesPort,
+  keyHeader,
+  database,
+}: ServerDraft): string[] {
+  const createdb = `createdb -h 127.0.0.1 -p "$FEATUREMAP_PORT_DB" -U ${database?.user ?? 'postgres'} "$FEATUREMAP_NAME"`;
+  const portRemark =
+    takesPort || start === undefined
+      ? 'must listen on $PORT and stay in the foreground'
+      : 'TODO: it seems to ignore $PORT, and must listen there';
+  const settings = [...env].map(([name, { value, remark }]) => line(4, name, value, remark));
+  const lines = [
+    'server:',
+    ...(build === undefined ? [] : [line(2, 'build', build)]),
+    ...(database?.kind === POSTGRES ? [`  # before: ${createdb} # TODO: and migrate it`] : []),
+    line(2, 'start', start ?? 'npm start', portRemark),
+    ready === undefined
+      ? '  # ready: /health # a path that answers with a success; without one, any answer from / will do'
+      : line(2, 'ready', ready),
+    ...(keyHeader === undefined ? [] : ['  auth:', line(4, 'header', keyHeader, '`api` and `ws` send the key in it')]),
+    `  ${settings.length > 0 ? '' : '# '}env: # the server gets only these, PORT, PATH and a private HOME${example ? `; from ${oneLine(example)}` : ''}`,
+    ...(settings.length > 0
+      ? settings
+      : ['  #   DATA_DIR: ${FEATUREMAP_STATE} # an empty folder that survives a restart']),
+  ];
+  if (start !== undefined)
+    return ['# `featuremap run` and `draft --try` start a fresh server for each family.', ...lines];
+  return [
+    '# TODO: say how the server starts. `featuremap run` starts a fresh one for each family.',
+    ...lines.map((text) => `# ${text}`),
+  ];
+}
+
+function identities({ login }: ServerDraft): string[] {
+  if (login === undefined) return [];
+  return [
+    '# TODO: say who can log in on a fresh server. Recipes then call with `--as admin`.',
+    '# identities:',
+    '#   admin:',
+    '#     login: | # prints the credential, which is sent as a bearer token',
+    `#       featuremap api POST ${login} --json '{"email": "admin@example.com", "password": "secret"}' --field token`,
+  ];
+}
+
+function line(indent: number, key: string, value: string, remark?: string): string {
+  const text = stringify({ [key]: value }, { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true }).trimEnd();
+  return `${' '.repeat(indent)}${text}${remark === undefined ? '' : ` # ${oneLine(remark)}`}`;
+}
+
+function oneLine(text: string): string {
+  return printable(text).replace(/\s/g, ' ');
 }

@@ -1,3 +1,4 @@
+import { freeName, slugOf } from '../draft/names.js';
 import { stemOf } from '../map/names.js';
 import type { ServedRoute } from '../routes/table.js';
 import { compareText, groupBy, unique } from '../support/collections.js';
@@ -132,14 +133,6 @@ function named(branches: readonly Branch[]): Group[] {
   });
 }
 
-/** `name`, or else `name-2` and so on. It is then taken. */
-export function freeName(name: string, taken: Set<string>, separator = '-'): string {
-  let free = name;
-  for (let number = 2; taken.has(free); number++) free = `${name}${separator}${number}`;
-  taken.add(free);
-  return free;
-}
-
 /** The literal segments of its path, without `/api/v1` and the like. */
 function wordsOf({ path }: ServedRoute): string[] {
   const literal = path.split('/').filter((segment) => !segment.includes('{') && !PREFIX_SEGMENT.test(segment));
@@ -154,13 +147,4 @@ function topicOf(name: string): string {
   const words = slugOf(name).replace('open-api', 'openapi').split('-');
   const topic = words.filter((word) => !ROLE_WORD.test(word)).join('-');
   return topic === MISCELLANEOUS ? '' : topic;
-}
-
-/** Empty when the text has no Latin letter or digit. */
-export function slugOf(text: string): string {
-  const spaced = text
-    .normalize('NFKD')
-    .replace(/\p{M}/gu, '')
-    .replace(/([a-z\d])([A-Z])/g, '$1 $2');
-  return (spaced.toLowerCase().match(/[a-z\d]+/g) ?? []).join('-').slice(0, 60).replace(/-$/, '');
 }

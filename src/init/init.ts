@@ -9,9 +9,10 @@ import { findRoutes, loadRoutes } from '../source/load-routes.js';
 import { UsageError } from '../support/errors.js';
 import { writeInRepository } from '../support/files.js';
 import { count } from '../support/text.js';
-import { configText } from './config-text.js';
+import { configText, openPoints } from './config-text.js';
 import { draftFamilies, type DraftFamily } from './draft.js';
 import { familyPage, indexPage } from './pages.js';
+import { draftServer } from './server.js';
 
 export interface InitResult {
   entry: string | null;
@@ -44,7 +45,8 @@ export async function init(workspace: Workspace, { dryRun = false } = {}): Promi
   const families = existing ? [] : draftFamilies(map, routes);
   const files = existing ? new Map<string, string>() : mapFiles(workspace, map, families);
   const hasConfig = isTaken(resolve(root, configFile));
-  if (!hasConfig) files.set(configFile, configText(workspace.tree, map, table));
+  const server = hasConfig ? undefined : await draftServer(workspace, table);
+  if (server) files.set(configFile, configText(map, table?.entry, server));
   if (!dryRun) for (const [file, text] of files) writeInRepository(root, file, text);
 
   return {
@@ -58,7 +60,10 @@ export async function init(workspace: Workspace, { dryRun = false } = {}): Promi
     })),
     written: [...files.keys()],
     kept: [...(existing ? [map] : []), ...(hasConfig ? [configFile] : [])],
-    notes: notesFor(workspace, hasConfig, table?.unresolved.length ?? 0, [...files.keys()]),
+    notes: [
+      ...notesFor(workspace, hasConfig, table?.unresolved.length ?? 0, [...files.keys()]),
+      ...(server ? openPoints(server).map((point) => `${configFile}: ${point}`) : []),
+    ],
   };
 }
 

@@ -36,11 +36,11 @@ export function indexPage(families: readonly DraftFamily[]): string {
   return stringify([
     heading(1, 'Feature map'),
     paragraph(plain('Each family owns some routes, lists what a client can observe, and has a recipe that proves it.')),
-    paragraph(plain('To finish a draft recipe:')),
+    paragraph(code('featuremap draft --try'), plain(' writes most recipes. To finish a draft by hand:')),
     list([
       [plain('Reword its sub-feature as something that a client can observe.')],
       [
-        plain('Replace the capitals in its path, and add '),
+        plain('Give it the values that it lacks, and add '),
         code('--expect'),
         plain(' and '),
         code('--check'),

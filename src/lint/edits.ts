@@ -1,3 +1,4 @@
+import { decodeText, type Tree } from '../repo/tree.js';
 import { uniqueBy } from '../support/collections.js';
 import type { Position, Span } from '../support/position.js';
 import type { Edit } from './rule.js';
@@ -31,6 +32,14 @@ export function applyEdits(saved: string, edits: readonly Edit[]): string {
     copied = to;
   }
   return result + saved.slice(copied);
+}
+
+/** With its byte-order mark and line ends. */
+export function savedText(tree: Tree, file: string): string {
+  const bytes = tree.bytes(file) ?? new Uint8Array();
+  // Refuses what is not UTF-8, which would not survive being written back.
+  decodeText(file, bytes);
+  return Buffer.from(bytes).toString();
 }
 
 /** Whether two different edits of one file change the same text. */

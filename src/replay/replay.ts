@@ -107,7 +107,7 @@ function settingOf(
   return { cwd: root, config, variables, signal };
 }
 
-function contextOf(workspace: Workspace, options: ReplayOptions, table: RouteTable | undefined): ReplayContext {
+export function contextOf(workspace: Workspace, options: ReplayOptions, table: RouteTable | undefined): ReplayContext {
   const matcher = new RouteMatcher(table?.routes ?? []);
   const { config, map, entry } = workspace.options;
   const flags = { config: config && workspace.configFile, map, entry, timeout: options.timeout };

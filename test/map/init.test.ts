@@ -47,9 +47,17 @@ test('the config is valid, also with its comments switched on', async () => {
   const repo = folder(SERVER);
   await run(repo);
   const text = repo.read('featuremap.yaml');
-  expect(parseConfig('featuremap.yaml', text)).toEqual({ version: 1, map: 'feature-map', entry: 'src/main.js' });
-  const { server } = parseConfig('featuremap.yaml', text.replace(/^# (?= |server:|rules:)/gm, ''));
-  expect(server).toMatchObject({ start: 'npm start', ready: '/health' });
+  const server = { start: 'node src/main.js', ready: '/health' };
+  expect(parseConfig('featuremap.yaml', text)).toEqual({
+    version: 1,
+    map: 'feature-map',
+    entry: 'src/main.js',
+    server,
+  });
+  expect(parseConfig('featuremap.yaml', text.replace(/(?<=^ *)# (?= |env:|rules:)/gm, ''))).toMatchObject({
+    rules: { 'route/undriven': 'warn' },
+    server: { env: { DATA_DIR: '${FEATUREMAP_STATE}' } },
+  });
 });
 
 test.each([
@@ -60,10 +68,7 @@ test.each([
   const source = `import ${module}\napp = ${module}.${app}\n@app.get("/pets")\ndef pets(): pass\n`;
   const repo = folder({ [entry]: source, 'back end/shop/__init__.py': '' });
   await run(repo);
-  const { server } = parseConfig(
-    'featuremap.yaml',
-    repo.read('featuremap.yaml').replace(/^# (?= |server:|rules:)/gm, ''),
-  );
+  const { server } = parseConfig('featuremap.yaml', repo.read('featuremap.yaml'));
   expect([server.start, server.ready]).toEqual([start, undefined]);
 });
 

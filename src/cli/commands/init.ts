@@ -33,6 +33,9 @@ function describe({ entry, routes, families, written, kept }: InitResult, dryRun
   const sizes = new Map(families.map(({ file, routes: owned }) => [file, count(owned.length, 'route')]));
   const rows = written.map((file) => ['', style.plain(file), style.dim(sizes.get(file) ?? '')]);
   const steps = [
+    ...(families.length > 0
+      ? [['', 'featuremap draft --try', style.dim('writes the recipes, and keeps those that hold')]]
+      : []),
     ['', 'featuremap check', style.dim(families.length > 0 ? 'warns of each route until its recipe is written' : '')],
     ['', 'featuremap coverage', style.dim('shows how far the map has come')],
   ];

@@ -1,6 +1,5 @@
 import { Option, type Command } from 'commander';
 import { accessSync, existsSync, constants as fileModes, realpathSync, statSync } from 'node:fs';
-import { constants } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { requireMapBase } from '../../map/base.js';
 import { identify } from '../../replay/identity.js';
@@ -11,7 +10,6 @@ import { renderJunit } from '../../report/junit.js';
 import { outsideFilesNote } from '../../report/outside-files.js';
 import { progressOn } from '../../report/run-progress.js';
 import { labelOf, leftOutLines } from '../../report/run.js';
-import { STOP_SIGNALS } from '../../runtime/exit.js';
 import { UsageError } from '../../support/errors.js';
 import { pathWithin, writeAtomically } from '../../support/files.js';
 import { count } from '../../support/text.js';
@@ -19,6 +17,7 @@ import { BASE_HELP, footprintsOption, staticCommand, type StaticOptions } from '
 import { open } from '../open.js';
 import { collect, seconds, shard, timeout, variable, wholeNumber } from '../option-values.js';
 import { note, print, printJson, style } from '../output.js';
+import { untilStopped } from '../until-stopped.js';
 import { printRun, RUN_FORMATS, withoutWorkflowCommands, type RunFormat } from '../run-output.js';
 
 export interface RunOptions
@@ -150,27 +149,6 @@ async function affectedFamilies(options: RunOptions): Promise<ReplaySelection['o
   if (outside) note(outside);
   const { families, uncertain } = options.uncertain ? includingUncertain(found) : found;
   return { families: families.map(({ id }) => id), uncertain: uncertain.map(({ id }) => id) };
-}
-
-/** A signal aborts `work`, which cleans up before we exit as that signal would. Further signals do not cut that short. */
-async function untilStopped(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
-  const controller = new AbortController();
-  let received: NodeJS.Signals | undefined;
-  const stop = (name: NodeJS.Signals): void => {
-    received ??= name;
-    controller.abort();
-  };
-  for (const name of STOP_SIGNALS) process.on(name, stop);
-  // Dying on a closed terminal or pipe would leave the servers running.
-  process.stderr.on('error', () => undefined);
-  try {
-    await work(controller.signal);
-  } catch (error) {
-    if (!received) throw error;
-  } finally {
-    for (const name of STOP_SIGNALS) process.off(name, stop);
-  }
-  if (received) process.exitCode = 128 + constants.signals[received];
 }
 
 function printPlan({ plans, leftOut }: Plan, format: RunFormat): void {

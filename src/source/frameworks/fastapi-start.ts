@@ -1,5 +1,5 @@
 import { foldersAbove, inFolder } from '../../repo/paths.js';
-import type { Tree } from '../../repo/tree.js';
+import { readSource, type Tree } from '../../repo/tree.js';
 import { shellQuote } from '../../support/text.js';
 
 export function uvicornCommand(tree: Tree, entry: string): string {
@@ -8,5 +8,11 @@ export function uvicornCommand(tree: Tree, entry: string): string {
     .slice(root ? root.length + 1 : 0)
     .replace(/(\/__init__)?\.py$/, '')
     .replaceAll('/', '.');
-  return `uvicorn ${root && `--app-dir ${shellQuote(root)} `}${shellQuote(`${module}:app`)} --port $PORT`;
+  const text = readSource(tree, entry) ?? '';
+  const variable = (/^(app|application)\b[^=\n]*=/m.exec(text) ??
+    /^(\w+)[^=\n]*= *(?:\w+\.)?FastAPI\(/m.exec(text))?.[1];
+  const factory =
+    variable === undefined ? /^def ((?:create|make|build|get)_app(?:lication)?)\(/m.exec(text)?.[1] : undefined;
+  const options = `${root && `--app-dir ${shellQuote(root)} `}${factory ? '--factory ' : ''}`;
+  return `uvicorn ${options}${shellQuote(`${module}:${variable ?? factory ?? 'app'}`)} --port $PORT`;
 }

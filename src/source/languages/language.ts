@@ -4,6 +4,7 @@ import type { Semantics } from '../evaluate/semantics.js';
 import type { SymbolRules } from '../symbols/rules.js';
 import type { Link, Resolver } from '../syntax/linkage.js';
 import type { LoadingRules } from '../syntax/mentions.js';
+import type { RequestReader } from '../syntax/request-shape.js';
 import type { ModuleSummary } from '../syntax/summary.js';
 import type { Packaging } from './packaging.js';
 
@@ -33,4 +34,10 @@ export interface Language {
   /** Absent where code is loaded by imports alone. */
   loading?: LoadingRules;
   packaging?: Packaging;
+  /** For `draft`: reads what routes expect to be sent. */
+  loadRequestReader?(): Promise<RequestReader>;
+  /** For `init`: how the project in `folder` says that its server is built and started, from there. */
+  launchCommands?(tree: Tree, folder: string, entry: string): { build?: string; start?: string };
+  /** The folders in which a project keeps the programs that it has installed. */
+  programFolders?: readonly string[];
 }

@@ -1,6 +1,7 @@
 import type { Language } from '../language.js';
 import { loading } from './loading.js';
 import { packaging } from './packages/index.js';
+import { launchCommands } from './launch.js';
 import { loadCompiler } from './parser/compiler.js';
 import { summariseTypeScript } from './parser/summarise.js';
 import { JavaScriptResolver } from './resolver.js';
@@ -22,6 +23,8 @@ export const javascript: Language = {
     return summariseTypeScript;
   },
   createResolver: (tree, cache) => new JavaScriptResolver(tree, cache),
+  loadRequestReader: async () => (await import('./requests/index.js')).readRequests,
+  launchCommands,
   semantics,
   symbols,
   loading,

@@ -14,6 +14,8 @@ export const python: Language = {
   handlers: 'decorated',
   loadParser: async () => (await import('./parser/summarise.js')).loadPythonParser(),
   createResolver: (tree) => new PythonResolver(tree),
+  loadRequestReader: async () => (await import('./requests/index.js')).readRequests,
+  programFolders: ['.venv/bin', 'venv/bin'],
   semantics,
   symbols,
   loading,
