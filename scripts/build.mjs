@@ -80,6 +80,7 @@ const LIBRARIES = [
   'json-p3',
   'lossless-json',
   'mime',
+  'proper-lockfile',
   'tough-cookie',
 ];
 // Compiled code takes time to load even if it never runs, and most runs need one parser or none.

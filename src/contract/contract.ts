@@ -119,7 +119,8 @@ class OperationReader {
       const parameter = this.parameter(this.document.resolve(written));
       const { name, location } = parameter;
       if (location === 'path') {
-        if (inPath.includes(name)) parameters.set(`path ${inPath.indexOf(name)}`, { ...parameter, required: true });
+        // One that the path does not spell is a slip in its name, and is still compared.
+        parameters.set(`path ${inPath.includes(name) ? inPath.indexOf(name) : name}`, { ...parameter, required: true });
       } else if (location === 'querystring') parameters.set(location, parameter);
       else if (location !== 'header') parameters.set(`${location} ${name}`, parameter);
       else if (!IGNORED_HEADERS.test(name)) parameters.set(`header ${name.toLowerCase()}`, parameter);

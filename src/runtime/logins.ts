@@ -21,7 +21,7 @@ export function loginsUnderWay(env: NodeJS.ProcessEnv): string[] {
   return env[LOGIN_VARIABLE]?.split(' ').filter(Boolean) ?? [];
 }
 
-export function loginFile({ dir }: Run, name: string, kind: 'credential' | 'earlier' | 'cookies' | 'lock'): string {
+export function loginFile({ dir }: Run, name: string, kind: 'credential' | 'earlier' | 'cookies'): string {
   mkdirSync(join(dir, 'logins'), { recursive: true });
   return join(dir, 'logins', `${name}.${kind}`);
 }

@@ -7,6 +7,7 @@ interface Libraries {
   'json-p3': typeof import('json-p3');
   'lossless-json': typeof import('lossless-json');
   mime: typeof import('mime');
+  'proper-lockfile': typeof import('proper-lockfile');
   'tough-cookie': typeof import('tough-cookie');
 }
 

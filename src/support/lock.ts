@@ -1,4 +1,5 @@
 import { EnvironmentError, messageOf } from './errors.js';
+import { library } from './libraries.js';
 
 /** A holder renews its lock while it lives, so one that has not been renewed for this long is a dead process's. */
 const STALE_MS = 10_000;
@@ -6,7 +7,7 @@ const RETRIES = { retries: 300, factor: 1.3, minTimeout: 10, maxTimeout: 200, ra
 
 /** Runs `work` while no other process is inside `withLock` for the same path. The lock is the folder `PATH.lock`. */
 export async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T> {
-  const { default: lockfile } = await import('proper-lockfile');
+  const lockfile = library('proper-lockfile');
   // By default a lock that was taken over throws from a timer, where nothing can catch it.
   const options = { realpath: false, stale: STALE_MS, retries: RETRIES, onCompromised: () => undefined };
   const release = await lockfile.lock(path, options).catch((error: unknown) => {
