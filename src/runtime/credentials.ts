@@ -9,9 +9,9 @@ const NAME = String.raw`(?:token|jwt|pass(?:word|wd|phrase)(?:[_-]?(?:confirm(?:
 const SECRET_NAME = new RegExp(`${NAME}$`, 'i');
 const HEADER_NAME = /^(?:(?:proxy-)?authorization|(?:set-)?cookie)$/i;
 
-/** Each captures what stands before a credential, then the credential. None looks back, so long logs take linear time. */
+/** Each captures what stands before a credential, then the credential. Each starts at a fixed word, so long logs take linear time. */
 const IN_TEXT = [
-  /()(\beyJ[\w-]{8,}\.[\w-]+\.[\w.-]*[\w-]?)/g,
+  /(?<![\w-])()(eyJ[\w-]{8,}\.[\w-]+\.[\w.-]*[\w-]?)/g,
   /(\bBearer )((?=[\w.~+/-]{0,40}\d)[\w.~+/-]{8,}=*)/g,
   /(:\/\/[^\s/:@]{0,200}:)([^\s/@]{1,200})(?=@)/g,
   /(\s(?:-u|--user) ['"]?[^\s:'"]{1,200}:)([^\s'"]+)/g,
