@@ -27,6 +27,9 @@ const IN_TEXT = [
 const HEADER_IN_TEXT =
   /\b(authorization|set-cookie|cookie)((?:\\*["'])?: ?(?:\[ ?)?(?:\\*["'])?|(?<=--cookie)[ =]["']?)([^\n"'\\]+)/gi;
 
+/** One of these stands in all text that the patterns match, and in little other. */
+const HINT = /eyJ|bearer |:\/\/|\s--?u|authorization|cookie|token|jwt|pass|secret|credential|key/i;
+
 /** Gets each credential, and gives what stands in its place. */
 type Replace = (credential: string) => string;
 
@@ -37,6 +40,7 @@ export function isCredentialName(name: string): boolean {
 }
 
 export function maskText(text: string, replace = hide): string {
+  if (!HINT.test(text)) return text;
   const put = unlessPlaceholder(replace);
   return IN_TEXT.reduce(
     (sofar, pattern) => sofar.replace(pattern, (_, before: string, credential: string) => before + put(credential)),

@@ -58,11 +58,7 @@ export async function executeVerb(
 
   const run = call.knownRun;
   const { env } = surroundings;
-  const credentials = credentialsIn([
-    args.map(shellQuote).join(' '),
-    ending.outcome.result,
-    ending.outcome.subject,
-  ]).slice(0, MAX_CREDENTIALS);
+  const credentials = credentialsOf(args, ending.outcome);
   if (run && isRunFolder(run.top)) {
     keepSecrets(run, env);
     keepCredentials(run, credentials);
@@ -110,6 +106,12 @@ async function attempt({ verb, problems }: CommandLine, call: VerbCall, load: Ve
     throw new UsageError('--save needs a run', 'start one with `featuremap launch`');
   const failures = failuresOf(call, outcome);
   return { exitCode: failures.length > 0 ? 1 : 0, outcome, failures };
+}
+
+function credentialsOf(args: readonly string[], { result, subject }: VerbOutcome): string[] {
+  // Only `assert` looks at something that its result lacks.
+  const seen = args[0] === 'assert' ? subject : result;
+  return credentialsIn([args.map(shellQuote).join(' '), seen]).slice(0, MAX_CREDENTIALS);
 }
 
 function endingOfError(error: unknown): Ending {

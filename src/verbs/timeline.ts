@@ -1,6 +1,7 @@
 import { groupBy } from '../support/collections.js';
 import type { VerbCall } from './call.js';
-import { fieldAt, holds, testCheck, textOf, type Mismatch } from '../grammar/operators.js';
+import { fieldAt } from '../grammar/fields.js';
+import { holds, testCheck, textOf, type Mismatch } from '../grammar/operators.js';
 import { unless } from './outcome.js';
 import { parseAlternatives, parseSelector, type Selector } from '../grammar/selectors.js';
 
