@@ -1,9 +1,8 @@
 import { footprintsFile } from '../footprints/store.js';
 import { findMap, loadMap } from '../map/load.js';
-import type { FeatureMap } from '../map/model.js';
+import { isScripted, type FeatureMap } from '../map/model.js';
 import { loadCalls } from '../project/calls.js';
 import { changedFiles } from '../repo/changes.js';
-import { findRoutes, loadRoutes } from '../source/load-routes.js';
 import { ifUnreadable } from '../support/errors.js';
 import type { Base } from '../workspace/base.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -13,6 +12,7 @@ import { Narrowing, type FootprintUse } from './footprints/narrowing.js';
 import { changesBeyond } from './files/beyond.js';
 import { SymbolGraph } from './graph/graph.js';
 import { loadGraph } from './graph/load.js';
+import { findTable, selectInferred, withVisits } from './inferred.js';
 import type { Reason } from './reasons.js';
 import type { AffectedFamily } from './selection.js';
 import { Tracer } from './tracer.js';
@@ -34,6 +34,10 @@ export interface Affected {
   unaccounted: string[];
   /** Changed files that nothing links to the server, docs and tests aside. They select no family. */
   outside: string[];
+  /** Changed files that may matter to a prose family, and that nothing ties to one. They select no family. */
+  unplaced: string[];
+  /** The families that those may affect. */
+  open: Pick<AffectedFamily, 'id' | 'title'>[];
   /** Routes that the change reaches, and that no family owns or calls. */
   uncovered: string[];
   /** Whether it is known that the change leaves every other family alone, and reaches no route outside the map. */
@@ -63,9 +67,7 @@ export async function findAffected(
   const paths = changes.map(({ path }) => path);
   const beyond = changesBeyond(base.workspace, workspace);
   const counts = { total: map.families.length, changedFiles: paths.length + (beyond?.paths.length ?? 0) };
-  // With no server to read, `Source:` is all there is to go by.
-  const hasSources = map.families.some(({ sources }) => sources.length > 0) && workspace.config.entry === undefined;
-  const table = await (hasSources ? findRoutes(workspace) : loadRoutes(workspace));
+  const table = await findTable(workspace, map);
   if (counts.changedFiles === 0)
     return {
       families: [],
@@ -73,6 +75,8 @@ export async function findAffected(
       uncertain: [],
       unaccounted: [],
       outside: [],
+      unplaced: [],
+      open: [],
       uncovered: [],
       certain: true,
       ...counts,
@@ -81,13 +85,14 @@ export async function findAffected(
   const earlierMap = await findMap(base.workspace).catch(ifUnreadable(undefined));
   const [earlierGraph, graph] = [
     await loadGraph(base.workspace).catch(ifUnreadable(SymbolGraph.empty())),
-    await loadGraph(workspace),
+    table ? await loadGraph(workspace) : SymbolGraph.empty(),
   ];
   const calls = table ? await loadCalls(workspace) : [];
+  const visiting = await withVisits(workspace);
   const tracerOf = (version: SymbolGraph, claims?: FeatureMap): Tracer => {
     const { routes } = version.table;
     const findFamilies = (): FamilyRoutes[] =>
-      withEachRoute(withUncovered(familyRoutes(map, calls, routes, claims), routes), options.routes ? routes : []);
+      withEachRoute(withUncovered(familyRoutes(visiting, calls, routes, claims), routes), options.routes ? routes : []);
     return new Tracer(version, findFamilies, workspace.config.server?.ready);
   };
   const change = new Change(
@@ -104,7 +109,9 @@ export async function findAffected(
     change.addContract(await contractChanges(base.workspace, workspace).catch(ifUnreadable([])));
   }
 
-  const { selection, kinds, unaccounted, outside } = change;
+  const { selection, kinds, unaccounted } = change;
+  const { unplaced, inferred } = await selectInferred(change, [base.workspace, workspace], paths);
+  const outside = change.outside.filter((path) => !inferred.includes(path));
   const earlier = { workspace: base.workspace, map: earlierMap, table: earlierGraph.table };
   const footprints = options.footprints === false ? undefined : await Narrowing.of(earlier, workspace, paths, kinds);
   const cleared = footprints ? selection.narrow(footprints) : [];
@@ -113,11 +120,12 @@ export async function findAffected(
     (family) => !families.some(({ id }) => id === family.id) && !footprints?.rulesOutAll(family.id),
   );
   const uncertain = selection.touchesServer ? await findUncertain(workspace, left) : [];
+  const open = unplaced.length > 0 ? left.filter((family) => !isScripted(family)) : [];
   const uncovered = selection.uncovered();
   // Code that the server cannot load is known to do nothing, unless the server was not read in full.
   const isReadInFull = graph.table.unresolved.length === 0;
   const certain =
-    uncertain.length + uncovered.length === 0 &&
+    uncertain.length + uncovered.length + unplaced.length === 0 &&
     outside.every((path) => kinds.of(path) === 'code') &&
     (isReadInFull || !paths.some((path) => ['loaded', 'code'].includes(kinds.of(path))));
   return {
@@ -128,6 +136,8 @@ export async function findAffected(
     uncertain,
     unaccounted: unaccounted.sort(),
     outside: outside.sort(),
+    unplaced,
+    open: open.map(({ id, title }) => ({ id, title })),
     uncovered,
     certain,
     ...counts,
@@ -146,6 +156,13 @@ export function includingUncertain(affected: Affected): Affected {
     }));
     return { id, title, kind: 'indirect', reasons };
   });
+  const reasons = affected.unplaced.map((file): Reason => ({
+    kind: 'indirect',
+    chain: [file],
+    file,
+    note: 'nothing ties it to a family',
+  }));
+  for (const family of affected.open) added.push({ ...family, kind: 'indirect', reasons });
   const cleared = affected.cleared.filter(({ id }) => !added.some((family) => family.id === id));
-  return { ...affected, families: [...affected.families, ...added], cleared, uncertain: [] };
+  return { ...affected, families: [...affected.families, ...added], cleared, uncertain: [], open: [] };
 }

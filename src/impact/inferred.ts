@@ -5,16 +5,25 @@ import { isScripted, type Family, type FeatureMap, type RouteMention } from '../
 import { PAGE } from '../routes/kinds.js';
 import { UNKNOWN_PART } from '../routes/match.js';
 import { isBelow } from '../repo/paths.js';
+import type { RouteTable } from '../routes/table.js';
+import { findRoutes, loadRoutes } from '../source/load-routes.js';
+import { ifUnreadable } from '../support/errors.js';
 import type { Workspace } from '../workspace/workspace.js';
+import type { Change } from './change.js';
 import { meaningDiffers } from './file-changes.js';
-import type { FileKinds } from './file-kinds.js';
-import type { Selection } from './selection.js';
 
 // Impact where the map does not state it: a family's sources are inferred from what its text cites.
 
 /** Whether a person or an agent drives the whole map from its text. It then makes no claim to cover the server. */
-export function isDrivenByHand(map: FeatureMap): boolean {
+function isDrivenByHand(map: FeatureMap): boolean {
   return !map.families.some(isScripted) && !demandsOwners(map);
+}
+
+/** The server's table. A map that does not depend on one does without, also where there are several and no choice. */
+export function findTable(workspace: Workspace, map: FeatureMap): Promise<RouteTable | undefined> {
+  if (workspace.config.entry !== undefined) return loadRoutes(workspace);
+  if (!demandsOwners(map)) return findRoutes(workspace).catch(ifUnreadable(undefined));
+  return map.families.some(({ sources }) => sources.length > 0) ? findRoutes(workspace) : loadRoutes(workspace);
 }
 
 /** The map with each address that a family visits among its mentions, so that a page which the server renders is traced. */
@@ -43,13 +52,15 @@ export async function inferredOwners(
     });
 }
 
-/** Selects the families behind the changed files, and gives the changed files that nothing ties to any family. */
+/** Selects the families behind the changed files. Gives the files that did so, and those that nothing ties to any family. */
 export async function selectInferred(
-  { selection, kinds }: { selection: Selection; kinds: FileKinds },
+  { selection, kinds, unaccounted }: Change,
   [before, after]: [Workspace, Workspace],
   paths: readonly string[],
-): Promise<string[]> {
+): Promise<{ inferred: string[]; unplaced: string[] }> {
   const map = await loadMap(after);
+  // Nobody drives every family by hand for a file that may not matter, so such a file is named instead.
+  if (isDrivenByHand(map)) selection.dropGlobal(unaccounted.splice(0));
   const changed = paths.filter((path) => !['ignored', 'map', 'config', 'manifest'].includes(kinds.of(path)));
   const ownersOf = changed.length > 0 ? await inferredOwners(after, before) : () => [];
   const isOpenEnded =
@@ -72,5 +83,5 @@ export async function selectInferred(
         file: path,
       });
   }
-  return unplaced;
+  return { inferred: changed.filter((path) => ownersOf(path).length > 0), unplaced };
 }

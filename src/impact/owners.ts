@@ -7,14 +7,16 @@ import { familyRoutes, type FamilyRoutes } from './family-routes.js';
 import { FileKinds } from './file-kinds.js';
 import { usesOfFile } from './files/readers.js';
 import { WaysIn } from './files/ways-in.js';
+import { SymbolGraph } from './graph/graph.js';
 import { loadGraph } from './graph/load.js';
+import { findTable, inferredOwners, withVisits } from './inferred.js';
 import { Selection } from './selection.js';
 import { Tracer } from './tracer.js';
 
 export interface Owner {
   family: string;
-  /** Its own file, a `Source:` entry, a handler of its routes, or (where there is none of those) references. */
-  by: 'map' | 'source' | 'handler' | 'reference';
+  /** Its own file, a `Source:` entry, a handler of its routes, what it cites, or (where there is none of those) references. */
+  by: 'map' | 'source' | 'handler' | 'inferred' | 'reference';
   /** The entry, the route, or the chain of references. */
   detail: string;
 }
@@ -37,10 +39,12 @@ export interface Owners {
 /** Who owns each file. A file that only the `earlier` version has is looked up there. */
 export async function findOwners(workspace: Workspace, paths: readonly string[], earlier?: Workspace): Promise<Owners> {
   const map = await loadMap(workspace);
-  const calls = await loadCalls(workspace);
+  const table = await findTable(workspace, map);
+  const [calls, visiting] = [table ? await loadCalls(workspace) : [], await withVisits(workspace)];
+  const inferredFor = await inferredOwners(workspace, earlier);
   const tracerAt = async (version: Workspace): Promise<Tracer> => {
-    const graph = await loadGraph(version);
-    return new Tracer(graph, () => familyRoutes(map, calls, graph.table.routes), workspace.config.server?.ready);
+    const graph = table ? await loadGraph(version) : SymbolGraph.empty();
+    return new Tracer(graph, () => familyRoutes(visiting, calls, graph.table.routes), workspace.config.server?.ready);
   };
   const now = await tracerAt(workspace);
   const before = earlier && paths.some((path) => !workspace.tree.has(path)) ? await tracerAt(earlier) : now;
@@ -68,6 +72,10 @@ export async function findOwners(workspace: Workspace, paths: readonly string[],
         if (reason) owners.push({ family: id, by: 'reference', detail: reason.chain.join(' -> ') });
         global ??= reasons.find(({ kind }) => kind === 'global')?.chain.join(' -> ');
       }
+    }
+    for (const { family, inference } of inferredFor(path)) {
+      const isNew = !owners.some((owner) => owner.family === family.id);
+      if (isNew) owners.push({ family: family.id, by: 'inferred', detail: inference.via.join(' -> ') });
     }
     return { path, families: owners.map(({ family }) => family), owners, ...(global !== undefined && { global }) };
   });

@@ -56,6 +56,11 @@ export class Selection {
     this.addGlobal({ kind: 'global', chain: [file], file, note, help });
   }
 
+  /** Takes back the reasons by which these files select every family. */
+  dropGlobal(files: readonly string[]): void {
+    this.global = this.global.filter(({ file }) => !files.includes(file));
+  }
+
   /** Answers whether the trace leads anywhere. What holds for every family is kept once, and not by a route of each. */
   addTrace({ families, global, reachesRoute }: Trace, reword = (reason: Reason): Reason => reason): boolean {
     for (const id of families.keys()) this.reached.add(id);

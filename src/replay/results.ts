@@ -61,7 +61,11 @@ export interface RecipeResult {
   /** Of an `xpass`: the command that replays it. A failure holds its own. */
   replay?: string;
   /** The verdict was reached outside `run`, and only recorded here. */
-  outside?: { note?: string };
+  outside?: {
+    note?: string;
+    /** The hash of each file that differed from the commit; null for a deleted one. */
+    uncommitted?: Record<string, string | null>;
+  };
   durationMs: number;
   knownBug?: { issue?: string };
   failure?: Failure;
@@ -200,11 +204,16 @@ export function provenRoutes(results: readonly RecipeResult[]): string[] {
 }
 
 /** Reads a file under `.featuremap/`. A pull request may bring that folder, so no path or link leads out of it. */
-export function readIfThere(root: string, file: string): string | undefined {
+export function readBytesIfThere(root: string, file: string): Buffer | undefined {
   const path = realLocation(join(root, file));
   const inside = pathWithin(join(realpathSync(root), RESULTS_FOLDER), path) !== undefined;
   if (!inside || !statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
-  return new TextDecoder().decode(readFileSync(path));
+  return readFileSync(path);
+}
+
+export function readIfThere(root: string, file: string): string | undefined {
+  const bytes = readBytesIfThere(root, file);
+  return bytes && new TextDecoder().decode(bytes);
 }
 
 function parseVersioned(name: string, text: string): Record<string, unknown> {

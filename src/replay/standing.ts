@@ -3,22 +3,24 @@ import { loadMap } from '../map/load.js';
 import { folderOf } from '../repo/paths.js';
 import { getOrCreate } from '../support/collections.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { currencyJudge, type Currency } from './currency.js';
 import { readStoredStanding } from './recover.js';
 import { isBad, provenRoutes, type FamilyError, type SkipCause, type StandingResult } from './results.js';
 import { assignResults, loadSubjects, type Subject } from './subjects.js';
 
 /**
  * The worst first. Besides a replay's statuses: `unstarted`, its server would not start; `stopped`, the run was stopped
- * before it ended; `edited`, its text changed after it last ended well; `unrun`, no replay has come to it.
+ * before it ended; `edited`, its text changed after it last ended well; `outdated`, a change has affected its family
+ * since a verdict from outside; `unrun`, no replay has come to it.
  */
 export const STANDINGS = [
-  ...['fail', 'xpass', 'unstarted', 'stopped', 'skipped', 'edited', 'unrun', 'blocked', 'xfail', 'pass'],
+  ...['fail', 'xpass', 'unstarted', 'stopped', 'skipped', 'edited', 'outdated', 'unrun', 'blocked', 'xfail', 'pass'],
 ] as const;
 export type Standing = (typeof STANDINGS)[number];
 
 const SKIPPED_AS: Record<SkipCause, Standing> = { failure: 'skipped', start: 'unstarted', stop: 'stopped' };
 
-export interface SubjectStanding {
+export interface SubjectStanding extends Currency {
   subject: Subject;
   standing: Standing;
   /** The last verdict on it, in whichever run. */
@@ -43,6 +45,11 @@ export async function loadStandings(workspace: Workspace): Promise<Standings> {
   const subjects = all
     .map((subject) => standingOf(subject, results.get(subject), unreplayed.get(subject)))
     .filter(({ subject, result }) => subject.kind !== 'preconditions' || result !== undefined);
+  const judge = currencyJudge(workspace);
+  for (const one of subjects) {
+    if (one.result?.outside) Object.assign(one, await judge(one.result));
+    if (one.outdatedBy && (one.standing === 'pass' || one.standing === 'xfail')) one.standing = 'outdated';
+  }
   const errors = stored.errors
     .filter(({ file, family }) => folderOf(file) === map.folder && map.families.some(({ id }) => id === family))
     .map(({ family, message, step }) => ({ family, message, step }));
@@ -80,6 +87,9 @@ function standingOf(subject: Subject, result?: StandingResult, later?: StandingR
   const unreplayed = later?.status === 'blocked' && isOutdated(later) ? undefined : later;
 
   function decide(): Standing {
+    // What no replay can run, somebody may have tried by hand.
+    if (result?.outside && (unreplayed?.status ?? 'blocked') === 'blocked' && !unreplayed?.outside)
+      return edited && !isBad(result.status) ? 'edited' : result.status;
     // A marker is a change to the map that someone chose. The report still names a failure that it hides.
     if (subject.recipe?.blocked) return 'blocked';
     if (result && isBad(result.status)) return result.status;

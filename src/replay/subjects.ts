@@ -60,6 +60,11 @@ function subjectsOf(family: Family, shared: string): Subject[] {
       const place = { family: family.id, file: family.file, line: span.line };
       return { ...place, ids: [id], title: description, kind: 'id', fingerprint: printOf(description), blocks: [] };
     });
+  // A prose family may have no IDs, and a verdict from outside is then on all of it.
+  if (recipes.length + bare.length === 0) {
+    const { id, title, file } = family;
+    bare.push({ family: id, file, line: 1, ids: [], title, kind: 'id', fingerprint: printOf(), blocks: [] });
+  }
   const preconditions = { ...identify(family, PRECONDITIONS), fingerprint: setting, blocks: family.preconditions };
   return [{ ...preconditions, kind: 'preconditions' }, ...recipes, ...bare];
 }

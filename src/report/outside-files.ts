@@ -1,6 +1,11 @@
-import { count } from '../support/text.js';
+import { count, listOf } from '../support/text.js';
 
 const SHOWN = 3;
+
+/** For a headline, about the changed files that nothing ties to a family. */
+export function cannotTell(unplaced: readonly string[]): string {
+  return `cannot tell which families ${listOf(unplaced)} ${unplaced.length === 1 ? 'affects' : 'affect'}`;
+}
 
 /** A note on changed files that select nothing, in case the server needs one of them after all. */
 export function outsideFilesNote(paths: readonly string[]): string | undefined {

@@ -12,6 +12,9 @@ const COLOURS: Record<Status, keyof Palette> = {
   skipped: 'dim',
 };
 
+/** Marks a verdict from outside. */
+export const NOT_REPLAYED = 'not replayed by featuremap';
+
 export function labelOf({ family, ids, title }: RecipeName): string {
   return `${ids.length > 0 ? ids.join(', ') : family} ${title}`.trim();
 }
@@ -30,7 +33,8 @@ export function resultLine(result: RecipeResult, style: Palette): string {
   const bug = `known bug${knownBug?.issue ? ` #${knownBug.issue}` : ''}`;
   const duration = formatDuration(durationMs);
   const ran = status === 'xfail' ? `${bug}, ${duration}` : duration;
-  const remark = status === 'blocked' || status === 'skipped' ? reason : ran;
+  const replayed = status === 'blocked' || status === 'skipped' ? reason : ran;
+  const remark = result.outside ? NOT_REPLAYED : replayed;
   return `${style[COLOURS[status]](status.padEnd(7))} ${style.plain(labelOf(result))} ${style.dim(`(${remark})`)}`;
 }
 
@@ -92,7 +96,8 @@ function totalsLine(run: RunResult, style: Palette): string {
   const counts = countsOf(run, style);
   if (pass + fail + xfail + xpass === 0) return `Nothing was replayed${counts && `: ${counts}`}.`;
   const families = count(new Set(run.results.map(({ family }) => family)).size, 'family', 'families');
-  return `${counts} in ${families} (${formatDuration(run.durationMs)})`;
+  const isOutside = run.results.every(({ outside }) => outside);
+  return `${counts} in ${families} (${isOutside ? NOT_REPLAYED : formatDuration(run.durationMs)})`;
 }
 
 export function renderHistory(runs: readonly RunHeader[], style: Palette): string[] {

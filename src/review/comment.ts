@@ -1,4 +1,4 @@
-import type { RootContent } from 'mdast';
+import type { PhrasingContent, RootContent } from 'mdast';
 import { inFolder } from '../repo/paths.js';
 import { count, shellQuote } from '../support/text.js';
 import { code, command, list, paragraph, plain, prose, stringify } from '../support/markdown.js';
@@ -13,6 +13,7 @@ export const MAX_COMMENT_LENGTH = 65_536;
 const MAX_ROWS = 4096;
 const INTERPOLATIONS = 8;
 const MAX_NOTES = 10;
+const MAX_NAMED_FILES = 3;
 const MAX_COMMAND_LENGTH = 1000;
 
 export interface CommentOptions {
@@ -52,7 +53,7 @@ function document(review: Review, layout: Layout): RootContent[] {
   const old =
     preexistingErrors > 0 ? ` The base already had ${count(preexistingErrors, 'error')}, not shown here.` : '';
   return [
-    { type: 'heading', depth: 3, children: [plain(verdict(review))] },
+    { type: 'heading', depth: 3, children: [plain(verdict(review)), ...doubt(review)] },
     ...missingResults(review),
     ...(touchesNothing(review) && !review.replay ? [] : sections(review, layout)),
     ...(review.replayable && review.families.length > 0
@@ -74,9 +75,22 @@ function missingResults({ missingResults: causes = [] }: Review): RootContent[] 
   return [lead, list(causes.slice(0, MAX_NOTES).map((cause) => prose(cause)))];
 }
 
+function doubt({ unplaced = [] }: Review): PhrasingContent[] {
+  if (unplaced.length === 0) return [];
+  const named = unplaced
+    .slice(0, MAX_NAMED_FILES)
+    .flatMap((file, index) => [...(index > 0 ? [plain(', ')] : []), code(file)]);
+  const more = unplaced.length > MAX_NAMED_FILES ? ` and ${unplaced.length - MAX_NAMED_FILES} more` : '';
+  return [
+    plain('; cannot tell which families '),
+    ...named,
+    plain(`${more} ${unplaced.length === 1 ? 'affects' : 'affect'}`),
+  ];
+}
+
 function verdict(review: Review): string {
   if (touchesNothing(review)) return '✅ featuremap: this change touches no family';
-  const { findings, families, breaking, replay, unowned } = review;
+  const { findings, families, breaking, replay, unowned, unplaced = [], deleted = [] } = review;
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const warnings = findings.length - errors;
   const [failed, unstarted] = [replay?.failures.length ?? 0, replay?.errors.length ?? 0];
@@ -89,9 +103,10 @@ function verdict(review: Review): string {
     isIncomplete && 'replay incomplete',
     breaking.length > 0 && count(breaking.length, 'breaking change'),
     `${count(families.length, 'family', 'families')} touched`,
+    deleted.length > 0 && `${count(deleted.length, 'file')} of theirs deleted`,
     routeTotals(review),
   ];
-  const doubtful = warnings + breaking.length + unowned.length > 0;
+  const doubtful = warnings + breaking.length + unowned.length + unplaced.length + deleted.length > 0;
   const sign = introducesErrors(review) || failed + unstarted > 0 || isIncomplete ? '❌' : doubtful ? '⚠️' : '✅';
   return `${sign} featuremap: ${parts.filter(Boolean).join(', ')}`;
 }

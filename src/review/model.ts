@@ -33,6 +33,10 @@ const reviewSchema = z.object({
   families: z.array(z.object({ id: text, title: text, file: text, reasons: z.array(text) })),
   /** Families that the change may touch, in ways that could not be worked out. */
   uncertain: z.array(text),
+  /** Changed files that may matter to a prose family, and that nothing ties to one. */
+  unplaced: z.optional(z.array(text)),
+  /** Deleted files that a prose family was about. */
+  deleted: z.optional(z.array(text)),
   added: routeChanges,
   removed: routeChanges,
   deprecated: routeChanges,
@@ -66,7 +70,7 @@ export function introducesErrors({ findings }: Review): boolean {
 
 export function touchesNothing(review: Review): boolean {
   const { families, uncertain, added, removed, deprecated, breaking, findings, unowned, replay } = review;
-  const lists = [families, uncertain, added, removed, deprecated, breaking, findings, unowned];
+  const lists = [families, uncertain, added, removed, deprecated, breaking, findings, unowned, review.unplaced ?? []];
   return [...lists, replay?.failures ?? [], replay?.errors ?? [], review.missingResults ?? []].every(
     (list) => list.length === 0,
   );

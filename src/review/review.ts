@@ -3,6 +3,7 @@ import { findOwners } from '../impact/owners.js';
 import { loadMap } from '../map/load.js';
 import { changesBeyondRoutes, compareVersions, type RouteChange } from '../project/compare.js';
 import { loadCoverage } from '../project/coverage.js';
+import { findDescribedRoutes } from '../project/described-routes.js';
 import { isBad, type Failure, type RunResult } from '../replay/results.js';
 import { changedFiles } from '../repo/changes.js';
 import { ifUnreadable } from '../support/errors.js';
@@ -29,7 +30,9 @@ export async function reviewChange(
   const result = await check(workspace, { base, onlyNew: true, rules });
   const head = workspace.tree.commit ?? workspace.git?.tryCommit('HEAD');
   const noServer = { added: [], removed: [], deprecated: [], breaking: [], unowned: [], notes: [] };
-  const server = result.totals.routes === undefined ? noServer : await serverFacts(workspace, base);
+  const server = (await findDescribedRoutes(workspace).catch(ifUnreadable(undefined)))
+    ? await serverFacts(workspace, base)
+    : noServer;
   const elsewhere =
     replay?.commit && replay.commit !== head
       ? [`the replay ran on another commit, \`${replay.commit.slice(0, 8)}\``]
@@ -41,7 +44,7 @@ export async function reviewChange(
     head,
     mapped: result.totals.families,
     replayable: result.totals.recipes > 0,
-    ...(await touchedFamilies(workspace, base, result, {})),
+    ...(await touchedFamilies(workspace, base, {})),
     ...server,
     findings: result.findings.map(({ rule, severity, message, file, line }) => ({
       rule,

@@ -17,7 +17,9 @@ export interface Layout {
 
 /** The parts of the comment between its verdict and its command, most urgent first. */
 export function sections(review: Review, layout: Layout): RootContent[] {
-  return [findings, replay, families, routes, breaking, unowned, coverage].flatMap((part) => part(review, layout));
+  return [findings, replay, families, unplaced, routes, breaking, unowned, coverage].flatMap((part) =>
+    part(review, layout),
+  );
 }
 
 function section<T>(
@@ -53,6 +55,12 @@ function findings(review: Review, layout: Layout): RootContent[] {
       ),
     ]);
   });
+}
+
+function unplaced({ unplaced: files = [] }: Review, layout: Layout): RootContent[] {
+  return section(`${count(files.length, 'changed file')} that nothing ties to a family`, files, layout, (shown) => [
+    list(shown.map((file) => [link(layout.urlOf(file), code(file))])),
+  ]);
 }
 
 function replay({ replay: run }: Review, layout: Layout): RootContent[] {

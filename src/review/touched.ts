@@ -1,8 +1,8 @@
 import { findAffected, type ImpactOptions } from '../impact/affected.js';
 import { formatReason, type Reason } from '../impact/reasons.js';
-import type { CheckResult } from '../check/check.js';
 import { loadMap } from '../map/load.js';
-import { sourceCovering } from '../map/sources.js';
+import { isScripted } from '../map/model.js';
+import { unique } from '../support/collections.js';
 import type { Base } from '../workspace/base.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { changedFiles } from '../repo/changes.js';
@@ -12,27 +12,28 @@ import type { Review } from './model.js';
 export async function touchedFamilies(
   workspace: Workspace,
   base: Base,
-  { totals }: CheckResult,
   options: ImpactOptions,
-): Promise<Pick<Review, 'families' | 'uncertain'>> {
+): Promise<Pick<Review, 'families' | 'uncertain' | 'unplaced' | 'deleted'>> {
   const { families } = await loadMap(workspace);
-  const affected = totals.routes === undefined ? undefined : await findAffected(workspace, base, options);
-  const reasonsOf = new Map(affected?.families.map(({ id, reasons }) => [id, reasons.map((one) => describe(one, id))]));
+  const affected = await findAffected(workspace, base, options);
+  const reasonsOf = new Map(affected.families.map(({ id, reasons }) => [id, reasons.map((one) => describe(one, id))]));
   const paths = changedFiles(base.workspace.tree, workspace.tree).map(({ path }) => path);
-  for (const family of families.filter(({ id }) => !reasonsOf.has(id))) {
-    // With no server to read, `Source:` is all there is to go by.
-    const own = paths.filter((path) => path === family.file || (!affected && sourceCovering(family, path)));
-    if (own.length > 0)
-      reasonsOf.set(
-        family.id,
-        own.map((path) => `\`${path}\` changed`),
-      );
+  for (const { id, file } of families) {
+    if (!reasonsOf.has(id) && paths.includes(file)) reasonsOf.set(id, [`\`${file}\` changed`]);
   }
+  // No replay will show whether a prose family still holds without them.
+  const byHand = affected.families.filter(({ id }) =>
+    families.some((family) => family.id === id && !isScripted(family)),
+  );
+  const described = byHand.flatMap(({ reasons }) => reasons.filter(({ kind }) => kind !== 'global'));
+  const deleted = unique(described.map(({ file }) => file)).filter((file) => !workspace.tree.has(file));
   return {
     families: [...reasonsOf].flatMap(([id, reasons]) =>
       families.filter((family) => family.id === id).map(({ title, file }) => ({ id, title, file, reasons })),
     ),
-    uncertain: affected?.uncertain.map(({ id }) => id).filter((id) => !reasonsOf.has(id)) ?? [],
+    uncertain: affected.uncertain.map(({ id }) => id).filter((id) => !reasonsOf.has(id)),
+    ...(affected.unplaced.length > 0 && { unplaced: affected.unplaced }),
+    ...(deleted.length > 0 && { deleted }),
   };
 }
 

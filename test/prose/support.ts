@@ -15,6 +15,18 @@ export function express(...statements: string[]) {
   return { 'server/app.js': `${lines.join('\n')}\n` };
 }
 
+export function manifest(dependency: string, folder = '') {
+  return { [`${folder}package.json`]: JSON.stringify({ dependencies: { [dependency]: '*' } }) };
+}
+
+export const NEXT = {
+  ...manifest('next'),
+  'app/layout.tsx': 'export default ({ children }) => <body>{children}</body>;\n',
+  'app/notes/page.tsx': "import { NoteList } from '../../src/NoteList';\nexport default () => <NoteList />;\n",
+  'app/tags/page.tsx': 'export default () => <p />;\n',
+  'src/NoteList.tsx': 'export const NoteList = () => <ul data-testid="note-list" />;\n',
+};
+
 /** Findings without their rule and file. These maps have no index. */
 export function said({ findings }) {
   return findings

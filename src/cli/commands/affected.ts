@@ -6,7 +6,7 @@ import { requireMapBase } from '../../map/base.js';
 import { findMap } from '../../map/load.js';
 import { footprintLines } from '../../report/footprints.js';
 import { affectedJson } from '../../report/json.js';
-import { outsideFilesNote } from '../../report/outside-files.js';
+import { cannotTell, outsideFilesNote } from '../../report/outside-files.js';
 import { unique } from '../../support/collections.js';
 import { count } from '../../support/text.js';
 import { requireBase, type Base } from '../../workspace/base.js';
@@ -49,6 +49,8 @@ async function affected(options: AffectedOptions): Promise<void> {
   const found = await findAffected(workspace, base, { footprints: options.footprints });
   const result = options.uncertain ? includingUncertain(found) : found;
   if (options.format === 'json') return printJson(true, { base: base.commit ?? null, ...affectedJson(result) });
+  const doubt = result.unplaced.length > 0 ? cannotTell(result.unplaced) : undefined;
+  if (options.format === 'ids' && doubt) note(`note: ${doubt}`);
   if (options.format === 'ids') return print(result.families.map(({ id }) => style.plain(id)));
 
   const since = base.commit ? `${base.label} (${base.commit.slice(0, 8)})` : base.label;
@@ -61,9 +63,12 @@ async function affected(options: AffectedOptions): Promise<void> {
     ...footprintLines(result).map((line) => style.plain(line)),
     ...uncoveredLines(result),
     ...uncertainLines(result),
-    style.plain(`${share} affected by ${count(result.changedFiles, 'changed file')} since ${since}`),
+    ...unplacedLines(result),
+    style.plain(
+      `${share} affected by ${count(result.changedFiles, 'changed file')} since ${since}${doubt ? `; ${doubt}` : ''}`,
+    ),
   ]);
-  const outside = outsideFilesNote(result.outside);
+  const outside = outsideFilesNote(result.outside.filter((path) => !result.unplaced.includes(path)));
   if (outside) note(outside);
 }
 
@@ -113,6 +118,16 @@ function uncoveredLines({ uncovered }: Affected): string[] {
     style.yellow('Changed routes that no family covers, so no replay tries them:'),
     ...uncovered.map((route) => `  ${style.plain(route)}`),
     "  help: add each to a family's Routes:, with a recipe that calls it",
+    '',
+  ];
+}
+
+function unplacedLines({ unplaced }: Affected): string[] {
+  if (unplaced.length === 0) return [];
+  return [
+    style.yellow('Changed files that nothing ties to a family (--uncertain selects every family for them):'),
+    ...unplaced.map((path) => `  ${style.plain(path)}`),
+    "  help: list each under a family's Source:, or in the config under impact.ignore",
     '',
   ];
 }

@@ -1,4 +1,5 @@
 import { renderCheck, renderFindings } from '../../report/findings.js';
+import { cannotTell } from '../../report/outside-files.js';
 import { checkCommit } from '../../review/hook/commit.js';
 import type { Review } from '../../review/model.js';
 import { touchedFamilies } from '../../review/touched.js';
@@ -33,12 +34,13 @@ export async function runCommitCheck(flags: CheckFlags): Promise<void> {
     ...(errors > 0
       ? [`featuremap: ${count(errors, 'error')} from before this commit; \`featuremap check\` lists all`]
       : []),
-    `featuremap: ${style.green('ok')}${style.plain(base ? touches(await touchedFamilies(workspace, base, result, { footprints: flags.footprints }), result.totals.families) : '')}`,
+    `featuremap: ${style.green('ok')}${style.plain(base ? touches(await touchedFamilies(workspace, base, { footprints: flags.footprints }), result.totals.families) : '')}`,
   ]);
 }
 
-function touches({ families }: Pick<Review, 'families'>, mapped: number): string {
+function touches({ families, unplaced }: Pick<Review, 'families' | 'unplaced'>, mapped: number): string {
   const ids = families.map(({ id }) => id);
+  if (unplaced) return `${ids.length > 0 ? touches({ families }, mapped) : ''}, ${cannotTell(unplaced)}`;
   if (ids.length === 0) return ', touches no family';
   if (ids.length <= MAX_NAMED) return `, touches ${ids.join(', ')}`;
   if (ids.length === mapped) return `, touches all ${mapped} families`;

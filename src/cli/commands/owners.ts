@@ -24,6 +24,7 @@ const WORDING: Record<Owner['by'], string> = {
   map: 'the file of',
   source: 'Source:',
   handler: 'handles',
+  inferred: 'inferred:',
   reference: 'used:',
 };
 

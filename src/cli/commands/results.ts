@@ -10,6 +10,7 @@ import { openWorkspace } from '../../workspace/workspace.js';
 import { plainCommand } from '../define.js';
 import { readNamed } from '../named-files.js';
 import { print, printJson, style } from '../output.js';
+import * as add from './results-add.js';
 import { printRun, RUN_FORMATS, withoutWorkflowCommands, type RunFormat } from '../run-output.js';
 
 export interface ResultsOptions {
@@ -32,6 +33,7 @@ export function define(program: Command): void {
       .addOption(new Option('--format <format>', 'how to print the result').choices(formats).default('text'));
 
   resultsCommand('show', 'print the latest result', 'featuremap results show --format junit').action(show);
+  add.define(results);
   resultsCommand('history', 'list earlier runs', 'featuremap results history', ['text', 'json']).action(history);
   resultsCommand(
     'merge <files...>',

@@ -6,7 +6,7 @@ import { readHistory, type StandingResult } from '../../replay/results.js';
 import { loadProvenRoutes, loadStandings, type SubjectStanding } from '../../replay/standing.js';
 import type { Subject } from '../../replay/subjects.js';
 import { formatRoute, parseRoute, routeKey } from '../../routes/route.js';
-import { findRoutes } from '../../source/load-routes.js';
+import { findDescribedRoutes } from '../../project/described-routes.js';
 import { getOrCreate, groupBy, unique } from '../../support/collections.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { summariseCoverage } from '../coverage-summary.js';
@@ -18,11 +18,11 @@ const GITHUB_REMOTE = /^(?:\w+:\/\/)?(?:[^@/]*@)?github\.com[:/]([\w.-]+\/[\w.-]
 /** Joins the map and the routes with the results that are stored under `.featuremap/`. */
 export async function gatherReport(workspace: Workspace): Promise<ReportData> {
   const { root, git, tree } = workspace;
-  const [map, table] = [await loadMap(workspace), await findRoutes(workspace)];
+  const [map, table] = [await loadMap(workspace), await findDescribedRoutes(workspace)];
   const { subjects, errors } = await loadStandings(workspace);
   const calls = groupBy(table ? await loadCalls(workspace) : [], ({ recipe }) => recipe);
   const recipes = subjects
-    .filter(({ subject, result }) => subject.kind === 'recipe' || result)
+    .filter(({ subject, result, unreplayed }) => subject.kind === 'recipe' || (result ?? unreplayed?.outside))
     .map((one) => {
       const written = (one.subject.recipe && calls.get(one.subject.recipe)) ?? [];
       return recipeOf(

@@ -1,3 +1,4 @@
+import type { Currency } from '../../replay/currency.js';
 import type { RecipeIdentity } from '../../replay/identity.js';
 import type { FamilyError, HistoryEntry, StandingResult } from '../../replay/results.js';
 import type { Standing } from '../../replay/standing.js';
@@ -8,9 +9,11 @@ export interface EvidenceFile {
   path: string;
   /** Absent where the file is gone, or the page has no room for it. */
   text?: string;
+  /** A screenshot, as a `data:` address. */
+  image?: string;
 }
 
-export interface ReportRecipe extends RecipeIdentity {
+export interface ReportRecipe extends RecipeIdentity, Currency {
   standing: Standing;
   knownBug?: { issue?: string };
   /** Why the map says that it is blocked. */

@@ -22,7 +22,8 @@ const NAVIGATION = {
 /** One file that loads nothing. Its policy lets only our own style and script apply. */
 export function renderReport(data: ReportData): string {
   const hash = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
-  const policy = `default-src 'none'; base-uri 'none'; style-src ${hash(STYLES)}; script-src ${hash(SCRIPT)}`;
+  const images = recipesOf(data).some(({ evidence }) => evidence.some(({ image }) => image)) ? '; img-src data:' : '';
+  const policy = `default-src 'none'; base-uri 'none'; style-src ${hash(STYLES)}; script-src ${hash(SCRIPT)}${images}`;
   const latest = data.history.at(-1);
   const sizes = [
     count(data.families.length, 'family', 'families'),

@@ -13,6 +13,7 @@ export const STANDING_NAMES: Record<Standing, string> = {
   unrun: 'not run',
   skipped: 'skipped',
   edited: 'edited since',
+  outdated: 'out of date',
   stopped: 'stopped',
   unstarted: 'would not start',
 };

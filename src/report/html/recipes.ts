@@ -1,6 +1,6 @@
 import type { StandingResult } from '../../replay/results.js';
-import { shellQuote } from '../../support/text.js';
-import { formatDuration } from '../run.js';
+import { listOf, shellQuote } from '../../support/text.js';
+import { formatDuration, NOT_REPLAYED } from '../run.js';
 import { markup, type MarkupContent, type Markup } from './markup.js';
 import { needsAttention, type EvidenceFile, type ReportData, type ReportFamily, type ReportRecipe } from './model.js';
 import { badge, badges, exact, familyAnchor, filters, issueLink, moment, noMatch, nothing } from './parts.js';
@@ -29,7 +29,9 @@ function recipeItem(data: ReportData, recipe: ReportRecipe): Markup {
 <summary><span class="name"><code>${ids.join(', ')}</code> ${title}</span>
 ${present?.verdict && markup`<span class="tag">${present.verdict}</span>`}
 ${present && recipe.edited && markup`<span class="tag">${STANDING_NAMES.edited}</span>`}
-${present && standing !== 'blocked' && markup`<span class="quiet">${formatDuration(present.durationMs)}</span>`} ${badge(standing)}</summary>
+${result?.outside && markup`<span class="tag">${NOT_REPLAYED}</span>`}
+${present && recipe.outdatedBy && markup`<span class="tag">${STANDING_NAMES.outdated}</span>`}
+${present && !present.outside && standing !== 'blocked' && markup`<span class="quiet">${formatDuration(present.durationMs)}</span>`} ${badge(standing)}</summary>
 <dl>${facts.map(([name, value]) => markup`<dt>${name}</dt><dd>${value}</dd>`)}</dl>
 ${evidence.map(evidenceItem)}</details>`;
 }
@@ -46,8 +48,15 @@ function factsOf(data: ReportData, recipe: ReportRecipe): Record<string, MarkupC
     Problem: failure?.message,
     Expected: exact(failure?.expected),
     Actual: exact(failure?.actual),
-    Reason: blocked ?? result?.reason,
-    Replay: standing !== 'pass' && standing !== 'blocked' && exact(replayCommandOf(recipe)),
+    Reason: blocked ?? (result?.outside ? undefined : result?.reason),
+    Note: result?.outside?.note,
+    'Affected since by': recipe.outdatedBy && code(listOf(recipe.outdatedBy, 10)),
+    'Cannot tell if it holds': recipe.doubt,
+    Replay:
+      !(result ?? unreplayed)?.outside &&
+      standing !== 'pass' &&
+      standing !== 'blocked' &&
+      exact(replayCommandOf(recipe)),
     Answered: code(answered.join(', ')),
     Calls: code(routes.filter((route) => !answered.includes(route)).join(', ')),
     Run: result && markup`${runOf(result)}${result.status !== standing && `: ${STANDING_NAMES[result.status]}`}`,
@@ -66,7 +75,8 @@ function runOf({ startedAt, commit }: StandingResult): Markup {
 }
 
 /** The transcript comes first, and starts open. */
-function evidenceItem({ path, text }: EvidenceFile, index: number): Markup {
+function evidenceItem({ path, text, image }: EvidenceFile, index: number): Markup {
+  if (image) return markup`<p class="evidence quiet"><code>${path}</code><br><img src="${image}" alt="${path}"></p>`;
   if (text === undefined) return markup`<p class="evidence quiet"><code>${path}</code></p>`;
   return markup`<details class="evidence"${index === 0 && markup` open`}><summary><code>${path}</code></summary>
 <pre tabindex="0">\n${text || '(no output)'}</pre></details>`;

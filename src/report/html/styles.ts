@@ -20,6 +20,8 @@ export const STYLES = `
 .unrun { --tone: var(--quiet); --sign: "○"; }
 .skipped { --tone: var(--quiet); --sign: "»"; }
 .edited { --tone: var(--amber); --sign: "✎"; }
+.outdated { --tone: var(--amber); --sign: "↻"; }
+.evidence img { max-width: 100%; }
 .stopped { --tone: var(--amber); --sign: "■"; }
 .unstarted { --tone: var(--red); --sign: "↯"; }
 .doubt { --tone: var(--amber); }

@@ -2,6 +2,7 @@
 import { isBad, type FamilyError } from '../../replay/results.js';
 import type { Standing } from '../../replay/standing.js';
 import { count } from '../../support/text.js';
+import { NOT_REPLAYED } from '../run.js';
 import { markup, type Markup, type MarkupContent } from './markup.js';
 import { needsAttention, type ReportData, type ReportRecipe } from './model.js';
 import { recipeLink, recipesOf } from './parts.js';
@@ -13,6 +14,7 @@ const DOUBTS: [standing: Standing, one: string, many: string][] = [
   ['stopped', 'recipe was left out by a stopped run', 'recipes were left out by a stopped run'],
   ['skipped', 'recipe was skipped', 'recipes were skipped'],
   ['edited', 'recipe was edited since it last ran', 'recipes were edited since they last ran'],
+  ['outdated', 'verdict is out of date', 'verdicts are out of date'],
 ];
 
 export function verdict(data: ReportData): Markup {
@@ -28,6 +30,11 @@ export function verdict(data: ReportData): Markup {
   const doubts = [
     ...(data.history.at(-1)?.stopped ? [markup`<p><b>The last run was stopped before its end.</b></p>`] : []),
     ...DOUBTS.flatMap(([standing, one, many]) => naming(standingAs(standing), one, many)),
+    ...naming(
+      standingAs('pass').filter(({ doubt }) => doubt),
+      'verdict may no longer hold',
+      'verdicts may no longer hold',
+    ),
     ...naming(shelved, 'recipe failed before it was blocked', 'recipes failed before they were blocked'),
   ];
   if (faults.length > 0) return say('fail', [faults, doubts]);
@@ -39,6 +46,11 @@ export function verdict(data: ReportData): Markup {
   }
   const unrun = standingAs('unrun').length;
   const rest = unrun > 0 && ` ${count(unrun, 'recipe has', 'recipes have')} not run yet.`;
+  const outside = recipes.filter(({ result }) => result?.outside).length;
+  if (outside > 0) {
+    const share = `${count(outside, 'verdict was', 'verdicts were')} ${NOT_REPLAYED}.`;
+    return say('pass', markup`<p><b>Every verdict is as the map says.</b> ${share}${rest}</p>`);
+  }
   return say('pass', markup`<p><b>Every replayed recipe ends as the map says.</b>${rest}</p>`);
 }
 

@@ -13,6 +13,7 @@ export interface Term {
 }
 
 const MAX_STEPS = 32;
+const MAX_WORK = 500_000;
 /** Calls that hand back their argument. */
 const IDENTITIES = ['freeze', 'defineConfig', 'defineNuxtConfig', 'memo'];
 
@@ -21,6 +22,9 @@ const IDENTITIES = ['freeze', 'defineConfig', 'defineNuxtConfig', 'memo'];
  * plain helper functions. Unlike the evaluator it runs no statement, and so it can keep JSX.
  */
 export class Constants {
+  private depth = 0;
+  private work = 0;
+
   constructor(
     private readonly modules: Modules,
     private readonly settings: Config['settings'],
@@ -33,7 +37,7 @@ export class Constants {
   /** What a term stands for, as far as that is known. */
   follow(start: Term): Term {
     let term = start;
-    for (let steps = 0; steps < MAX_STEPS && this.depth < MAX_STEPS; steps++) {
+    for (let steps = 0; steps < MAX_STEPS && !this.isSpent; steps++) {
       const next = this.nested(() => this.step(term));
       if (!next) break;
       term = next;
@@ -42,7 +46,7 @@ export class Constants {
   }
 
   text(start: Term | undefined): string | undefined {
-    if (!start || this.depth > MAX_STEPS) return undefined;
+    if (!start || this.isSpent) return undefined;
     const term = this.follow(start);
     const { node } = term;
     const textOf = (part: Expression): string | undefined => this.nested(() => this.text({ ...term, node: part }));
@@ -67,7 +71,7 @@ export class Constants {
     for (const entry of term.node.properties.toReversed()) {
       const value = { ...term, node: entry.value };
       if (entry.kind === 'property' && entry.key.kind === 'literal' && entry.key.value === key) return value;
-      const spread = entry.kind === 'spread' && this.depth < MAX_STEPS && this.nested(() => this.property(value, key));
+      const spread = entry.kind === 'spread' && !this.isSpent && this.nested(() => this.property(value, key));
       if (spread) return spread;
     }
     return undefined;
@@ -77,7 +81,7 @@ export class Constants {
   items(start: Term): Term[] {
     const term = this.follow(start);
     const { node } = term;
-    if (this.depth > MAX_STEPS) return [term];
+    if (this.isSpent) return [term];
     const itemsOf = (part: Expression | Call['args'][number]): Term[] =>
       this.nested(() => this.items({ ...term, node: part.kind === 'spread' ? part.value : part }));
     if (node.kind === 'list') return node.items.flatMap(itemsOf);
@@ -113,7 +117,7 @@ export class Constants {
 
   /** What a file exports under a name. */
   exported(file: string, name: string): Term | undefined {
-    if (this.depth > MAX_STEPS) return undefined;
+    if (this.isSpent) return undefined;
     const statements = this.statementsOf(file);
     for (const statement of statements) {
       if (statement.kind !== 'export') continue;
@@ -142,11 +146,14 @@ export class Constants {
     return undefined;
   }
 
-  /** Guards against constants that are defined by each other. */
-  private depth = 0;
+  /** Constants may be defined by each other. What is cut off stays unknown, and is reported as that. */
+  private get isSpent(): boolean {
+    return this.depth > MAX_STEPS || this.work > MAX_WORK;
+  }
 
   private nested<T>(work: () => T): T {
     this.depth++;
+    this.work++;
     try {
       return work();
     } finally {
