@@ -21,7 +21,8 @@ export async function meaningDiffers(path: string, before: Workspace, after: Wor
   if (!languageOf(path)) return true;
   const outline = (workspace: Workspace): Promise<Outline | undefined> =>
     withModules(workspace, (modules) => (workspace.tree.has(path) ? outlineOf(workspace, modules, path) : undefined));
-  return differInMeaning(await outline(before), await outline(after));
+  const [was, is] = [await outline(before), await outline(after)];
+  return (is ?? was)?.brokenAt !== undefined || differInMeaning(was, is);
 }
 
 function jsonValue({ tree }: Workspace, path: string): string | undefined {

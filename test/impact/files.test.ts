@@ -257,6 +257,19 @@ describe('other ways in', () => {
     expect(await selectedBy(express('2', { config }), { 'featuremap.yaml': [text, `${text} --fast`] })).toBe('all');
   });
 
+  test('without server.start, a launcher beside the entry counts, and a script that imports the entry does not', async () => {
+    const files = { ...express('2'), 'bin/www': "require('../src/main');", 'src/cli.js': "require('./main');" };
+    const edit = (path: string) => selectedBy(files, { [path]: ['require', 'run(); require'] });
+    expect([await edit('bin/www'), await edit('src/cli.js')]).toEqual(['all', '']);
+  });
+
+  test('a minified bundle is not parsed, and any change to it selects all', async () => {
+    const bundle = 'exports.a=function(){return 1};'.repeat(20_000);
+    const files = { ...express("require('./vendor.min').a()"), 'src/vendor.min.js': bundle };
+    expect(await selectedBy(files, { 'src/main.js': ['.a()', '.b()'] })).toBe('F02');
+    expect(await selectedBy(files, { 'src/vendor.min.js': ['1', '2'] })).toBe('all');
+  });
+
   test('what a client program imports belongs to the family that runs it', async () => {
     const files = {
       ...express('2'),

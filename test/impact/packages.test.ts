@@ -160,6 +160,19 @@ describe('package.json', () => {
     expect(await selectedBy(NODE, { 'package.json': edit })).toBe(expected);
   });
 
+  test('a package that an autoloaded file only passes on is part of start-up', async () => {
+    const files = edited(NODE, {
+      'src/main.js': `import Fastify from 'fastify';
+import autoload from '@fastify/autoload';
+const app = Fastify();
+app.register(autoload, { dir: import.meta.dirname + '/plugins' });
+app.get('/a', () => 1);
+app.listen();`,
+      'src/plugins/slugs.js': "import slugify from 'slugify';\nexport default slugify;",
+    });
+    expect(await selectedBy(files, { 'package.json': ['"slugify":"*"', '"slugify":"2"'] })).toBe('all');
+  });
+
   test('that of another project counts for nothing', async () => {
     const edits = { 'web/package.json': '{"type": "module"}', 'src/admin/package.json': '{}', 'uv.lock': '?' };
     expect(await selectedBy(NODE, edits)).toBe('');

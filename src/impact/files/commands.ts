@@ -1,13 +1,31 @@
 import type { Config } from '../../config/schema.js';
-import { folderOf, inFolder, joinPath, nameOf } from '../../repo/paths.js';
+import { folderOf, foldersAbove, inFolder, joinPath, nameOf } from '../../repo/paths.js';
 import type { Tree } from '../../repo/tree.js';
-import { LANGUAGES } from '../../source/languages/index.js';
+import { LANGUAGES, languageOf } from '../../source/languages/index.js';
 import type { Modules } from '../../source/modules/modules.js';
 import { unique } from '../../support/collections.js';
+import { isTest } from '../file-kinds.js';
+import { smallText } from './includes.js';
+import { stemOf } from './path-pattern.js';
 
 /** A tool's settings, with the tool's name as the first group: `drizzle.config.ts`, `alembic.ini`, `Makefile`. */
 const SETTINGS =
   /^\.?([a-z]+)(?:\.config\.\w+|\.conf\.py|\.ini|\.json|\.toml|file(?:\.\w+)?|rc(?:\.\w+)?|(?:-compose)?\.ya?ml)$/i;
+
+const LAUNCHER = /^(index|main|__main__|app|server?|start|run|boot(strap)?|www|[aw]sgi)$/;
+
+/** For a config with no command that starts the server: the files near the entry that may import it in order to. */
+export function likelyLaunchers(tree: Tree, entry: string): string[] {
+  const folders = foldersAbove(entry).flatMap((folder) => [folder, inFolder(folder, 'bin')]);
+  const stem = stemOf(nameOf(entry));
+  const name = /^(index|__init__)$/.test(stem) ? nameOf(folderOf(entry)) : stem;
+  const imports = (line: string): boolean =>
+    /\b(import|from|require)\b/.test(line) && line.split(/[^\w-]+/).includes(name);
+  return tree
+    .list()
+    .filter((path) => LAUNCHER.test(stemOf(nameOf(path))) && folders.includes(folderOf(path)) && !isTest(path))
+    .filter((path) => languageOf(path) === languageOf(entry) && smallText(tree, path).split('\n').some(imports));
+}
 
 /** The commands that every replay may run, each with its key in the config. */
 export function launchCommands({ server, harness, services = {}, identities = {} }: Config): [string, string][] {

@@ -1,3 +1,4 @@
+import { languageOf } from '../../source/languages/index.js';
 import { emptyManifest, type Packaging } from '../../source/languages/packaging.js';
 import { moduleTerm, stepsOf } from '../../source/symbols/terms.js';
 import { unique } from '../../support/collections.js';
@@ -137,11 +138,17 @@ class PackageComparison {
       const specifiers = specifiersIn(source);
       return own.filter((symbol) => refersTo(symbol, specifiers) || (isPassedOn && leadsThere(symbol)));
     });
+    // A framework takes the exports of a file that it loads, and no symbol stands for one that is only passed on.
+    const handedOver = graph.sources
+      .filter((file) => [graph.table.entry, ...graph.table.loadedFiles].includes(file.path))
+      .filter((file) => languageOf(file.path)?.symbols.exports !== 'everything' && passesOn(file, specifiersIn(file)))
+      .map(({ path }): Use => ({ holder: { everyone: 'start-up loads it' }, via: [path] }));
     const running = programs.filter(({ files }) =>
       [...files.values()].some((file) => !graph.files.has(file.path) && specifiersIn(file).length > 0),
     );
     return [
       ...symbols.map((symbol) => ({ holder: { symbol }, via: [] })),
+      ...handedOver,
       ...running.flatMap(({ seeds, uses }) => uses.map((use) => ({ ...use, via: [...seeds.slice(0, 1), ...use.via] }))),
     ];
   }

@@ -17,6 +17,7 @@ import { shellOf } from '../map-changes.js';
 import {
   filesSpelt,
   launchCommands,
+  likelyLaunchers,
   mayBeSettings,
   modulesNamed,
   settingsOfTools,
@@ -99,6 +100,11 @@ export class WaysIn {
     const { config, tree } = this.workspace;
     const everyone = (why: string): Use => ({ holder: { everyone: why }, via: [] });
     for (const [key, command] of launchCommands(config)) this.readCommand(command, everyone(`${key} uses it`));
+    const { entry } = this.graph.table;
+    if (entry !== undefined && languageOf(entry) && !config.server?.start && !config.harness) {
+      const launchers = likelyLaunchers(tree, entry).filter((path) => !this.graph.files.has(path));
+      this.start(launchers, [everyone('it imports the entry, and there is no server.start to say what starts it')]);
+    }
     const settings = everyone("settings of the server's build or environment");
     for (const path of tree.list().filter((file) => this.kinds.isSettings(file))) this.hold(path, settings, ['']);
 

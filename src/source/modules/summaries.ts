@@ -15,6 +15,11 @@ class ParserNeeded extends Interruption {
   }
 }
 
+const LONGEST_SOURCE = 4 * 1024 * 1024;
+const LONGEST_MINIFIED = 512 * 1024;
+/** On average, in characters. */
+const MINIFIED_LINE = 250;
+
 const parsers = new Map<Language, Summariser>();
 
 function parserOf(language: Language, cache: Cache): Summariser {
@@ -75,13 +80,22 @@ export class Summaries {
 
   private summarise(path: string, parse: Summariser): PackedSummary {
     try {
-      return pack(parse(`module${extensionOf(path)}`, readSource(this.tree, path) ?? ''));
+      const text = readSource(this.tree, path) ?? '';
+      if (isGenerated(text))
+        return pack({ body: [], error: { line: 1, message: 'it is minified, or too large to read' } });
+      return pack(parse(`module${extensionOf(path)}`, text));
     } catch (error) {
       if (!(error instanceof RangeError || error instanceof UsageError)) throw error;
       const message = error instanceof RangeError ? 'it nests too deeply' : 'it is larger than the limit for a file';
       return pack({ body: [], error: { line: 1, message } });
     }
   }
+}
+
+/** A bundle or a dump, which would take many seconds and a gigabyte to parse. */
+function isGenerated(text: string): boolean {
+  if (text.length > LONGEST_SOURCE) return true;
+  return text.length > LONGEST_MINIFIED && text.length / text.split('\n').length > MINIFIED_LINE;
 }
 
 function keyOf(path: string, hash: string): string[] {
