@@ -90,6 +90,12 @@ describe('what the server reads', () => {
     expect(await afterEditing(files, 'src/public/app.js')).toBe('all');
   });
 
+  test('the package `config` reads its folder', async () => {
+    expect(await afterEditing(express('2', { top: "const config = require('config');" }), 'config/default.js')).toBe(
+      'all',
+    );
+  });
+
   test('a deleted file counts for the code that read it', async () => {
     const files = { ...express("fs.readFileSync('src/motd.txt')"), 'src/motd.txt': 'Hello' };
     expect(await selectedBy(files, { 'src/motd.txt': null })).toBe('F02');

@@ -190,6 +190,11 @@ export class WaysIn {
     const mentions = await loadMentions(this.workspace, files);
     for (const [index, { path, imports }] of files.entries()) {
       for (const mention of mentions[index] ?? []) this.readMention(path, mention, () => usesAt(path, mention));
+      for (const [specifier, { kind }] of imports) {
+        const folder = kind === 'external' ? languageOf(path)?.loading?.packageFolders?.get(specifier) : undefined;
+        const use: Use = { holder: { everyone: `the package ${specifier} reads its folder` }, via: [] };
+        if (folder !== undefined) this.namings.push(new Naming('path', folder, path, () => [use]));
+      }
       // An alias that we cannot resolve may lead to any file of that name.
       for (const [specifier] of imports.filter(([text, { kind }]) => kind === 'missing' && !text.startsWith('.'))) {
         const use: Use = { holder: { everyone: `${path} imports ${specifier}, which may be this file` }, via: [] };

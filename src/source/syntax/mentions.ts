@@ -25,6 +25,8 @@ export interface LoadingRules {
   pluginFinders?: RegExp;
   /** Strings that may name a module wherever they stand. */
   moduleName?: RegExp;
+  /** The folder that a package reads by itself, by the package's name. */
+  packageFolders?: ReadonlyMap<string, string>;
   /** A module's name as a path without extension. */
   modulePath(name: string): string;
   /** The specifiers that a word of a command or a setting may stand for, likeliest first. */

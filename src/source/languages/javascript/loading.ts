@@ -2,6 +2,7 @@ import type { LoadingRules } from '../../syntax/mentions.js';
 
 export const loading: LoadingRules = {
   loaders: /^require$/,
+  packageFolders: new Map([['config', 'config']]),
   modulePath: (name) => name,
   specifiersOf(word) {
     if (!/[./]/.test(word)) return [];
