@@ -6,14 +6,14 @@ import type { ReportData } from '../../src/report/html/model.js';
 import { renderReport } from '../../src/report/html/page.js';
 import { sampleReport } from '../report/sample.js';
 import { folder } from '../support/repository.js';
-import { launchChromium, leastContrast } from './support.js';
+import { launchChromium, leastContrast, textsOn } from './support.js';
 
 let browser: Browser;
 beforeAll(async () => void (browser = await launchChromium()));
 afterAll(() => browser?.close());
 
 /** Opens the report offline. The test fails if the page asks for anything, or the console complains. */
-async function open(data: ReportData, options: BrowserContextOptions = {}) {
+async function open(data: ReportData, options: BrowserContextOptions = {}, loads = 1) {
   const url = pathToFileURL(join(folder({ 'report.html': renderReport(data) }).root, 'report.html')).href;
   const page = await browser.newPage({ offline: true, ...options });
   const seen: string[] = [];
@@ -22,12 +22,10 @@ async function open(data: ReportData, options: BrowserContextOptions = {}) {
   page.on('pageerror', (error) => seen.push(error.message));
   onTestFinished(async () => {
     await page.close();
-    expect(seen).toEqual([url]);
+    expect(seen).toEqual(Array(loads).fill(url));
   });
   await page.goto(url);
-  const texts = async (selector: string) =>
-    (await page.locator(`${selector}:visible`).allInnerTexts()).map((text) => text.replace(/\s+/g, ' ').trim());
-  return { page, texts };
+  return { page, texts: textsOn(page) };
 }
 
 test('the page shows totals, families, bugs, failures and history, also without scripts', async () => {
@@ -37,7 +35,7 @@ test('the page shows totals, families, bugs, failures and history, also without 
   expect(await texts('.family')).toEqual([
     'F1 Pets 5 pass',
     'F2 Pets 3 pass 1 known bug 1 fail',
-    'F3 Pets 2 pass 1 not run 1 blocked 1 unexpected pass',
+    'F3 Pets 2 pass 1 blocked 1 not run 1 unexpected pass',
     'F4 Pets 5 pass',
   ]);
   expect(await texts('#bugs tbody tr')).toEqual([
@@ -105,4 +103,41 @@ test('text from the map or the server stays text', async () => {
     [text],
   ]);
   expect([await page.locator('u').count(), await page.locator('.recipe').count()]).toEqual([0, 20]);
+});
+
+test('filters hold after Back, from a link in the page and from another page', async () => {
+  const { page, texts } = await open(sampleReport(), {}, 2);
+  const filtered = async () => [await page.getByLabel('Search recipes').inputValue(), await texts('.name')];
+  await page.getByLabel('Search recipes').fill('f4.case-2');
+  await page.locator('#bugs a').first().click();
+  await page.locator('#family-F2-4 pre').waitFor();
+  await page.goBack();
+  await expect.poll(filtered).toEqual(['f4.case-2', ['F4.case-2 Pets']]);
+  await page.goto('about:blank');
+  await page.goBack();
+  await expect.poll(filtered).toEqual(['f4.case-2', ['F4.case-2 Pets']]);
+});
+
+test('clearing a search leaves open what was open, and closed what was closed', async () => {
+  const { page, texts } = await open(sampleReport());
+  await page.locator('#family-F1 > summary').click();
+  await page.locator('#family-F2 > summary').click();
+  await page.getByLabel('Search recipes').fill('case');
+  expect(await texts('.group[open] .id')).toEqual(['F1', 'F2', 'F3', 'F4']);
+  await page.getByLabel('Search recipes').fill('');
+  expect(await texts('.group[open] .id')).toEqual(['F1', 'F3']);
+});
+
+test('the navigation fits 320 pixels on one line, and is one key away; long times read as minutes', async () => {
+  const { page, texts } = await open(sampleReport(), { viewport: { width: 320, height: 600 } });
+  const boxes = await Promise.all((await page.locator('nav a').all()).map((link) => link.boundingBox()));
+  expect(boxes.map((box) => [box!.y, box!.x >= 0 && box!.x + box!.width <= 320])).toEqual(
+    boxes.map(() => [boxes[0]!.y, true]),
+  );
+  await page.locator('#family-F4 > summary').focus();
+  await page.keyboard.press('Escape');
+  expect(await texts('nav :focus')).toEqual(['Families']);
+  await page.locator('#family-F4 > summary').focus();
+  for (const key of ['Tab', 'Enter']) await page.keyboard.press(key);
+  expect([await texts('nav :focus'), await texts('[data-column="Time"]')]).toEqual([['Families'], ['1 min 1 s']]);
 });

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { chromium, type Page } from 'playwright-core';
 
 /** The Chromium that CHROMIUM_PATH names, or the one on PATH. */
 export function launchChromium() {
@@ -38,3 +38,7 @@ export function leastContrast() {
     .map((pair) => Math.max(...pair) / Math.min(...pair));
   return { ratio: Math.min(...ratios), pageIsDark: behind(document.body) < 0.1 };
 }
+
+/** Reads the visible elements of a selector, each on one line. */
+export const textsOn = (page: Page) => async (selector: string) =>
+  (await page.locator(`${selector}:visible`).allInnerTexts()).map((text) => text.replace(/\s+/g, ' ').trim());
