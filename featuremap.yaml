@@ -2,6 +2,8 @@ map: feature-map
 entry: example/src/main.ts
 openapi: snapshots/openapi.json
 snapshots: snapshots
+impact:
+  ignore: [example-postgres/**]
 server:
   start: node example/dist/main.js
   ready: /health

@@ -3,6 +3,7 @@ import { withTexts } from '../repo/with-texts.js';
 import type { Tree } from '../repo/tree.js';
 import { compareText, getOrCreate } from '../support/collections.js';
 import { writeInRepository } from '../support/files.js';
+import { uninterrupted } from '../support/signals.js';
 import { check, type CheckOptions, type CheckResult } from './check.js';
 import { followMoves } from './moves.js';
 import { applyEdits, conflict, savedText } from '../lint/edits.js';
@@ -50,7 +51,9 @@ export async function fix(workspace: Workspace, options: CheckOptions & { dryRun
     .filter(({ before, after }) => before !== after)
     .sort((a, b) => compareText(a.file, b.file));
   if (options.dryRun) return { files, fixed, tree: workspace.tree, result: original };
-  for (const { file, after } of files) writeInRepository(workspace.root, file, after);
+  await uninterrupted(() => {
+    for (const { file, after } of files) writeInRepository(workspace.root, file, after);
+  });
   return { files, fixed, tree, result };
 }
 

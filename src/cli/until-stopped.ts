@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import { STOP_SIGNALS } from '../runtime/exit.js';
+import { STOP_SIGNALS } from '../support/signals.js';
 
 /** A signal aborts `work`, which cleans up before we exit as that signal would. Further signals do not cut that short. */
 export async function untilStopped(work: (signal: AbortSignal) => Promise<void>): Promise<void> {

@@ -10,7 +10,8 @@ export function recipesDiffer(before: Family | undefined, after: Family): boolea
 }
 
 export function changedServerKeys(before: Config, after: Config): string[] {
-  return SERVER_KEYS.filter((name) => canonical(before[name]) !== canonical(after[name]));
+  const keys = SERVER_KEYS.filter((name) => canonical(before[name]) !== canonical(after[name]));
+  return before.recipes?.shared === after.recipes?.shared ? keys : [...keys, 'recipes.shared'];
 }
 
 /** Whether a shell command names the file, by its path from the root. */

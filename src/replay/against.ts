@@ -32,7 +32,7 @@ export async function compareWithCommit(
   context.report({ kind: 'note', text: `Replaying the failures on ${name}` });
 
   await withScratch(async (folder) => {
-    const checkout = checkOut(context.root, commit, join(folder, 'checkout'), userEnvironment({}));
+    const checkout = checkOut(context.root, commit, join(folder, 'checkout'), userEnvironment({}), folder);
     const cwd = checkout.root;
     try {
       const config = await configAt(workspace, commit);
@@ -57,7 +57,7 @@ export async function compareWithCommit(
     } finally {
       checkout.remove();
     }
-  });
+  }, context.root);
 }
 
 /** The commit's own way to start the server, where it has one. */

@@ -3,6 +3,7 @@ import { dirname, join, relative } from 'node:path';
 import { Git } from '../repo/git.js';
 import { commitEntries, SUBMODULE_MODE } from '../repo/git-trees.js';
 import { nameOf } from '../repo/paths.js';
+import { owe } from '../runtime/claims.js';
 import { EnvironmentError } from '../support/errors.js';
 
 /** What a server needs and git ignores: installed packages and local settings. */
@@ -15,15 +16,25 @@ export interface Checkout {
   remove(): void;
 }
 
-/** Checks a commit out at `path`, which must not exist. `env` has no GIT_* variable: a hook's index is not ours to write. */
-export function checkOut(root: string, commit: string, path: string, env: NodeJS.ProcessEnv): Checkout {
+/**
+ * Checks a commit out at `path`, which must not exist and lies in the claimed folder `scratch`. `env` has no GIT_*
+ * variable: a hook's index is not ours to write.
+ */
+export function checkOut(
+  root: string,
+  commit: string,
+  path: string,
+  env: NodeJS.ProcessEnv,
+  scratch: string,
+): Checkout {
   const git = Git.find(root, env);
   if (!git) throw new EnvironmentError(`git finds no repository at ${root} without its GIT_* variables`);
+  owe(scratch, { command: ['git', 'worktree', 'remove', '--force', path], cwd: git.top, env: {} });
   git.text(['-c', 'core.hooksPath=/dev/null', 'worktree', 'add', '--quiet', '--detach', path, commit]);
   // Git leaves a new worktree's submodules empty. Those that are at hand are checked out in the same way.
   const submodules = commitEntries(git, commit)
     .filter(({ path: inner, mode, id }) => mode === SUBMODULE_MODE && git.submodule(inner)?.tryCommit(id))
-    .map(({ path: inner, id }) => checkOut(join(git.top, inner), id, join(path, inner), env));
+    .map(({ path: inner, id }) => checkOut(join(git.top, inner), id, join(path, inner), env, scratch));
   // The commit may be from before the project's folder.
   const project = join(path, relative(git.top, root));
   mkdirSync(project, { recursive: true });

@@ -5,6 +5,8 @@ import { RouteMatcher } from '../routes/match.js';
 import { formatRoute } from '../routes/route.js';
 import type { RouteTable } from '../routes/table.js';
 import { resultsFolder } from '../runtime/create.js';
+import { requireProcessGroups } from '../runtime/groups.js';
+import { reclaim } from '../runtime/reclaim.js';
 import { findRoutes } from '../source/load-routes.js';
 import { ifUnreadable, UsageError } from '../support/errors.js';
 import { requireFilesOnDisk, requireGit, type Workspace } from '../workspace/workspace.js';
@@ -13,6 +15,7 @@ import { withBacking } from './backing.js';
 import { isRunnable, type FamilyPlan, type ReplayContext, type RunEvent } from './context.js';
 import { replayFamily, withTheRest, type FamilyOutcome } from './family.js';
 import { needChecker } from './needs.js';
+import { bashLimit } from './old-bash.js';
 import { makePlan, type Plan, type ReplaySelection } from './plan.js';
 import { withRecording } from './recording.js';
 import { readStoredStanding } from './recover.js';
@@ -50,7 +53,7 @@ export interface ReplayOptions extends ReplaySelection {
 
 /** What `replay` would run. Nothing of the user's is executed, so a need's `check` counts as met. */
 export function planReplay(workspace: Workspace, options: ReplayOptions = {}): Promise<Plan> {
-  return makePlan(workspace, options, needChecker(settingOf(workspace, options), { execute: false }));
+  return planFor(workspace, options, { execute: false });
 }
 
 /** Replays the selected recipes, each family on a fresh server, and stores the result under `.featuremap/`. */
@@ -63,12 +66,13 @@ export async function replay(workspace: Workspace, options: ReplayOptions = {}):
     options.against === undefined ? undefined : requireGit(workspace, '--against').commit(options.against);
   const commit = git?.tryCommit('HEAD') ?? null;
   const dirty = git !== undefined && git.text(['status', '--porcelain']) !== '';
-  const { plans, leftOut } = await makePlan(workspace, options, needChecker(settingOf(workspace, options)));
+  const { plans, leftOut } = await planFor(workspace, options);
   requireServer(workspace, plans);
   // Stored results that cannot be read should stop the run now, and not after it.
   readStoredStanding(root);
   const withFingerprint = await fingerprinter(workspace);
   resultsFolder(root);
+  for (const text of await reclaim(root)) options.onEvent?.({ kind: 'note', text });
 
   const table = plans.length > 0 ? await routeTable(workspace) : undefined;
   const context = contextOf(workspace, options, table);
@@ -98,6 +102,12 @@ export async function replay(workspace: Workspace, options: ReplayOptions = {}):
   };
   await storeRun(workspace, run);
   return run;
+}
+
+async function planFor(workspace: Workspace, options: ReplayOptions, { execute = true } = {}): Promise<Plan> {
+  requireProcessGroups();
+  const setting = settingOf(workspace, options);
+  return makePlan(workspace, options, needChecker(setting, { execute }), await bashLimit(setting));
 }
 
 function settingOf(

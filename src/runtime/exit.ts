@@ -1,9 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
 
-/** The signals after which we clean up. Our children are in groups of their own, so a terminal does not signal them. */
-export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
-
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** A child's exit code as a shell gives it, or null if a timeout or an abort comes first. */

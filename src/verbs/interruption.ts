@@ -1,5 +1,5 @@
-import { STOP_SIGNALS } from '../runtime/exit.js';
 import { EnvironmentError } from '../support/errors.js';
+import { STOP_SIGNALS } from '../support/signals.js';
 
 /** Turns Ctrl-C and its kin into an abort, so that `work` can end what it started in a process group of its own. */
 export async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {

@@ -1,5 +1,9 @@
-import { describe, expect, test } from 'vitest';
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
 import { checkThatOldBashMisses } from '../../src/recipes/statements.js';
+import { planReplay, replay } from '../../src/replay/replay.js';
+import { openWorkspace } from '../../src/workspace/workspace.js';
 import { scratchFolder } from '../support/repository.js';
 import { disagreementOn, sampleScripts, withRunner } from './scripts.js';
 import { byId, config, family, project, TINY_SERVER } from './support.js';
@@ -106,4 +110,28 @@ describe('bash before 4.1', () => {
   ])('goes on after a failure in %j at line %s', (code, line) => {
     expect(checkThatOldBashMisses([{ code, line: 1, indent: 0 }])).toBe(line);
   });
+});
+
+test('on such a bash, the recipes concerned are blocked, with the cure', async () => {
+  const repo = project(
+    family('F01', [
+      { id: 'open', code: '[[ a = b ]]\ntrue' },
+      { id: 'safe', code: 'test a = a\ntrue' },
+    ]),
+  );
+  // Without -e, today's bash answers the probe as an old one does.
+  repo.write({ 'old/bash': '#!/bin/sh\nPATH=${PATH#*:}\nexec bash -c "$2"\n' });
+  chmodSync(join(repo.root, 'old/bash'), 0o755);
+  const variables = { PATH: `${repo.root}/old:${process.env.PATH}` };
+  const { plans } = await planReplay(await openWorkspace({ cwd: repo.root }), { variables });
+  expect(plans[0]?.steps.map(({ blocked }) => blocked?.replace(/^bash [\d.]+/, 'bash N'))).toEqual([
+    `bash N would go on after a failure at feature-map/F01-family.md:${repo.lineOf('F01', '[[')}: put bash 4.1 or later first on PATH (\`brew install bash\`), or end that command with \`|| false\``,
+    undefined,
+  ]);
+});
+
+test('on Windows a replay is refused at once', async () => {
+  const workspace = await openWorkspace({ cwd: project(family('F01', [{ id: 'a', code: 'true' }])).root });
+  vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+  await expect(replay(workspace)).rejects.toMatchObject({ exitCode: 3, help: expect.stringContaining('WSL') });
 });
