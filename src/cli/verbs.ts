@@ -1,4 +1,4 @@
-import { executeVerb } from '../verbs/execute.js';
+import { executeVerb, failingCommand } from '../verbs/execute.js';
 import type { VerbLoader } from '../verbs/outcome.js';
 import { printable } from '../support/text.js';
 
@@ -8,7 +8,10 @@ export async function runVerb(args: readonly string[], load: VerbLoader): Promis
     args,
     { cwd: process.cwd(), env: process.env, readInput },
     load,
-  );
+  ).catch((error: unknown) => {
+    if (args.some((word) => /^--capture(=|$)/.test(word))) process.stdout.write(failingCommand(3));
+    throw error;
+  });
   // A value that a script captures stays exact; one that a terminal shows cannot steer it.
   process.stdout.write(process.stdout.isTTY ? printable(stdout) : stdout);
   if (stderr !== '') process.stderr.write(printable(stderr));

@@ -69,6 +69,7 @@ export function valueOf(invocation: CommandLine, name: string): string | undefin
 }
 
 const FIELD_VALUE: ValueDefinition = { label: 'FIELD', type: 'field' };
+const HEADER_NAME: ValueDefinition = { label: 'NAME', type: 'headerName' };
 
 class Parser {
   private readonly result: CommandLine = { positionals: [], flags: [], rest: [], problems: [], incomplete: false };
@@ -146,6 +147,8 @@ class Parser {
         ? this.readCheck(`--${flag.name}`, word.index, this.queue)
         : flag.values.flatMap((value) => this.readValue(verb, flag, value, word.index));
     if (CHECK_FLAGS.includes(flag.name) && values[0]) this.checkValue(`--${flag.name}`, FIELD_VALUE, values[0]);
+    if (flag.name === 'check-header' && values[0] && !this.outside)
+      this.checkValue('--check-header', HEADER_NAME, values[0]);
     this.result.flags.push({ name: flag.name, index: word.index, values });
   }
 

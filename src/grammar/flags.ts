@@ -12,6 +12,7 @@ export type ValueType =
   | 'field'
   | 'capture'
   | 'condition'
+  | 'headerName'
   | 'header'
   | 'pattern'
   | 'name'

@@ -26,6 +26,7 @@ const SHAPES: Partial<Record<ValueType, [shape: RegExp, expected: string]>> = {
   condition: [/^[^=]+=/, 'FIELD=VALUE'],
   variable: [/^[A-Za-z_]\w*=/, 'NAME=VALUE'],
   capture: [/^[A-Za-z_]\w*=./s, 'VARIABLE=FIELD'],
+  headerName: [/^[\w!#$%&'*+.^`|~-]+$/, "a header's name"],
   header: [/^[\w!#$%&'*+.^`|~-]+:[^\r\n]*$/, "'Name: value'"],
   name: [new RegExp(`^${NAME}$`), 'a name of letters, digits, dots, dashes and underscores'],
   evidence: [new RegExp(`^${NAME}(/${NAME})+$`), 'ID/name, such as F07.add/read'],

@@ -14,10 +14,11 @@ import {
 } from '../runtime/redact.js';
 import { LoginError, loginsUnderWay } from '../runtime/logins.js';
 import { isRunFolder } from '../runtime/run.js';
-import { FeaturemapError, messageOf, UsageError } from '../support/errors.js';
+import { FeaturemapError, ifUnreadable, messageOf, UsageError } from '../support/errors.js';
 import { writeAtomically } from '../support/files.js';
 import { parseArguments, type CommandLine } from '../grammar/arguments.js';
 import { VerbCall, type Surroundings } from './call.js';
+import { fieldAt } from '../grammar/fields.js';
 import { helpFor } from '../grammar/help.js';
 import { textOf, type Mismatch } from '../grammar/operators.js';
 import { chosenText, cut, failuresOf, type VerbOutcome, type VerbLoader } from './outcome.js';
@@ -58,7 +59,7 @@ export async function executeVerb(
 
   const run = call.knownRun;
   const { env } = surroundings;
-  const credentials = credentialsOf(args, ending.outcome);
+  const credentials = [...credentialsOf(args, ending.outcome), ...soughtByLogin(call, ending)];
   if (run && isRunFolder(run.top)) {
     keepSecrets(run, env);
     keepCredentials(run, credentials);
@@ -112,6 +113,17 @@ function credentialsOf(args: readonly string[], { result, subject }: VerbOutcome
   // Only `assert` looks at something that its result lacks.
   const seen = args[0] === 'assert' ? subject : result;
   return credentialsIn([args.map(shellQuote).join(' '), seen]).slice(0, MAX_CREDENTIALS);
+}
+
+/** What a login picks out may be its credential, whatever the field's name, and also when the call fails. */
+function soughtByLogin(call: VerbCall, { outcome }: Ending): string[] {
+  const field = call.text('field');
+  if (loginsUnderWay(call.surroundings.env).length === 0 || field === undefined) return [];
+  try {
+    return credentialsIn({ credential: fieldAt(outcome.subject, field) });
+  } catch (error) {
+    return ifUnreadable<string[]>([])(error);
+  }
 }
 
 function endingOfError(error: unknown): Ending {
@@ -168,11 +180,15 @@ function printout(
   if (!printsValue) return { exitCode, stdout: whole(), stderr };
   return {
     exitCode,
-    // `eval` has no status but that of the text that it is given.
-    stdout: call.has('capture') ? `(exit ${exitCode})\n` : '',
+    stdout: call.has('capture') ? failingCommand(exitCode) : '',
     // Whoever captures a value would never see the object on stdout.
     stderr: ending.error ? stderr : jsonText(abridged) + stderr,
   };
+}
+
+/** What a failed `--capture` prints: `eval` has no status but that of the text that it is given. */
+export function failingCommand(exitCode: number): string {
+  return `(exit ${exitCode})\n`;
 }
 
 /** JSON escapes the C0 controls by itself, but not the others, which terminals obey too. */

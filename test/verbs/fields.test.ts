@@ -77,6 +77,7 @@ test.each([
   [`api GET / --check 'data[0].password' missing`, '--check: cannot read the field "data[0].password"'],
   [`api GET / --check-every 'data.*.id' exists`, '--check-every: cannot read the field "data.*.id"'],
   [`api GET / --field '$.['`, expect.stringContaining('--field: cannot read the JSONPath "$.["')],
+  [`api GET / --check-header Set-Cookie: missing`, `--check-header takes a header's name, not "Set-Cookie:"`],
   [`ws read a --expect-no-kind 'a[0] eq 1'`, '--expect-no-kind: cannot read the field "a[0]"'],
   [`ws read a --expect-no-kind 'n gt many'`, '--expect-no-kind: gt takes a number, not "many"'],
   [`api GET / # bug: response.body[0] missing`, expect.stringContaining('cannot read the field "response.body[0]"')],

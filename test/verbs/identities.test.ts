@@ -62,6 +62,7 @@ test('an identity can go by cookie, and then sends no key', async () => {
 
 test.each([
   ['echo token-1234; echo why >&2; exit 4', 3, 'the login of ann failed with exit code 4:\nwhy'],
+  [`${LOGIN} --expect 201`, 3, expect.stringContaining('"id": "[redacted]"')],
   ['true', 3, 'the login of ann printed no credential'],
   ['echo a; echo b', 3, 'the login of ann printed several lines'],
   ['featuremap api GET /me --as ann', 3, expect.stringContaining('the login of ann needs itself: ann -> ann')],
