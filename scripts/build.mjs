@@ -13,7 +13,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 
 const require = createRequire(import.meta.url);
@@ -96,7 +96,9 @@ const keptApart = {
     }));
   },
 };
-const grammar = require.resolve('@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm');
+const grammars = ['python', 'go'].map((name) =>
+  require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`),
+);
 
 rmSync('dist/chunks', { recursive: true, force: true });
 const bundles = await Promise.all([
@@ -134,11 +136,11 @@ for (const name of ['commands', ...PARSERS]) await precompile(`dist/chunks/${chu
 chmodSync('dist/cli.js', 0o755);
 mkdirSync('dist/recorders/python', { recursive: true });
 copyFileSync('src/recorders/python/sitecustomize.py', 'dist/recorders/python/sitecustomize.py');
-copyFileSync(grammar, 'dist/chunks/tree-sitter-python.wasm');
+for (const grammar of grammars) copyFileSync(grammar, join('dist/chunks', basename(grammar)));
 copyFileSync(require.resolve('web-tree-sitter/web-tree-sitter.wasm'), 'dist/chunks/web-tree-sitter.wasm');
 writeFileSync(
   'dist/THIRD-PARTY-NOTICES',
-  notices([...bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)), grammar]),
+  notices([...bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)), ...grammars]),
 );
 
 if (existsSync('example/src/main.ts')) {

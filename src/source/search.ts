@@ -98,6 +98,7 @@ function filesThatMakeAnApp(workspace: Workspace, files: readonly string[]): str
 
 /** Files with a launcher's name, beside the file or in the folders above it, nearest first. */
 function launchersOf(maker: string, files: readonly string[]): string[] {
+  if (languageOf(maker)?.hasMainFunction) return [];
   const folders = foldersAbove(maker)
     .slice(0, 3)
     .flatMap((folder) => [folder, inFolder(folder, 'bin')]);

@@ -85,7 +85,12 @@ test('a commit of a bare repository is read as it was', () => {
 });
 
 test.each([
-  ['no server', { 'a.ts': '' }, [], 'found no Fastify, Express, NestJS, Hono, Koa, Next.js, FastAPI or Flask server'],
+  [
+    'no server',
+    { 'a.ts': '' },
+    [],
+    'found no Fastify, Express, NestJS, Hono, Koa, Next.js, FastAPI, Flask, Django or Go server',
+  ],
   [
     'two servers',
     { ...SERVER, 'py/app.py': FLASK },

@@ -65,7 +65,13 @@ function evaluateArguments(machine: Machine, node: Call, scope: Scope): Invocati
     if (name === undefined) copyEntries(machine, keywords, evaluate(machine, value, scope));
     else keywords.entries.set(name, evaluate(machine, value, scope));
   }
-  return { args: items, keywords: keywords.entries as Map<string, Value>, open: open || keywords.open, site };
+  return {
+    args: items,
+    keywords: keywords.entries as Map<string, Value>,
+    open: open || keywords.open,
+    isNew: node.new,
+    site,
+  };
 }
 
 export function isSuper(expression: Call['callee']): boolean {

@@ -50,7 +50,8 @@ export function invoke(machine: Machine, callee: Value, call: Invocation, name?:
     if (target instanceof Closure)
       return call.isNew ? constructWith(machine, target, call) : runClosure(machine, target, call);
     if (target instanceof Native) return runModel(machine, call, () => target.behaviour(call, machine), target);
-    if (target instanceof Class) return runModel(machine, call, () => construct(machine, target, call));
+    if (target instanceof Class)
+      return runModel(machine, call, () => (machine.semantics.classes.instantiate ?? construct)(machine, target, call));
     if (target instanceof Bound) {
       const keywords = target.keywords ? new Map([...target.keywords, ...(call.keywords ?? [])]) : call.keywords;
       return invoke(machine, target.target, {

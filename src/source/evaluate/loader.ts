@@ -65,11 +65,16 @@ export class Loader {
       this.started.push(module);
       const from = tick();
       const { stack, place } = machine;
+      const { modules } = machine.semantics;
       machine.stack = [];
-      for (const [name, value] of Object.entries(machine.semantics.modules.variables(machine, module)))
+      for (const [name, value] of Object.entries(modules.variables(machine, module)))
         module.scope.entries.set(name, value);
-      module.isRouting = module === this.entry || machine.environment.runsEagerly(module.file);
-      machine.effort.afresh(!module.isRouting, () => runBlock(machine, summary.body, module.scope));
+      module.isRouting =
+        module === this.entry ||
+        machine.environment.runsEagerly(module.file) ||
+        modules.leadsToRouting?.(machine, module) === true;
+      const body = modules.start?.(machine, module, summary.body) ?? summary.body;
+      machine.effort.afresh(!module.isRouting, () => runBlock(machine, body, module.scope));
       Object.assign(machine, { stack, place });
       module.ran = { from, to: tick() };
     } else module.handle.entries.set('exports', UNKNOWN);

@@ -127,6 +127,10 @@ export class Machine {
     this.patterns.push(...patterns);
   }
 
+  hasModel(name: string): boolean {
+    return this.models.has(name);
+  }
+
   /** What a name from outside the repository stands for. */
   external(name: string, from?: External): Value {
     if (this.models.has(name)) return this.models.get(name);

@@ -39,7 +39,8 @@ function memberOf(machine: Machine, object: Value, name: string): Value {
     if (own === ABSENT) return inheritedMember(machine, object, name);
     if (mayBeAbsent(own))
       return mapOptions(own, (option) => (option === ABSENT ? inheritedMember(machine, object, name) : option));
-    return own instanceof Closure && own.binding === 'getter' ? attach(machine, own, object) : own;
+    if (own instanceof Closure && own.binding === 'getter') return attach(machine, own, object);
+    return machine.semantics.classes.readField?.(object, own) ?? own;
   }
   return machine.semantics.builtinMember(machine, object, name) ?? machine.semantics.missingMember;
 }
@@ -95,7 +96,12 @@ export function attach(machine: Machine, member: Value, receiver: Table): Value 
 
 export function setMember(machine: Machine, object: Value, name: string, value: Value): void {
   machine.across(object, (target) => {
-    if (target instanceof Module) machine.branches.write(machine.loader.run(target).scope, name, value);
+    if (target instanceof Module)
+      machine.branches.write(
+        machine.semantics.modules.holderOf?.(machine, target, name) ?? machine.loader.run(target).scope,
+        name,
+        value,
+      );
     else if (target instanceof Table) store(machine, target, name, value);
     else machine.environment.onEscape(value);
     return undefined;
@@ -111,8 +117,8 @@ function store(machine: Machine, target: Table, key: Value, value: Value): void 
 export function getIndex(machine: Machine, object: Value, index: Value): Value {
   const seen = machine.peek(object);
   if (seen instanceof Deferred) return machine.deferReading(seen, () => getIndex(machine, machine.force(seen), index));
-  // `Generic[T]` and `list[Pet]` are still their class.
-  const isType = seen instanceof Class || (seen instanceof External && !seen.call);
+  // `Generic[T]` and `list[Pet]` are still their class, and `first[T]` its function.
+  const isType = seen instanceof Class || seen instanceof Closure || (seen instanceof External && !seen.call);
   if (isType && machine.semantics.indexing === 'item') return seen;
   return machine.across(seen, (target) => machine.across(index, (key) => itemOf(machine, target, key)));
 }

@@ -1,4 +1,4 @@
-import type { ClassExpression, ImportBinding, Parameter } from '../syntax/summary.js';
+import type { ClassExpression, Expression, ImportBinding, Parameter, Statement } from '../syntax/summary.js';
 import type { Traits } from '../syntax/traits.js';
 import type { Machine, Models } from './machine.js';
 import type { Module, Scope } from './scope.js';
@@ -19,6 +19,8 @@ export interface Semantics extends Traits {
   /** A promise is its value here, so every value has these. */
   promiseMethods?: ReadonlyMap<string, Behaviour>;
   bindArguments(machine: Machine, parameters: readonly Parameter[], call: Invocation, scope: Scope): void;
+  /** Where a stated type is binding: what it makes of a variable's value, which is ABSENT if none is given. */
+  withType?(machine: Machine, value: Value, type: Expression, scope: Scope): Value;
   /** What a loop over a dictionary yields. */
   iterate(machine: Machine, dictionary: Dictionary): List;
   /** `==`, or a stricter test, on known values that are not the very same. */
@@ -34,6 +36,10 @@ export interface Semantics extends Traits {
 export interface ClassSemantics {
   /** Fills a new class from its body. `scope` is the body's own. */
   define(machine: Machine, type: Class, node: ClassExpression, scope: Scope): void;
+  /** What calling a class does, where that is not to run a constructor. */
+  instantiate?: (machine: Machine, type: Class, call: Invocation) => Value;
+  /** What reading an object's own field gives, where that is not simply what was stored. */
+  readField?(object: Table, value: Value): Value;
   /** The tables in which a class keeps what it, or its objects, inherit. */
   holders(type: Class, isStatic: boolean): Table[];
   /** A member of the class itself that no table holds. */
@@ -57,6 +63,12 @@ export interface ModuleSemantics {
   hoistsImports: boolean;
   /** The names that a module is born with. */
   variables(machine: Machine, module: Module): Record<string, Value>;
+  /** The statements to run, where `variables` has declared the rest. */
+  start?(machine: Machine, module: Module, body: readonly Statement[]): Statement[];
+  /** Where several files share one scope: that of the file which declares a name. */
+  holderOf?(machine: Machine, module: Module, name: string): Scope | undefined;
+  /** Whether its functions may be on the way to the routes, though its text does not look so. */
+  leadsToRouting?(machine: Machine, module: Module): boolean;
   /** A name that no scope holds and that is not built in, or ABSENT. */
   freeVariable(machine: Machine, module: Module, name: string): Value;
   /** These two are asked of a module that has been started. */

@@ -11,7 +11,7 @@ import type { Machine } from './machine.js';
 import { bind } from './patterns.js';
 import { holdsHost, namedIn } from './reach.js';
 import type { Scope } from './scope.js';
-import { Class, Closure, Table, type Value } from './values.js';
+import { ABSENT, Class, Closure, Table, type Value } from './values.js';
 
 type Of<Kind> = Statement & { kind: Kind };
 
@@ -129,7 +129,7 @@ function runForEffects(machine: Machine, expression: Expression, scope: Scope): 
 
 function declare(
   machine: Machine,
-  { target, value, exported, functionScoped }: Of<'declare'>,
+  { target, value, type, exported, functionScoped }: Of<'declare'>,
   scope: Scope,
 ): Completion {
   const holder = functionScoped ? scope.home : scope;
@@ -137,7 +137,8 @@ function declare(
   const isBound = target.kind === 'name' && holder.entries.has(target.name);
   if (!value && (assignment === 'declares' || isBound)) return NORMAL;
   const known = holder.entries.size;
-  const result = value && evaluate(machine, value, scope);
+  const given = value && evaluate(machine, value, scope);
+  const result = (type && machine.semantics.withType?.(machine, value ? given : ABSENT, type, scope)) ?? given;
   bind(machine, target, result, holder, 'declare');
   if (target.kind === 'name' && result instanceof Table && !(result instanceof Closure || result instanceof Class)) {
     machine.environment.onNamed(result, target.name);

@@ -20,7 +20,8 @@ export function declareVariable(machine: Machine, name: string, value: Value, sc
 
 /** Where assignment declares nothing, it makes a global of an undeclared name. */
 export function assignVariable(machine: Machine, name: string, value: Value, scope: Scope): void {
-  machine.branches.write(scope.find(name) ?? globalObject(machine), name, value);
+  const holder = scope.find(name) ?? machine.semantics.modules.holderOf?.(machine, scope.module, name);
+  machine.branches.write(holder ?? globalObject(machine), name, value);
 }
 
 export function globalObject(machine: Machine): Table {

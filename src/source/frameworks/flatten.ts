@@ -27,6 +27,10 @@ interface Trail extends Flags {
   guards: Guard[];
   /** The mounts that may have copied their child. */
   copying: MountStep[];
+  /** The part of `prefix` that is no longer in the request's path. */
+  stripped: string;
+  /** The catch-all through which requests get here, where they are delegated. */
+  gate?: string;
 }
 
 interface Occurrence {
@@ -63,6 +67,18 @@ export function flatten(app: Router): Flattened {
     for (const prefix of router.prefixes)
       walkSteps(router, prefix === '' ? entered : descend(router, entered, prefix, router.site));
   };
+  const walkMount = (router: Router, trail: Trail, mount: MountStep): void => {
+    const known = found.length + unresolved.length;
+    walk(mount.child, through(router, trail, mount));
+    const isInVain =
+      found.length + unresolved.length === known && mount.child.steps.some(({ kind }) => kind === 'route');
+    if (isInVain && mount.delegatedAt !== undefined)
+      unresolved.push({
+        file: mount.site.file,
+        line: mount.site.line,
+        message: 'no route of this handler lies below the path that leads to it',
+      });
+  };
   const walkSteps = (router: Router, own: Trail): void => {
     const middleware = router.steps.filter((step) => step.kind === 'middleware');
     for (const step of router.steps) {
@@ -87,14 +103,16 @@ export function flatten(app: Router): Flattened {
         if (origin !== undefined && steps.every(({ kind }) => kind === 'middleware')) {
           const { file, line } = step.site;
           unresolved.push({ file, line, message: `the router comes from an installed package: ${origin}` });
-        } else if (!trail.routers.includes(step.child) && !isDisplaced(step, router))
-          walk(step.child, through(router, trail, step));
+        } else if (!trail.routers.includes(step.child) && !isDisplaced(step, router)) walkMount(router, trail, step);
       } else if (trail.unknown) reportUnknown('prefix', trail.unknown.site, trail.unknown.cause);
       else if (typeof step.path !== 'string') reportUnknown('path or method', step.site, step.path);
-      else found.push({ route: toRoute(router, trail, step, step.path), guards: trail.guards });
+      else {
+        const route = throughGate(toRoute(router, trail, step, step.path), trail.gate);
+        if (route) found.push({ route, guards: trail.guards });
+      }
     }
   };
-  walk(app, { prefix: '', routers: [], mounts: [], scope: [], guards: [], copying: [] });
+  walk(app, { prefix: '', routers: [], mounts: [], scope: [], guards: [], copying: [], stripped: '' });
 
   const routes = [...groupBy(found, ({ route }) => routeKey(route)).values()].map(mergeOccurrences).sort(compareRoutes);
   return { routes, unresolved, opaqueMounts: unique(opaqueMounts).sort(), lacksSetting };
@@ -112,13 +130,29 @@ function descend(router: Router, trail: Trail, prefix: Path, site: CodeRange): T
 }
 
 function through(router: Router, trail: Trail, mount: MountStep): Trail {
+  const { delegatedAt } = mount;
+  const below = descend(
+    router,
+    delegatedAt === undefined ? trail : { ...trail, prefix: trail.stripped },
+    mount.prefix,
+    mount.site,
+  );
   return {
-    ...descend(router, trail, mount.prefix, mount.site),
+    ...below,
+    ...(delegatedAt !== undefined && { stripped: below.prefix, gate: router.style.join(trail.prefix, delegatedAt) }),
     deprecated: trail.deprecated || mount.deprecated,
     hidden: trail.hidden || mount.hidden,
     scope: mount.guarded ? [...trail.scope, { site: mount.site, below: '' }] : trail.scope,
     copying: mount.copies ? [...trail.copying, mount] : trail.copying,
   };
+}
+
+/** Only what gets through the gate is served, so a catch-all that is wider than the gate shrinks to it. */
+function throughGate(route: ServedRoute, gate: string | undefined): ServedRoute | undefined {
+  if (gate === undefined) return route;
+  if (!reaches(gate, route.path)) return undefined;
+  const isWider = route.path.endsWith(':path}') && route.path.split('/').length < gate.split('/').length;
+  return isWider ? { ...route, path: gate } : route;
 }
 
 /** Two branches that mount one router in different places are one setting: the default's place stands. */

@@ -7,6 +7,11 @@ import { fastapi } from './fastapi.js';
 import { fastify } from './fastify.js';
 import { flask } from './flask.js';
 import type { Framework } from './framework.js';
+import { chi } from './go/chi.js';
+import { echo } from './go/echo.js';
+import { gin } from './go/gin.js';
+import { gorilla } from './go/gorilla.js';
+import { netHttp } from './go/net-http.js';
 import { hono } from './hono.js';
 import { koa } from './koa.js';
 import { nestjs } from './nest.js';
@@ -23,6 +28,11 @@ export const FRAMEWORKS: readonly Framework[] = [
   fastapi,
   flask,
   django,
+  netHttp,
+  gin,
+  echo,
+  chi,
+  gorilla,
 ];
 
 export function frameworksOf(language: Language): Framework[] {

@@ -46,6 +46,11 @@ export interface RouteStep extends Step, Flags {
 export interface MountOptions extends Flags {
   /** Whether the child is copied now, so that later additions to it do not count. Asked only if there are any. */
   copies?: () => boolean;
+  /**
+   * The child gets the requests below this path, and sees their whole path. The mount's own prefix is then what is
+   * stripped from it.
+   */
+  delegatedAt?: string;
   /** The mounting call also puts middleware in front of the child. */
   guarded?: boolean;
 }

@@ -1,8 +1,9 @@
+import { go } from './go/index.js';
 import { javascript } from './javascript/index.js';
 import type { Language } from './language.js';
 import { python } from './python/index.js';
 
-export const LANGUAGES: readonly Language[] = [javascript, python];
+export const LANGUAGES: readonly Language[] = [javascript, python, go];
 
 /** Undefined for a file that is no source. */
 export function languageOf(path: string): Language | undefined {

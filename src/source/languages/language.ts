@@ -26,6 +26,8 @@ export interface Language {
   scanImports?: (text: string) => Link[];
   /** How its frameworks are usually given a handler. */
   handlers: 'argument' | 'decorated';
+  /** Its programs start in a function that the search for servers finds, so no other file launches one. */
+  hasMainFunction?: true;
   /** Called on the first miss of the cache. */
   loadParser(cache: Cache): Summariser | Promise<Summariser>;
   createResolver(tree: Tree, cache: Cache): Resolver;

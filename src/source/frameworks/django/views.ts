@@ -24,6 +24,8 @@ import { VERBS, type RouteSpec } from '../routing.js';
 import { READY_VIEWS, VIEW_CLASSES } from './known-views.js';
 import { methodsLetThrough } from './method-checks.js';
 
+const VERB_LIST = 'http_method_names';
+
 type Answer = Omit<RouteSpec, 'path'>;
 
 /** What `as_view()` gives. A viewset's `actions` name its method for each verb. */
@@ -87,6 +89,7 @@ export class Views {
         require_http_methods: (call) => only(argument(call, 0, 'request_method_list')),
       }),
       'rest_framework.decorators.api_view': (call) => only(argument(call, 0, 'http_method_names') ?? 'get'),
+      'rest_framework.schemas.get_schema_view': () => new Limited(new Native(() => UNKNOWN), 'get'),
       'django.utils.decorators.method_decorator': (call) =>
         new Native(({ args: [target] }) => this.decorateMethod(target, call)),
       // Its argument is a test, and not the view that the result would otherwise be taken to run.
@@ -96,13 +99,21 @@ export class Views {
 
   /** `doubt` says why there may be other answers than these. */
   read(view: Value): { answers: Answer[]; doubt?: string } {
-    const layers = unwrap(this.machine, view);
+    const layers = this.layersOf(view);
     const made = layers.map(classViewIn).find(Boolean);
     const dispatch = made ? this.dispatchLayers(made.viewClass) : [];
     const allowed = this.allowedBy([...layers, ...dispatch]);
-    const { answers, doubt } = made ? this.readClass(made) : { answers: [], doubt: doubtAbout(layers.at(-1)) };
-    if (answers.length === 0) return { answers: [{ methods: new List(allowed ?? ['all']), handler: view }], doubt };
-    return { answers: answers.filter(({ methods }) => allowed?.includes(methods as string) ?? true), doubt };
+    const answers = made ? this.handlersOf(made) : [];
+    // A view with no handler that we know of is listed for all methods, and so misses none.
+    if (!made || answers.length === 0)
+      return { answers: [{ methods: new List(allowed ?? ['all']), handler: view }], doubt: doubtAbout(layers.at(-1)) };
+    const listed = this.texts(made.overrides?.get(VERB_LIST) ?? this.attribute(made.viewClass, VERB_LIST));
+    return {
+      answers: answers.filter(({ methods }) =>
+        [allowed, listed].every((limit) => limit?.includes(methods as string) ?? true),
+      ),
+      doubt: made.actions ? undefined : this.doubtAboutBases(made.viewClass),
+    };
   }
 
   /** A class attribute, or undefined where no class that we can see has it. */
@@ -121,11 +132,18 @@ export class Views {
     return `the methods that ${type.name} inherits are not known${base instanceof External ? `: ${base.name}` : ''}`;
   }
 
-  private readClass({ viewClass, actions, overrides }: ClassView): { answers: Answer[]; doubt?: string } {
+  /** A package's decorator takes the view first, whatever else it was made by. */
+  private layersOf(view: Value): Value[] {
+    const layers = unwrap(this.machine, view);
+    const last = layers.at(-1);
+    const inner = last instanceof External ? this.machine.force(last.call?.args[0]) : undefined;
+    return inner instanceof External ? [...layers, ...this.layersOf(inner)] : layers;
+  }
+
+  private handlersOf({ viewClass, actions }: ClassView): Answer[] {
     const { machine } = this;
-    const listed = this.texts(overrides?.get('http_method_names') ?? this.attribute(viewClass, 'http_method_names'));
     const map = machine.byDefault(actions);
-    const answers = (listed ?? [...VERBS, 'trace']).flatMap((verb): Answer[] => {
+    return [...VERBS, 'trace'].flatMap((verb): Answer[] => {
       const name = map instanceof Table ? machine.byDefault(map.entries.get(verb)) : verb;
       const method = typeof name === 'string' ? this.attribute(viewClass, name) : undefined;
       const isNamed = map instanceof Table && typeof name === 'string';
@@ -133,8 +151,6 @@ export class Views {
       const isOwn = unwrap(machine, method).some((layer) => layer instanceof Closure);
       return [{ methods: verb, handler: isOwn ? method : viewClass }];
     });
-    // A class with no handler that we know of is listed for all methods, and so misses none.
-    return { answers, doubt: answers.length > 0 && !actions ? this.doubtAboutBases(viewClass) : undefined };
   }
 
   private dispatchLayers(type: Class): Value[] {

@@ -1,20 +1,6 @@
-import type { Node } from 'web-tree-sitter';
-import type { Expression, Lines } from '../../../syntax/summary.js';
+import type { Expression } from '../../../syntax/summary.js';
 
-export type { Node };
-
-/** A node's named children, without the comments that may stand anywhere. */
-export function partsOf(node: Node): Node[] {
-  return node.namedChildren.filter((child) => !child.isExtra);
-}
-
-export function field(node: Node, name: string): Node | undefined {
-  return node.childForFieldName(name) ?? undefined;
-}
-
-export function linesOf(node: Node): Lines {
-  return { line: node.startPosition.row + 1, endLine: node.endPosition.row + 1 };
-}
+export { field, linesOf, partsOf, type Node } from '../../tree-sitter.js';
 
 /** `fields.name` for dotted text. */
 export function dottedName(text: string): Expression {

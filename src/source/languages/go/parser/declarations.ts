@@ -1,0 +1,143 @@
+import type { ClassMember, Expression, Lines, Pattern, Statement } from '../../../syntax/summary.js';
+import { lastName, walk } from '../../../syntax/walk.js';
+import { field, linesOf, partsOf, type Node } from '../../tree-sitter.js';
+import { EMBEDDED, importedName, INTERFACE, isEmbedded, methodKey, SETTING, spelt, speltOn } from '../forms.js';
+import { expressions, opaque, unquote } from './expressions.js';
+import { functionOf, together } from './functions.js';
+import { spelling, textOf, typeOf } from './types.js';
+
+const DEFAULT_IN_TAG = /\b(?:default|envDefault|env-default):"([^"]*)"/;
+
+export function topLevel(node: Node): Statement[] {
+  const lines = linesOf(node);
+  switch (node.type) {
+    case 'import_declaration':
+      return node.descendantsOfType('import_spec').map(importOf);
+    case 'function_declaration': {
+      const [name, value] = [textOf(node, 'name'), functionOf(node)];
+      const run = (callee: Expression): Statement => ({
+        kind: 'expression',
+        value: { kind: 'call', callee, args: [], ...lines },
+        ...lines,
+      });
+      // A file may have several `init`s, and nothing can name one.
+      const key = name === 'init' ? `init ${node.parent?.namedChildren.filter(isInitBefore(node)).length}` : name;
+      const declaration = declare(key, value, lines);
+      return name === 'init' || name === 'main' ? [declaration, run({ kind: 'name', name: key })] : [declaration];
+    }
+    case 'method_declaration': {
+      const value = functionOf(node);
+      const receiver = value.parameters[0]?.type;
+      return [declare(methodKey((receiver && lastName(receiver)) ?? '', value.name ?? ''), value, lines)];
+    }
+    case 'var_declaration':
+      return declarations(node).map(asSetting);
+    default:
+      return declarations(node);
+  }
+}
+
+function isInitBefore(node: Node): (other: Node) => boolean {
+  return (other) =>
+    other.startIndex < node.startIndex && other.type === 'function_declaration' && textOf(other, 'name') === 'init';
+}
+
+/** The linker, a flag or another package may set a package's variable. */
+function asSetting(statement: Statement): Statement {
+  if (statement.kind !== 'declare' || statement.value?.kind !== 'literal') return statement;
+  return { ...statement, value: settingOf(statement.value, statement) };
+}
+
+export function settingOf(byDefault: Expression, { line, endLine }: Lines): Expression {
+  return { kind: 'call', callee: { kind: 'name', name: SETTING }, args: [byDefault], line, endLine };
+}
+
+/** `const`, `var` and `type`, in a function or outside. */
+export function declarations(node: Node): Statement[] {
+  const specs = partsOf(node).flatMap((part) => (part.type === 'var_spec_list' ? partsOf(part) : part));
+  if (node.type === 'type_declaration') return specs.map(typeDeclaration);
+  if (node.type !== 'const_declaration' && node.type !== 'var_declaration') return [];
+  let previous: Node | undefined;
+  return specs.flatMap((spec, position) => {
+    // A constant without a value repeats the one before.
+    const source = node.type === 'const_declaration' && !field(spec, 'value') ? previous : spec;
+    previous = source;
+    const values = expressions(source && field(source, 'value')).map((value) => withIota(value, position));
+    const typeNode = source && field(source, 'type');
+    const type = typeNode && typeOf(typeNode);
+    const names = spec.childrenForFieldName('name').filter(({ isNamed }) => isNamed);
+    const targets = names.map(({ text }): Pattern => ({ kind: 'name', name: text }));
+    const lines = linesOf(spec);
+    if (values.length === 1 && targets.length > 1)
+      return { kind: 'declare', ...unpacking(targets, values), ...lines } satisfies Statement;
+    return targets.map((target, index): Statement => ({
+      kind: 'declare',
+      target,
+      value: values[index],
+      type,
+      ...lines,
+    }));
+  });
+}
+
+/** Both sides of `a, b = …`. */
+export function unpacking(targets: Pattern[], values: Expression[]): { target: Pattern; value: Expression } {
+  const [only] = targets;
+  const value = together(values) ?? opaque('');
+  if (only && targets.length === 1) return { target: only, value };
+  const target: Pattern = { kind: 'listPattern', items: targets.map((item) => ({ target: item })) };
+  // `v, ok := m[k]`, and the same after a type assertion or a receive.
+  const isTest = values.length === 1 && (value.kind !== 'call' || speltOn(value).startsWith('('));
+  return { target, value: isTest ? { kind: 'list', items: [value, opaque('ok')] } : value };
+}
+
+function withIota(value: Expression, position: number): Expression {
+  walk(value, (node) => {
+    if (node.kind === 'name' && node.name === 'iota') Object.assign(node, { kind: 'literal', value: position });
+  });
+  return value;
+}
+
+function declare(name: string, value: Expression, lines: Lines): Statement {
+  return { kind: 'declare', target: { kind: 'name', name }, value, ...lines };
+}
+
+function importOf(spec: Node): Statement {
+  const from = unquote(textOf(spec, 'path'));
+  const local = field(spec, 'name')?.text ?? importedName(from);
+  const bindings = local === '_' || local === '.' ? [] : [{ local, imported: '*' }];
+  return { kind: 'import', from, bindings, ...(local === '.' && { star: true }), ...linesOf(spec) };
+}
+
+/** Every named type is a class. One that is no struct has the type that it is made from as its only keyword. */
+function typeDeclaration(spec: Node): Statement {
+  const [name, node, lines] = [textOf(spec, 'name'), field(spec, 'type'), linesOf(spec)];
+  if (spec.type === 'type_alias') return declare(name, typeOf(node), lines);
+  if (node?.type !== 'struct_type') {
+    const keywords = [{ name: node?.type === 'interface_type' ? INTERFACE : 'underlying', value: typeOf(node) }];
+    return declare(name, { kind: 'class', name, bases: [], keywords, members: [], ...lines }, lines);
+  }
+  const members = partsOf(partsOf(node)[0] ?? node).flatMap(fieldsOf);
+  const bases = members.flatMap((member) => (member.kind === 'field' && isEmbedded(member) ? (member.type ?? []) : []));
+  return declare(name, { kind: 'class', name, bases, members, ...lines }, lines);
+}
+
+function fieldsOf(node: Node): ClassMember[] {
+  const names = node.childrenForFieldName('name').flatMap(({ text, isNamed }) => (isNamed ? text : []));
+  const written = typeOf(field(node, 'type'));
+  const type = names.length === 0 && spelling(node).startsWith('*') ? spelt(written, '*') : written;
+  const tag = textOf(node, 'tag');
+  const byDefault = type.kind === 'name' && type.name === 'string' ? DEFAULT_IN_TAG.exec(tag)?.[1] : undefined;
+  return (names.length > 0 ? names : [lastName(type) ?? '']).map((name) =>
+    spelt(
+      {
+        kind: 'field',
+        name,
+        type,
+        value: byDefault === undefined ? undefined : { kind: 'literal', value: byDefault },
+        ...linesOf(node),
+      },
+      names.length > 0 ? tag : EMBEDDED + tag,
+    ),
+  );
+}

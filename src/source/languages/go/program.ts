@@ -1,0 +1,96 @@
+import { folderOf } from '../../../repo/paths.js';
+import { getOrCreate } from '../../../support/collections.js';
+import type { Machine } from '../../evaluate/machine.js';
+import type { Module } from '../../evaluate/scope.js';
+import type { Pattern } from '../../syntax/summary.js';
+import type { GoResolver } from './resolver.js';
+
+const ACTIVE = /\bfunc\s+(init|main)\s*\(|^var _ = [\w.]+\(/m;
+
+const programs = new WeakMap<Machine, Program>();
+
+export function programOf(machine: Machine): Program {
+  return getOrCreate(programs, machine, () => new Program(machine));
+}
+
+/** The packages that the entry's program is made of. */
+class Program {
+  private readonly resolver: GoResolver;
+  private readonly initialised = new Set<string>();
+  private readonly declarers = new Map<string, Module | undefined>();
+  /** In the order in which they are initialised: whether a package, or one that it imports, may register routes. */
+  private readonly leads = new Map<string, boolean>();
+  private readonly visited = new Set<string>();
+
+  constructor(private readonly machine: Machine) {
+    this.resolver = machine.environment.resolver as GoResolver;
+    if (machine.loader.entry) this.leadsToRouting(folderOf(machine.loader.entry.file));
+  }
+
+  leadsToRouting(folder: string): boolean {
+    if (this.visited.has(folder)) return this.leads.get(folder) ?? false;
+    this.visited.add(folder);
+    const imported = this.resolver.packagesImportedBy(folder).map((other) => this.leadsToRouting(other));
+    const leads =
+      imported.includes(true) || this.filesOf(folder).some((file) => this.machine.environment.runsEagerly(file));
+    this.leads.set(folder, leads);
+    return leads;
+  }
+
+  routingPackages(): string[] {
+    return [...this.leads].flatMap(([folder, leads]) => (leads ? folder : []));
+  }
+
+  filesOf(folder: string): string[] {
+    return this.resolver.filesOfPackage(folder);
+  }
+
+  /** Runs those of a package's files that do something when it is initialised, or that may register routes. */
+  initialise(folder: string): void {
+    if (this.initialised.has(folder)) return;
+    this.initialised.add(folder);
+    const { loader, environment } = this.machine;
+    const isActive = (file: string): boolean =>
+      ACTIVE.test(this.resolver.textOf(file)) || environment.runsEagerly(file);
+    for (const file of this.filesOf(folder).filter(isActive)) loader.run(loader.file(file));
+  }
+
+  /** The file of a package that declares a name. Texts say which files to parse, and in what order. */
+  declarerOf(folder: string, name: string): Module | undefined {
+    this.initialise(folder);
+    return getOrCreate(this.declarers, `${folder} ${name}`, () => {
+      const [mention, declaration] = patternsFor(name);
+      const matching = (pattern: RegExp): string[] =>
+        this.filesOf(folder).filter((file) => pattern.test(this.resolver.textOf(file)));
+      const declares = (file: string): boolean =>
+        (this.machine.environment.summaryOf(file)?.body ?? []).some(
+          (statement) => statement.kind === 'declare' && namesIn(statement.target).includes(name),
+        );
+      const file = matching(declaration).find(declares) ?? matching(mention).find(declares);
+      return file === undefined ? undefined : this.machine.loader.file(file);
+    });
+  }
+
+  /** What the package's files call it, which need not be its folder's name. */
+  nameOf(folder: string): string | undefined {
+    const [file] = this.filesOf(folder);
+    return file && /^package\s+(\S+)/m.exec(this.resolver.textOf(file))?.[1];
+  }
+}
+
+/** What the text of a file that declares the name must match, and what it most likely does. */
+function patternsFor(name: string): [RegExp, RegExp] {
+  const [word = '', method] = name.split('.').map((part) => part.replace(/[^\p{L}\p{N}_]/gu, '.'));
+  if (method === undefined)
+    return [
+      new RegExp(word),
+      new RegExp(String.raw`^(?:(?:func|type|var|const) |\t)${word}(?: +[^:\s]|[[,]|$)|^func ${word}\(`, 'm'),
+    ];
+  const declaration = new RegExp(String.raw`func\s*\([^()]*${word}[^()]*\)\s*${method}\s*\(`);
+  return [declaration, declaration];
+}
+
+export function namesIn(target: Pattern): string[] {
+  if (target.kind === 'listPattern') return target.items.flatMap((item) => (item ? namesIn(item.target) : []));
+  return target.kind === 'name' ? [target.name] : [];
+}
