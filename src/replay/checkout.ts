@@ -17,8 +17,8 @@ export interface Checkout {
 }
 
 /**
- * Checks a commit out at `path`, which must not exist and lies in the claimed folder `scratch`. `env` has no GIT_*
- * variable: a hook's index is not ours to write.
+ * Checks a commit out at `path`, which must not exist. `env` has no GIT_* variable: a hook's index is not ours to
+ * write. `scratch` is the claimed folder in which to note that the checkout must go if we are killed.
  */
 export function checkOut(
   root: string,
@@ -29,7 +29,7 @@ export function checkOut(
 ): Checkout {
   const git = Git.find(root, env);
   if (!git) throw new EnvironmentError(`git finds no repository at ${root} without its GIT_* variables`);
-  owe(scratch, { command: ['git', 'worktree', 'remove', '--force', path], cwd: git.top, env: {} });
+  if (scratch) owe(scratch, { command: ['git', 'worktree', 'remove', '--force', path], cwd: git.top, env: {} });
   git.text(['-c', 'core.hooksPath=/dev/null', 'worktree', 'add', '--quiet', '--detach', path, commit]);
   // Git leaves a new worktree's submodules empty. Those that are at hand are checked out in the same way.
   const submodules = commitEntries(git, commit)

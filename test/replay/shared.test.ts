@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { check } from '../../src/check/check.js';
+import { findAffected } from '../../src/impact/affected.js';
+import { requireMapBase } from '../../src/map/base.js';
 import { loadCalls } from '../../src/project/calls.js';
 import { openWorkspace } from '../../src/workspace/workspace.js';
 import { folder } from '../support/repository.js';
@@ -66,4 +68,19 @@ test('the linter follows it, and names each of its mistakes once', async () => {
 test('a shared script that is missing is named', async () => {
   const repo = project({ ...CONFIG, ...family('F01', [{ id: 'a', code: 'true' }]) });
   await expect(repo.replay()).rejects.toThrow('shared.sh does not exist');
+});
+
+test('an edit of the script, or of a file that it reads, affects every family', async () => {
+  const repo = project({
+    ...{ ...CONFIG, ...APP, 'shared.sh': 'featuremap api POST /seed --json-file seed.json', 'seed.json': '{}' },
+    ...family('F01', [{ id: 'a', code: 'true' }], { header: 'Routes: `POST /seed`' }),
+    ...family('F02', [{ id: 'a', code: 'true' }], { header: 'Routes: `GET /pets/{id}`' }),
+  });
+  for (const file of ['shared.sh', 'seed.json']) {
+    repo.write({ [file]: repo.read(file).replace(/}|POST/, ' $&') });
+    const workspace = await openWorkspace({ cwd: repo.root, cache: false });
+    const { families } = await findAffected(workspace, await requireMapBase(workspace, 'HEAD'));
+    expect(families.map(({ id }) => id)).toEqual(['F01', 'F02']);
+    repo.git('checkout', file);
+  }
 });

@@ -67,3 +67,16 @@ test.for([
   report({ kind: 'left', family: 'F01' });
   expect(written).toBe(expected);
 });
+
+test('JUnit has one skipped case where nothing was selected', () => {
+  expect(
+    renderJunit({ results: [], errors: [], durationMs: 5 } as unknown as RunResult)
+      .split('\n')
+      .slice(2, 6),
+  ).toEqual([
+    '<testsuite name="featuremap" tests="1" failures="0" errors="0" skipped="1" time="0.005">',
+    '<testcase classname="featuremap" name="Nothing to replay" time="0.000">',
+    '<skipped message="no family was selected"/>',
+    '</testcase>',
+  ]);
+});

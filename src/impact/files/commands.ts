@@ -28,7 +28,13 @@ export function likelyLaunchers(tree: Tree, entry: string): string[] {
 }
 
 /** The commands that every replay may run, each with its key in the config. */
-export function launchCommands({ server, harness, services = {}, identities = {} }: Config): [string, string][] {
+export function launchCommands({
+  server,
+  harness,
+  services = {},
+  identities = {},
+  recipes,
+}: Config): [string, string][] {
   const commands = [
     ...(['start', 'build', 'before', 'after'] as const).map((key) => [`server.${key}`, server?.[key]]),
     ...Object.entries(server?.env ?? {}).map(([name, value]) => [`server.env.${name}`, String(value)]),
@@ -38,6 +44,7 @@ export function launchCommands({ server, harness, services = {}, identities = {}
       [`services.${name}.ready`, ready],
     ]),
     ...Object.entries(identities).map(([name, { login }]) => [`identities.${name}.login`, login]),
+    ['recipes.shared', recipes?.shared],
   ];
   return commands.filter((entry): entry is [string, string] => entry[1] !== undefined);
 }
