@@ -25,7 +25,7 @@ export function checkOut(
   commit: string,
   path: string,
   env: NodeJS.ProcessEnv,
-  scratch: string,
+  scratch?: string,
 ): Checkout {
   const git = Git.find(root, env);
   if (!git) throw new EnvironmentError(`git finds no repository at ${root} without its GIT_* variables`);
