@@ -19,6 +19,8 @@ inputs:
     description: Also write the report to this file, for another job to post.
   from:
     description: Post this saved report, and read no repository.
+  fail-on:
+    description: With `unproven`, the step also fails when changed code is proven by no recipe.
   post:
     description: With `false`, the report goes to the step summary and is not posted.
     default: 'true'
@@ -45,6 +47,7 @@ runs:
         INPUT_RESULTS: ${{ inputs.results }}
         INPUT_SAVE: ${{ inputs.save }}
         INPUT_FROM: ${{ inputs.from }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_POST: ${{ inputs.post }}
         INPUT_ANNOTATE: ${{ inputs.annotate }}
         GITHUB_TOKEN: ${{ inputs.token }}

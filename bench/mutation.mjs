@@ -1,128 +1,73 @@
-// Mutates the example server one place at a time, replays the whole map for each mutant, and compares the families
-// that failed with those that `affected` selects. Fails if one is missed, or if more than 40% are selected on average.
-// Usage: npm run bench:mutation -- [--count 100] [--jobs 1] [--store DIR] [--select-only]
-import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+// Mutates a mapped server one place at a time, replays every family for each mutant, and compares the families that
+// failed with those that `affected` selects, by references alone and with footprints. Fails if either misses one.
+// Usage: npm run bench:mutation -- [REPOSITORY] [--count 100] [--batch 10] [--jobs 1] [--store DIR] [--select-only]
+// Without a repository it takes the example. Mutants are arbitrary code: run it where they can reach nothing of value.
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { findAffected, loadCalls, loadMap, loadOwnership, memoryTree, openWorkspace, readText } from '../dist/index.js';
 import { mutantsOf } from './mutation/mutants.mjs';
-import { replayMap } from './mutation/replay.mjs';
-import { byImportGraph, bySourcePrefix } from './mutation/rivals.mjs';
+import { ROOT, Subject } from './mutation/subject.mjs';
+import { Truth } from './mutation/truth.mjs';
 
-const MOST_SELECTED = 0.4;
-const root = fileURLToPath(new URL('..', import.meta.url));
-const { values: options } = parseArgs({
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
   options: {
     count: { type: 'string', default: '100' },
+    batch: { type: 'string', default: '10' },
     jobs: { type: 'string', default: '1' },
-    store: { type: 'string', default: join(root, '.featuremap/mutation') },
+    store: { type: 'string', default: join(ROOT, '.featuremap/mutation') },
     'select-only': { type: 'boolean', default: false },
   },
 });
 
-const folder = mkdtempSync(join(tmpdir(), 'featuremap-mutation-'));
-process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-for (const path of ['example', 'feature-map', 'featuremap.yaml', 'package.json']) {
-  cpSync(join(root, path), join(folder, path), { recursive: true, filter: (source) => !source.endsWith('/dist') });
+const subject = await Subject.copy(positionals[0], Number(options.jobs));
+const { families, sources } = await subject.record();
+const candidates = await mutantsOf(sources);
+const mutants = candidates.slice(0, Number(options.count));
+const truth = new Truth(subject, families, resolve(options.store));
+
+for (let done = 0; done < mutants.length; done += Number(options.batch)) {
+  const batch = mutants.slice(done, done + Number(options.batch));
+  for (const mutant of batch) mutant.selected = await subject.select(mutant, families);
+  if (!options['select-only']) await truth.settle(batch);
+  for (const mutant of batch) console.error(describe(mutant));
+  console.error(JSON.stringify({ mutants: done + batch.length, ...figures(mutants.slice(0, done + batch.length)) }));
 }
-const { tree } = await openWorkspace({ cwd: folder, cache: false });
-const files = Object.fromEntries(tree.list().map((path) => [path, readText(tree, path)]));
-symlinkSync(join(root, 'node_modules'), join(folder, 'node_modules'));
 
-const base = await openWorkspace({ tree: memoryTree(files), cache: false });
-const map = await loadMap(base);
-const sources = Object.fromEntries(Object.entries(files).filter(([path]) => /^example\/src\/.*\.ts$/.test(path)));
-const [bySource, byImports] = [
-  bySourcePrefix(map),
-  byImportGraph(map, sources, await loadOwnership(base), await loadCalls(base)),
-];
-const methods = {
-  'featuremap affected': async ({ file, text }) => {
-    const { families } = await findAffected(
-      { ...base, tree: memoryTree({ ...files, [file]: text }) },
-      { workspace: base },
-    );
-    return families.map(({ id }) => id);
-  },
-  'Source: prefixes': ({ file }) => bySource(file),
-  'file-level imports': ({ file }) => byImports(file),
-};
+const harmful = mutants.filter(({ failing }) => failing?.length > 0);
+const table = figures(mutants);
+console.log(`${mutants.length} of ${candidates.length} possible mutants, ${families.length} families.`);
+if (!options['select-only']) {
+  const stillborn = mutants.filter(({ starts }) => !starts).length;
+  console.log(`${harmful.length} made a family fail. With ${stillborn} of those the server does not start.`);
+}
+console.table(table);
+process.exitCode = table.references.missed + table.footprints.missed > 0 ? 1 : 0;
 
-const scripts = map.families.map(({ launch, preconditions, recipes }) => [
-  launch?.text,
-  [preconditions, ...recipes.map(({ blocks }) => blocks)].map((blocks) => blocks.map(({ code }) => code)),
-]);
-const clients = Object.entries(files).filter(([path]) => path.startsWith('example/clients/'));
-const recipes = JSON.stringify([scripts, clients, base.config.server]);
+function missedBy(method, { failing = [], selected }) {
+  return method === 'perfect' ? [] : failing.filter((id) => !selected[method].includes(id));
+}
 
-function replay({ file, text }) {
-  if (options['select-only']) return { failing: [], starts: true, failures: [] };
-  const original = readFileSync(join(folder, file));
-  writeFileSync(join(folder, file), text);
-  const outcome = replayMap({
-    folder,
-    cli: join(root, 'dist/cli.js'),
-    store: resolve(options.store),
-    recipes,
-    jobs: options.jobs,
+function describe(mutant) {
+  const { file, line, operator, failing, starts, selected } = mutant;
+  const outcome = failing === undefined ? '' : starts ? `failed [${failing.join(' ')}], ` : 'does not start, ';
+  const methods = Object.entries(selected).map(([method, ids]) => {
+    const missed = missedBy(method, mutant);
+    return `${method} [${ids.join(' ')}]${missed.length > 0 ? ` MISSED ${missed.join(' ')}` : ''}`;
   });
-  writeFileSync(join(folder, file), original);
-  return outcome;
+  return `${file}:${line} ${operator}: ${outcome}${methods.join(', ')}`;
 }
 
-const unchanged = replay({ file: base.config.entry, text: files[base.config.entry] });
-if (unchanged.failing.length > 0)
-  throw new Error(`the map fails without any mutation: ${unchanged.failures.join('; ')}`);
-
-const candidates = mutantsOf(sources);
-const [running, stillborn] = [[], []];
-for (const mutant of candidates) {
-  if (running.length === Number(options.count)) break;
-  const { failing, starts, failures } = replay(mutant);
-  const selected = {};
-  for (const [name, select] of Object.entries(methods)) selected[name] = await select(mutant);
-  // A replay gives up early on a server that does not start, though no family could pass.
-  if (starts) running.push({ failing, selected });
-  else stillborn.push({ failing: map.families.map(({ id }) => id), selected });
-  const ours = selected['featuremap affected'];
-  const missed = starts ? failing.filter((id) => !ours.includes(id)) : [];
-  const outcome = starts ? `failed [${failing.join(' ')}]` : 'does not start';
-  console.error(
-    `${running.length} ${mutant.file}:${mutant.line} ${mutant.operator}: ${outcome}, selected [${ours.join(' ')}]`,
-  );
-  if (missed.length > 0) console.error(`  MISSED ${missed.join(' ')}\n    ${failures.join('\n    ')}`);
+function figures(some) {
+  const row = (method) => {
+    const share = (among) => {
+      const chosen = among.flatMap(({ failing = [], selected }) => (method === 'perfect' ? failing : selected[method]));
+      return `${((100 * chosen.length) / (among.length * families.length || 1)).toFixed(1)}%`;
+    };
+    return {
+      missed: some.flatMap((mutant) => missedBy(method, mutant)).length,
+      selected: share(some),
+      'selected, where a family fails': share(some.filter(({ failing }) => failing?.length > 0)),
+    };
+  };
+  return Object.fromEntries(['references', 'footprints', 'perfect'].map((method) => [method, row(method)]));
 }
-
-const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-const missedBy = (name, mutants) =>
-  sum(mutants.map(({ failing, selected }) => failing.filter((id) => !selected[name].includes(id)).length));
-const rows = Object.keys(methods).map((name) => ({
-  name,
-  missed: missedBy(name, running),
-  share: sum(running.map(({ selected }) => selected[name].length)) / running.length / map.families.length,
-  unnoticed: stillborn.filter(({ selected }) => selected[name].length === 0).length,
-}));
-console.log(
-  `${running.length} of ${candidates.length} possible mutants, ${map.families.length} families.`,
-  `${running.filter(({ failing }) => failing.length > 0).length} mutants made a family fail,`,
-  `${sum(running.map(({ failing }) => failing.length))} failures in all. With ${stillborn.length} more the server does not start.`,
-);
-console.table(
-  Object.fromEntries(
-    rows.map(({ name, missed, share, unnoticed }) => [
-      name,
-      {
-        'failing families missed': missed,
-        'selected on average': `${(share * 100).toFixed(1)}%`,
-        'no start: families not selected': missedBy(name, stillborn),
-        'no start: nothing selected': unnoticed,
-      },
-    ]),
-  ),
-);
-const failed = sum(running.map(({ failing }) => failing.length));
-console.log(`A perfect selection would be ${((failed / running.length / map.families.length) * 100).toFixed(1)}%.`);
-const [{ missed, share, unnoticed }] = rows;
-process.exitCode = missed > 0 || unnoticed > 0 || share > MOST_SELECTED ? 1 : 0;

@@ -63,6 +63,7 @@ else
   # Expands wildcards, and keeps spaces.
   IFS=$'\n'
   for file in $INPUT_RESULTS; do args+=(--results "$file"); done
+  if [ -n "${INPUT_FAIL_ON-}" ]; then args+=(--fail-on "$INPUT_FAIL_ON"); fi
   if [ -n "$INPUT_SAVE" ]; then args+=(--save "$INPUT_SAVE"); fi
 fi
 

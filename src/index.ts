@@ -29,7 +29,7 @@ export { differencesFromDocument, differencesFromRoutes, type Gap } from './cont
 export { judgeParity, type Parity } from './contract/parity/judge.js';
 export { parsePolicy, type ParityPolicy } from './contract/parity/policy.js';
 export { compareVersions, contractChanges, type Comparison, type OwnedChange } from './project/compare.js';
-export { findAffected, type Affected } from './impact/affected.js';
+export { findAffected, type Affected, type ImpactOptions } from './impact/affected.js';
 export { readBaseline, type Baseline } from './impact/baseline.js';
 export { findOwners, type Owners } from './impact/owners.js';
 export { formatReason, type Reason } from './impact/reasons.js';

@@ -1,4 +1,5 @@
 # Replays the affected families in three shards, and comments with the results. featuremap is a dev dependency.
+# record.yml makes the footprints that narrow the selection; without them, references decide.
 # Recipes are the pull request's code: never run them under pull_request_target.
 name: Feature map replay
 on: pull_request
@@ -11,7 +12,22 @@ concurrency:
   cancel-in-progress: true
 
 jobs:
+  # Picks one cache entry for all jobs, since shards must agree on the selection.
+  footprints:
+    runs-on: ubuntu-latest
+    outputs:
+      key: ${{ steps.find.outputs.cache-matched-key }}
+    steps:
+      - id: find
+        uses: actions/cache/restore@v4
+        with:
+          path: .featuremap/footprints.json
+          key: featuremap-footprints-${{ github.event.pull_request.base.sha }}
+          restore-keys: featuremap-footprints-
+          lookup-only: true
+
   replay:
+    needs: footprints
     runs-on: ubuntu-latest
     strategy:
       fail-fast: false
@@ -23,13 +39,19 @@ jobs:
           fetch-depth: 2
           persist-credentials: false
       - run: npm ci && npm run build --if-present
+      - uses: actions/cache/restore@v4
+        if: needs.footprints.outputs.key != ''
+        with:
+          path: .featuremap/footprints.json
+          key: ${{ needs.footprints.outputs.key }}
+          fail-on-cache-miss: true
       - name: Replay
         env:
           SHARD: ${{ matrix.shard }}
           SHARDS: ${{ strategy.job-total }}
         run: |
-          node_modules/.bin/featuremap run --affected --base HEAD^1 --shard "$SHARD/$SHARDS" --format json \
-            >"$RUNNER_TEMP/shard-$SHARD.json"
+          node_modules/.bin/featuremap run --affected --base HEAD^1 --shard "$SHARD/$SHARDS" --record \
+            --format json >"$RUNNER_TEMP/shard-$SHARD.json"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
@@ -37,7 +59,7 @@ jobs:
           path: ${{ runner.temp }}/shard-*.json
 
   comment:
-    needs: replay
+    needs: [footprints, replay]
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     permissions:
@@ -48,6 +70,12 @@ jobs:
         with:
           fetch-depth: 2
           persist-credentials: false
+      - uses: actions/cache/restore@v4
+        if: needs.footprints.outputs.key != ''
+        with:
+          path: .featuremap/footprints.json
+          key: ${{ needs.footprints.outputs.key }}
+          fail-on-cache-miss: true
       - uses: actions/download-artifact@v4
         with:
           pattern: shard-*

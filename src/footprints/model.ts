@@ -28,6 +28,9 @@ export interface Footprint extends Record<MarkKind, Mark[]> {
   replay: string;
 }
 
+/** The `replay` of a footprint that a later replay failed to renew. It clears nothing, and may still add its family. */
+export const WITHDRAWN = 'withdrawn';
+
 /** By family id. */
 export type Footprints = Map<string, Footprint>;
 

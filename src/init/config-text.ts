@@ -3,6 +3,7 @@ import { printable } from '../support/text.js';
 import type { ServerDraft } from './server.js';
 
 const POSTGRES = 'PostgreSQL';
+const RECORDING = ['run:', '  record: true # keeps what each family really runs, so that later changes select fewer'];
 
 /** What `init` could not work out. Each is marked TODO in the config. */
 export function openPoints({ start, takesPort, database }: ServerDraft): string[] {
@@ -18,7 +19,7 @@ export function openPoints({ start, takesPort, database }: ServerDraft): string[
 /** A first `featuremap.yaml`. */
 export function configText(map: string, entry: string | undefined, server: ServerDraft): string {
   const head = stringify({ version: 1, map, entry, openapi: server.openapi?.file }, { lineWidth: 0 }).trimEnd();
-  const sections = [[head], rules(server), services(server), serverBlock(server), identities(server)];
+  const sections = [[head], rules(server), services(server), serverBlock(server), identities(server), RECORDING];
   return `${sections
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))

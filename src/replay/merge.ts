@@ -31,6 +31,7 @@ export function mergeSomeRuns(runs: readonly RunResult[]): RunResult {
     durationMs: end - Date.parse(first.startedAt),
     commit: first.commit,
     dirty: runs.some((run) => run.dirty),
+    uncommitted: runs.find((run) => run.dirty)?.uncommitted,
     summary: summarise(results),
     stopped: runs.find(({ stopped }) => stopped)?.stopped,
     leftOut: first.leftOut,

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { packFootprints, unite, type Footprint, type Footprints } from '../footprints/model.js';
+import { packFootprints, unite, WITHDRAWN, type Footprint, type Footprints } from '../footprints/model.js';
 import { NoFootprint } from '../footprints/record/no-footprint.js';
 import { readFootprints, writeFootprints } from '../footprints/store.js';
 import { judgeFootprints } from '../impact/footprints/truth.js';
@@ -98,7 +98,8 @@ async function renew(workspace: Workspace, made: Footprints, missing: readonly M
 
 function store(workspace: Workspace, renewed: Footprints, missing: readonly Missing[]): void {
   const { footprints } = readFootprints(workspace);
-  for (const { family } of missing) footprints.delete(family);
+  for (const [id, footprint] of footprints)
+    if (missing.some(({ family }) => family === id)) footprint.replay = WITHDRAWN;
   resultsFolder(workspace.root);
   writeFootprints(workspace, new Map([...footprints, ...renewed]));
 }

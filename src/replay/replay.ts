@@ -19,6 +19,7 @@ import { bashLimit } from './old-bash.js';
 import { makePlan, type Plan, type ReplaySelection } from './plan.js';
 import { withRecording } from './recording.js';
 import { readStoredStanding } from './recover.js';
+import { uncommittedFiles } from './replayed-files.js';
 import { isBad, RESULTS_VERSION, summarise, type RunResult } from './results.js';
 import { evidenceFolder, newRunId } from './run-id.js';
 import { storeRun } from './store.js';
@@ -66,6 +67,7 @@ export async function replay(workspace: Workspace, options: ReplayOptions = {}):
     options.against === undefined ? undefined : requireGit(workspace, '--against').commit(options.against);
   const commit = git?.tryCommit('HEAD') ?? null;
   const dirty = git !== undefined && git.text(['status', '--porcelain']) !== '';
+  const uncommitted = dirty ? uncommittedFiles(workspace, commit) : undefined;
   const { plans, leftOut } = await planFor(workspace, options);
   requireServer(workspace, plans);
   // Stored results that cannot be read should stop the run now, and not after it.
@@ -98,7 +100,7 @@ export async function replay(workspace: Workspace, options: ReplayOptions = {}):
     ok: !context.signal.aborted && errors.length === 0 && !results.some(({ status }) => isBad(status)),
     ...{ id, startedAt: start.toISOString(), durationMs: Date.now() - start.getTime(), commit, dirty },
     ...(context.signal.aborted && { stopped: true }),
-    ...{ summary: summarise(results), shard: options.shard, leftOut, errors, results, recording },
+    ...{ summary: summarise(results), shard: options.shard, leftOut, errors, results, uncommitted, recording },
   };
   await storeRun(workspace, run);
   return run;

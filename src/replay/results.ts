@@ -116,6 +116,8 @@ export interface RunResult extends RunHeader {
   leftOut?: { families: string[]; uncertain: string[] };
   errors: FamilyError[];
   results: RecipeResult[];
+  /** Where it is `dirty`: the blob id of each file that differed from the commit, and null for one that was gone. */
+  uncommitted?: Record<string, string | null>;
   /** Under `--record`. */
   recording?: Recording;
 }

@@ -32,7 +32,7 @@ export function affectedJson(affected: Affected): object {
     cleared: affected.cleared.map((family) => pick(family, 'id')),
     footprints: affected.footprints && {
       ...pick(affected.footprints, 'used', 'note'),
-      outdated: affected.footprints.outdated.map((family) => pick(family, 'id', 'changed')),
+      outdated: affected.footprints.outdated.map((family) => pick(family, 'id', 'reason')),
     },
     ...pick(affected, 'unaccounted', 'outside', 'uncovered', 'certain', 'total', 'changedFiles'),
   };

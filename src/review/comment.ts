@@ -4,16 +4,17 @@ import { count, shellQuote } from '../support/text.js';
 import { code, command, list, paragraph, plain, prose, stringify } from '../support/markdown.js';
 import { MARKER_LENGTH, withMarker } from './marker.js';
 import { introducesErrors, touchesNothing, type Review } from './model.js';
-import { routeTotals, sections, type Layout } from './sections.js';
+import { codeList, guardTotals, routeTotals, sections, type Layout } from './sections.js';
 import { selectionWords } from './selection.js';
+import { NOTHING_UNPROVEN, unprovenRows, unprovenTotals } from './unproven.js';
 
 /** GitHub refuses a longer comment. */
 export const MAX_COMMENT_LENGTH = 65_536;
 /** More rows than this never fit. */
 const MAX_ROWS = 4096;
 const INTERPOLATIONS = 8;
+const MAX_IN_HEADLINE = 3;
 const MAX_NOTES = 10;
-const MAX_NAMED_FILES = 3;
 const MAX_COMMAND_LENGTH = 1000;
 
 export interface CommentOptions {
@@ -53,7 +54,7 @@ function document(review: Review, layout: Layout): RootContent[] {
   const old =
     preexistingErrors > 0 ? ` The base already had ${count(preexistingErrors, 'error')}, not shown here.` : '';
   return [
-    { type: 'heading', depth: 3, children: [plain(verdict(review)), ...doubt(review)] },
+    { type: 'heading', depth: 3, children: [plain(verdict(review)), ...firstUnproven(review), ...doubt(review)] },
     ...missingResults(review),
     ...(touchesNothing(review) && !review.replay ? [] : sections(review, layout)),
     ...(review.replayable && review.families.length > 0
@@ -77,20 +78,20 @@ function missingResults({ missingResults: causes = [] }: Review): RootContent[] 
 
 function doubt({ unplaced = [] }: Review): PhrasingContent[] {
   if (unplaced.length === 0) return [];
-  const named = unplaced
-    .slice(0, MAX_NAMED_FILES)
-    .flatMap((file, index) => [...(index > 0 ? [plain(', ')] : []), code(file)]);
-  const more = unplaced.length > MAX_NAMED_FILES ? ` and ${unplaced.length - MAX_NAMED_FILES} more` : '';
-  return [
-    plain('; cannot tell which families '),
-    ...named,
-    plain(`${more} ${unplaced.length === 1 ? 'affects' : 'affect'}`),
-  ];
+  const verb = unplaced.length === 1 ? 'affects' : 'affect';
+  return [plain('; cannot tell which families '), ...codeList(unplaced, MAX_IN_HEADLINE), plain(` ${verb}`)];
+}
+
+/** The totals end with what is unproven, and the first of it is named after them. */
+function firstUnproven({ unproven = NOTHING_UNPROVEN }: Review): PhrasingContent[] {
+  const names = unprovenRows(unproven).map(({ name }) => name);
+  return names.length > 0 ? [plain(': '), ...codeList(names, MAX_IN_HEADLINE)] : [];
 }
 
 function verdict(review: Review): string {
   if (touchesNothing(review)) return '✅ featuremap: this change touches no family';
-  const { findings, families, breaking, replay, unowned, unplaced = [], deleted = [] } = review;
+  const { findings, families, breaking, replay, unowned, unplaced = [], deleted = [], guards = [] } = review;
+  const unproven = unprovenTotals(review.unproven ?? NOTHING_UNPROVEN);
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const warnings = findings.length - errors;
   const [failed, unstarted] = [replay?.failures.length ?? 0, replay?.errors.length ?? 0];
@@ -105,8 +106,14 @@ function verdict(review: Review): string {
     `${count(families.length, 'family', 'families')} touched`,
     deleted.length > 0 && `${count(deleted.length, 'file')} of theirs deleted`,
     routeTotals(review),
+    guardTotals(review),
+    unproven,
   ];
-  const doubtful = warnings + breaking.length + unowned.length + unplaced.length + deleted.length > 0;
+  const isUnguarded = guards.some(({ removed }) => removed.length > 0);
+  const doubtful =
+    warnings + breaking.length + unowned.length + unplaced.length + deleted.length > 0 ||
+    isUnguarded ||
+    unproven !== '';
   const sign = introducesErrors(review) || failed + unstarted > 0 || isIncomplete ? '❌' : doubtful ? '⚠️' : '✅';
   return `${sign} featuremap: ${parts.filter(Boolean).join(', ')}`;
 }

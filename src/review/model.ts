@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { STATUSES } from '../replay/results.js';
 import { messageOf, UsageError } from '../support/errors.js';
 import { versioned } from '../support/json.js';
+import { NOTHING_UNPROVEN } from './unproven.js';
 
 export const REVIEW_VERSION = 1;
 
@@ -40,6 +41,17 @@ const reviewSchema = z.object({
   added: routeChanges,
   removed: routeChanges,
   deprecated: routeChanges,
+  /** The pairs among `removed` and `added` that have one handler. */
+  renamed: z.optional(z.array(z.object({ from: text, route: text, owner: z.nullable(text) }))),
+  guards: z.optional(z.array(z.object({ route: text, removed: z.array(text), added: z.array(text) }))),
+  /** Families that only their footprints rule out. */
+  cleared: z.optional(z.array(text)),
+  unproven: z.optional(
+    z.object({
+      routes: z.array(z.object({ route: text, proof: z.enum(['undriven', 'unpassed']) })),
+      functions: z.array(z.object({ name: text, certain: z.boolean(), ...place })),
+    }),
+  ),
   /** Changes to the OpenAPI document that break clients. */
   breaking: z.array(z.object({ route: text, message: text })),
   coverage: z.optional(z.object({ before: z.optional(coverage), after: coverage, mentions: z.boolean() })),
@@ -71,6 +83,8 @@ export function introducesErrors({ findings }: Review): boolean {
 export function touchesNothing(review: Review): boolean {
   const { families, uncertain, added, removed, deprecated, breaking, findings, unowned, replay } = review;
   const lists = [families, uncertain, added, removed, deprecated, breaking, findings, unowned, review.unplaced ?? []];
+  const { guards = [], cleared = [], unproven = NOTHING_UNPROVEN } = review;
+  if ([guards, cleared, unproven.routes, unproven.functions].some((list) => list.length > 0)) return false;
   return [...lists, replay?.failures ?? [], replay?.errors ?? [], review.missingResults ?? []].every(
     (list) => list.length === 0,
   );

@@ -1,4 +1,5 @@
 import { check, type CheckOptions } from '../check/check.js';
+import { findAffected, type Affected } from '../impact/affected.js';
 import { findOwners } from '../impact/owners.js';
 import { loadMap } from '../map/load.js';
 import { changesBeyondRoutes, compareVersions, type RouteChange } from '../project/compare.js';
@@ -10,29 +11,42 @@ import { ifUnreadable } from '../support/errors.js';
 import { count } from '../support/text.js';
 import type { Base } from '../workspace/base.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { findChangedCode } from './changed-code.js';
 import type { Review } from './model.js';
 import { selectionOf } from './selection.js';
 import { touchedFamilies } from './touched.js';
+import { unprovenOf } from './unproven.js';
 
 export interface ReviewOptions extends Pick<CheckOptions, 'rules'> {
   /** The results of replaying the change. */
   replay?: RunResult;
+  /** False goes by references alone. */
+  footprints?: boolean;
 }
 
-type ServerFacts = Pick<Review, 'added' | 'removed' | 'deprecated' | 'breaking' | 'coverage' | 'unowned' | 'notes'>;
+type ServerFacts = Pick<
+  Review,
+  'added' | 'removed' | 'deprecated' | 'renamed' | 'guards' | 'breaking' | 'coverage' | 'unowned' | 'notes'
+>;
 
 /** What a reviewer should know of the change from `base` to `workspace`. */
 export async function reviewChange(
   workspace: Workspace,
   base: Base,
-  { replay, rules }: ReviewOptions = {},
+  { replay, rules, footprints }: ReviewOptions = {},
 ): Promise<Review> {
   const result = await check(workspace, { base, onlyNew: true, rules });
   const head = workspace.tree.commit ?? workspace.git?.tryCommit('HEAD');
   const noServer = { added: [], removed: [], deprecated: [], breaking: [], unowned: [], notes: [] };
-  const server = (await findDescribedRoutes(workspace).catch(ifUnreadable(undefined)))
-    ? await serverFacts(workspace, base)
-    : noServer;
+  const hasServer = (await findDescribedRoutes(workspace).catch(ifUnreadable(undefined))) !== undefined;
+  const server = hasServer ? await serverFacts(workspace, base) : noServer;
+  const affected = await findAffected(workspace, base, { routes: true, footprints });
+  const changed = hasServer
+    ? await findChangedCode(workspace, base.workspace, affected, { results: replay, footprints })
+    : undefined;
+  const outdated = changed?.isOfOtherCode
+    ? ['the replay ran with other code than this change has, so it proves no changed route']
+    : [];
   const elsewhere =
     replay?.commit && replay.commit !== head
       ? [`the replay ran on another commit, \`${replay.commit.slice(0, 8)}\``]
@@ -44,8 +58,9 @@ export async function reviewChange(
     head,
     mapped: result.totals.families,
     replayable: result.totals.recipes > 0,
-    ...(await touchedFamilies(workspace, base, {})),
+    ...(await touchedFamilies(workspace, base, affected)),
     ...server,
+    unproven: changed && unprovenOf(changed, { hasResults: replay !== undefined }),
     findings: result.findings.map(({ rule, severity, message, file, line }) => ({
       rule,
       severity,
@@ -55,13 +70,13 @@ export async function reviewChange(
     })),
     preexistingErrors: result.preexisting.errors,
     replay: replay && replayFacts(replay),
-    notes: [...result.notes, ...server.notes, ...elsewhere],
+    notes: [...result.notes, ...server.notes, ...elsewhere, ...outdated, ...footprintNotes(affected)],
   };
 }
 
 async function serverFacts(workspace: Workspace, base: Base): Promise<ServerFacts> {
   const comparison = await compareVersions(base.workspace, workspace);
-  const { added, removed, deprecated, unresolved, notes } = comparison;
+  const { added, removed, deprecated, renamed, guards, unresolved, notes } = comparison;
   const owned = (routes: RouteChange[]): Review['added'] => routes.map(({ route, owner }) => ({ route, owner }));
   const [before, after] = [
     await loadCoverage(base.workspace).catch(ifUnreadable(undefined)),
@@ -75,6 +90,8 @@ async function serverFacts(workspace: Workspace, base: Base): Promise<ServerFact
     added: owned(added),
     removed: owned(removed),
     deprecated: owned(deprecated),
+    renamed: renamed.map(({ from, route, owner }) => ({ from, route, owner })),
+    guards,
     breaking: changesBeyondRoutes(comparison).flatMap(({ breaking, route, message }) =>
       breaking ? { route, message } : [],
     ),
@@ -89,6 +106,12 @@ async function serverFacts(workspace: Workspace, base: Base): Promise<ServerFact
       : [],
     notes: [...notes, ...(removed.length > 0 && unresolved.length > 0 ? [unseen] : [])],
   };
+}
+
+function footprintNotes({ footprints }: Affected): string[] {
+  const { outdated = [], note } = footprints ?? {};
+  const stale = `${count(outdated.length, 'footprint')} no longer true of the base, so references decide for those families`;
+  return [...(outdated.length > 0 ? [stale] : []), ...(note === undefined ? [] : [note])];
 }
 
 function replayFacts({ summary, results, errors }: RunResult): Review['replay'] {

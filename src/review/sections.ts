@@ -1,12 +1,16 @@
 import type { PhrasingContent, RootContent } from 'mdast';
+import { withoutRenames } from '../project/compare.js';
+import { groupGuards } from '../project/guard-changes.js';
 import { STATUSES } from '../replay/results.js';
 import { count } from '../support/text.js';
 import { code, folded, list, output, paragraph, plain, prose, strong, table } from '../support/markdown.js';
 import type { Review } from './model.js';
+import { NOTHING_UNPROVEN, unprovenRows, unprovenTotals } from './unproven.js';
 
 /** A longer list folds away. */
 const MAX_OPEN_ROWS = 8;
 const MAX_REASONS = 3;
+const MAX_GUARDED = 12;
 
 export interface Layout {
   /** No list shows more rows. */
@@ -17,7 +21,7 @@ export interface Layout {
 
 /** The parts of the comment between its verdict and its command, most urgent first. */
 export function sections(review: Review, layout: Layout): RootContent[] {
-  return [findings, replay, families, unplaced, routes, breaking, unowned, coverage].flatMap((part) =>
+  return [findings, replay, guards, unproven, families, unplaced, routes, breaking, unowned, coverage].flatMap((part) =>
     part(review, layout),
   );
 }
@@ -90,7 +94,7 @@ function replay({ replay: run }: Review, layout: Layout): RootContent[] {
 }
 
 function families(review: Review, layout: Layout): RootContent[] {
-  const { families: touched, uncertain, mapped } = review;
+  const { families: touched, uncertain, cleared = [], mapped } = review;
   const why = (reasons: readonly string[]): PhrasingContent[] => {
     const more = reasons.length > MAX_REASONS ? [[plain(`and ${reasons.length - MAX_REASONS} more`)]] : [];
     const parts = [...reasons.slice(0, MAX_REASONS).map(prose), ...more];
@@ -110,30 +114,82 @@ function families(review: Review, layout: Layout): RootContent[] {
       `${count(uncertain.length, 'more family', 'more families')} may be touched`,
       uncertain,
       layout,
-      (shown) => [paragraph(...shown.flatMap((id, index) => [...(index > 0 ? [plain(', ')] : []), code(id)]))],
+      (shown) => [paragraph(...codeList(shown))],
     ),
+    ...section(`${count(cleared.length, 'family', 'families')} cleared by footprints`, cleared, layout, (shown) => [
+      paragraph(...codeList(shown)),
+    ]),
   ];
 }
 
 /** `2 routes added, 1 removed`; empty when none changed. */
 export function routeTotals(review: Review): string {
-  return (['added', 'removed', 'deprecated'] as const)
-    .filter((change) => review[change].length > 0)
-    .map((change, index) => `${index === 0 ? count(review[change].length, 'route') : review[change].length} ${change}`)
+  const lists = routeLists(review);
+  return (['added', 'removed', 'renamed', 'deprecated'] as const)
+    .filter((change) => lists[change].length > 0)
+    .map((change, index) => `${index === 0 ? count(lists[change].length, 'route') : lists[change].length} ${change}`)
     .join(', ');
+}
+
+type RouteRow = Review['added'][number] & { from?: string };
+
+function routeLists(review: Review): Record<'added' | 'removed' | 'renamed' | 'deprecated', RouteRow[]> {
+  const { deprecated, renamed = [] } = review;
+  return { ...withoutRenames({ ...review, renamed }), renamed, deprecated };
+}
+
+/** `2 routes lost a guard, 1 gained one`; empty when none did. */
+export function guardTotals({ guards: changes = [] }: Review): string {
+  const [lost = 0, gained = 0] = (['removed', 'added'] as const).map(
+    (side) => changes.filter((one) => one[side].length > 0).length,
+  );
+  if (lost === 0) return gained === 0 ? '' : `${count(gained, 'route')} gained a guard`;
+  return `${count(lost, 'route')} lost a guard${gained > 0 ? `, ${gained} gained one` : ''}`;
+}
+
+function guards(review: Review, layout: Layout): RootContent[] {
+  return section(guardTotals(review), groupGuards(review.guards ?? []), layout, (shown) => [
+    table(
+      ['Change', 'Guard', 'Routes'],
+      shown.map(({ change, name, routes: guarded }) => [
+        [plain(change === 'removed' ? 'lost' : 'gained')],
+        [code(name)],
+        codeList(guarded, MAX_GUARDED),
+      ]),
+    ),
+  ]);
+}
+
+function unproven({ unproven: found = NOTHING_UNPROVEN }: Review, layout: Layout): RootContent[] {
+  return section(unprovenTotals(found), unprovenRows(found), layout, (shown) => [
+    table(
+      ['Changed', 'Why'],
+      shown.map(({ name, why, file, line = 1 }) => [
+        [code(name), ...(file === undefined ? [] : [plain(' at '), placeLink({ file, line }, layout)])],
+        prose(why),
+      ]),
+    ),
+  ]);
+}
+
+/** The first `limit` names as code, and how many more there are. */
+export function codeList(names: readonly string[], limit = names.length): PhrasingContent[] {
+  const shown = names.slice(0, limit).flatMap((name, index) => [...(index > 0 ? [plain(', ')] : []), code(name)]);
+  return names.length > limit ? [...shown, plain(` and ${names.length - limit} more`)] : shown;
 }
 
 function routes(review: Review, layout: Layout): RootContent[] {
   // What clients lose comes first, so that a cut keeps it.
-  const rows = (['removed', 'deprecated', 'added'] as const).flatMap((change) =>
-    review[change].map((route) => ({ ...route, change })),
+  const lists = routeLists(review);
+  const rows = (['removed', 'renamed', 'deprecated', 'added'] as const).flatMap((change) =>
+    lists[change].map((route) => ({ ...route, change })),
   );
   return section(routeTotals(review), rows, layout, (shown) => [
     table(
       ['Change', 'Route', 'Owner'],
-      shown.map(({ change, route, owner }) => [
+      shown.map(({ change, from, route, owner }) => [
         [plain(change)],
-        [code(route)],
+        [...(from === undefined ? [] : [code(from), plain(' → ')]), code(route)],
         owner === null ? [plain('none')] : prose(owner),
       ]),
     ),

@@ -1,4 +1,4 @@
-import { findAffected, type ImpactOptions } from '../impact/affected.js';
+import type { Affected } from '../impact/affected.js';
 import { formatReason, type Reason } from '../impact/reasons.js';
 import { loadMap } from '../map/load.js';
 import { isScripted } from '../map/model.js';
@@ -12,10 +12,9 @@ import type { Review } from './model.js';
 export async function touchedFamilies(
   workspace: Workspace,
   base: Base,
-  options: ImpactOptions,
-): Promise<Pick<Review, 'families' | 'uncertain' | 'unplaced' | 'deleted'>> {
+  affected: Affected,
+): Promise<Pick<Review, 'families' | 'uncertain' | 'cleared' | 'unplaced' | 'deleted'>> {
   const { families } = await loadMap(workspace);
-  const affected = await findAffected(workspace, base, options);
   const reasonsOf = new Map(affected.families.map(({ id, reasons }) => [id, reasons.map((one) => describe(one, id))]));
   const paths = changedFiles(base.workspace.tree, workspace.tree).map(({ path }) => path);
   for (const { id, file } of families) {
@@ -31,6 +30,7 @@ export async function touchedFamilies(
     families: [...reasonsOf].flatMap(([id, reasons]) =>
       families.filter((family) => family.id === id).map(({ title, file }) => ({ id, title, file, reasons })),
     ),
+    cleared: affected.cleared.map(({ id }) => id),
     uncertain: affected.uncertain.map(({ id }) => id).filter((id) => !reasonsOf.has(id)),
     ...(affected.unplaced.length > 0 && { unplaced: affected.unplaced }),
     ...(deleted.length > 0 && { deleted }),

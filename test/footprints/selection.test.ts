@@ -106,7 +106,9 @@ test('footprints narrow what references select, for as long as they are true', a
       ],
     },
   ]);
-  shop.git('checkout', '--', '.');
+  await shop.record({ selectors: ['F03'] });
+  expect(await after()).toBe('F03 |');
+  await shop.record({ selectors: ['F03'] });
 
   // The base moves on.
   const outdatedAfter = async (change: () => void) => {
@@ -115,7 +117,10 @@ test('footprints narrow what references select, for as long as they are true', a
     edit(...dog);
     const { footprints, cleared } = await shop.affected();
     shop.git('reset', '--hard', 'HEAD^');
-    return [footprints?.outdated.map(({ id, changed }) => `${id} ${changed}`), cleared.map(({ id }) => id)];
+    return [
+      footprints?.outdated.map(({ id, reason }) => `${id} ${reason.replace(/ changed$/, '')}`),
+      cleared.map(({ id }) => id),
+    ];
   };
   expect(await outdatedAfter(() => edit('prices.js', 'return 30', 'return 31'))).toEqual([[], ['F01']]);
   expect(await outdatedAfter(() => edit('prices.js', '10 * RATE', 'dogPrice()'))).toEqual([
@@ -188,5 +193,9 @@ test('only a replay that goes to its end leaves a footprint', async () => {
 
   const broken = await shop.replay({ record: true, selectors: ['F01'], variables: { BREAK: '1' } });
   expect(broken.recording?.missing.map(({ reason }) => reason)).toEqual(['the replay did not go to its end']);
-  expect(await shop.ran('prices.js')).toEqual({});
+  shop.edit('prices.js', 'return 30', 'return 31');
+  expect(await shop.affected()).toMatchObject({
+    cleared: [],
+    footprints: { used: [], outdated: [{ id: 'F01', reason: 'the last replay left none' }] },
+  });
 });

@@ -68,7 +68,7 @@ test('the comment on a change, with replay results', () => {
   );
   expect(status).toBe(1);
   expect(stdout.replace(/^<!--.*\n/, '').replace(repo.base.slice(0, 8), 'BASE')).toMatchInlineSnapshot(`
-    "### ❌ featuremap: 1 new error, 1 failed recipe, 1 family touched, 1 route added
+    "### ❌ featuremap: 1 new error, 1 failed recipe, 1 family touched, 1 route added, 2 changed routes unproven: \`GET /pets\`, \`GET /toys\`
 
     **1 new error**
 
@@ -90,6 +90,13 @@ test('the comment on a change, with replay results', () => {
     \`\`\`
 
     </details>
+
+    **2 changed routes unproven**
+
+    | Changed | Why |
+    | - | - |
+    | \`GET /pets\` | no recipe that calls it has passed with this change |
+    | \`GET /toys\` | no runnable recipe calls it |
 
     **1 of 1 family touched**
 

@@ -1,3 +1,4 @@
+import { findAffected } from '../../impact/affected.js';
 import { renderCheck, renderFindings } from '../../report/findings.js';
 import { cannotTell } from '../../report/outside-files.js';
 import { checkCommit } from '../../review/hook/commit.js';
@@ -29,12 +30,15 @@ export async function runCommitCheck(flags: CheckFlags): Promise<void> {
     return print([...renderCheck(result, workspace.tree, style, { all }), next]);
   }
   const { errors } = result.preexisting;
+  const touched =
+    base &&
+    (await touchedFamilies(workspace, base, await findAffected(workspace, base, { footprints: flags.footprints })));
   print([
     ...renderFindings(result.findings, workspace.tree, style, { all }),
     ...(errors > 0
       ? [`featuremap: ${count(errors, 'error')} from before this commit; \`featuremap check\` lists all`]
       : []),
-    `featuremap: ${style.green('ok')}${style.plain(base ? touches(await touchedFamilies(workspace, base, { footprints: flags.footprints }), result.totals.families) : '')}`,
+    `featuremap: ${style.green('ok')}${style.plain(touched ? touches(touched, result.totals.families) : '')}`,
   ]);
 }
 

@@ -11,10 +11,11 @@ import {
 } from '../../review/github/environment.js';
 import type { PostOptions, PostOutcome, PullRequest } from '../../review/github/post.js';
 import { formatReview, introducesErrors, parseReview, touchesNothing, type Review } from '../../review/model.js';
+import { isKnownUnproven } from '../../review/unproven.js';
 import { badInput } from '../../support/errors.js';
 import { writeAtomically } from '../../support/files.js';
 import { customRules, type RuleFlags } from '../custom-rules.js';
-import { BASE_HELP, rulesOption, staticCommand, type StaticOptions } from '../define.js';
+import { BASE_HELP, footprintsOption, rulesOption, staticCommand, type StaticOptions } from '../define.js';
 import { locateNamed, readNamed } from '../named-files.js';
 import { open } from '../open.js';
 import { note, print, printJson } from '../output.js';
@@ -30,6 +31,8 @@ export interface CommentFlags extends StaticOptions<'text' | 'markdown' | 'json'
   key?: string;
   linkBase?: string;
   exitZero?: boolean;
+  failOn?: 'unproven';
+  footprints?: boolean;
 }
 
 const OUTCOMES: Record<Exclude<PostOutcome, 'refused'>, string> = {
@@ -58,6 +61,8 @@ export function define(program: Command): void {
   })
     .option('--base <rev>', BASE_HELP)
     .option('--results <files...>', 'include the output of `run --format json`, or of each of its shards')
+    .addOption(new Option('--fail-on <kind>', 'also exit 1 when changed code is unproven').choices(['unproven']))
+    .addOption(footprintsOption())
     .addOption(rulesOption())
     .option('--save <file>', 'also write the report as JSON, for another job to post')
     .addOption(
@@ -95,10 +100,12 @@ async function runComment(flags: CommentFlags): Promise<void> {
   // A fork's report names its own pull request, so that claim is checked against the run that made it.
   const expectedHead = flags.from === undefined ? undefined : event.runHead;
   const posted = target && (await post(target, markdown, { updateOnly: touchesNothing(review), expectedHead }));
-  if (flags.format === 'json')
-    printJson(!introducesErrors(review) && !review.missingResults, { ...review, markdown, posted });
+  const isGated = flags.failOn === 'unproven' && review.unproven !== undefined && isKnownUnproven(review.unproven);
+  const fails = introducesErrors(review) || isGated;
+  if (isGated) note('failing because of --fail-on unproven');
+  if (flags.format === 'json') printJson(!fails && !review.missingResults, { ...review, markdown, posted });
   for (const cause of review.missingResults ?? []) note(`results are missing: ${cause}`);
-  if (!flags.exitZero) process.exitCode = review.missingResults ? 2 : introducesErrors(review) ? 1 : 0;
+  if (!flags.exitZero) process.exitCode = review.missingResults ? 2 : fails ? 1 : 0;
 }
 
 async function reviewOf(flags: CommentFlags, event: WorkflowEvent): Promise<Review> {
@@ -106,7 +113,11 @@ async function reviewOf(flags: CommentFlags, event: WorkflowEvent): Promise<Revi
   const { replay, missingResults } = await readResults(flags);
   const workspace = await open(flags);
   const base = await requireMapBase(workspace, flags.base);
-  const review = await reviewChange(workspace, base, { replay, rules: await customRules(flags) });
+  const review = await reviewChange(workspace, base, {
+    replay,
+    footprints: flags.footprints,
+    rules: await customRules(flags),
+  });
   return { ...review, missingResults, pullRequest: flags.pr ?? event.pullRequest };
 }
 

@@ -9,7 +9,7 @@ import { getOrCreate } from '../../support/collections.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { FileKinds } from '../file-kinds.js';
 import type { Reason } from '../reasons.js';
-import { ChangedCode, registersRoutes, type ChangedLines, type Confinement } from './change-facts.js';
+import { FunctionChanges, registersRoutes, type ChangedLines, type Confinement } from './function-changes.js';
 import { contentOf, judgeFootprints } from './truth.js';
 
 /** The part of a change that a reason comes from: a file's content, or a symbol in it. */
@@ -22,8 +22,8 @@ export interface Cause {
 export interface FootprintUse {
   /** The families whose footprints are true of the base. */
   used: string[];
-  /** Those whose footprints are not, each with the first thing that differs. They go by references. */
-  outdated: { id: string; changed: string }[];
+  /** Those whose footprints are not, which clear nothing. */
+  outdated: { id: string; reason: string }[];
   /** Why the file was not used. */
   note?: string;
 }
@@ -67,7 +67,7 @@ export class Narrowing {
   private constructor(
     readonly use: FootprintUse,
     private readonly trails: ReadonlyMap<string, Trail>,
-    private readonly code: ChangedCode,
+    private readonly code: FunctionChanges,
     private readonly base: EarlierVersion,
     private readonly head: Workspace,
     private readonly paths: readonly string[],
@@ -84,22 +84,23 @@ export class Narrowing {
     const { footprints, note } = footprintsForChange(head, base.workspace.tree);
     if (footprints.size === 0 && note === undefined) return undefined;
     const { valid, outdated } = await judgeFootprints(base.workspace, base.map, footprints);
-    const use = { used: [...valid.keys()], outdated: [...outdated].map(([id, changed]) => ({ id, changed })), note };
-    const trails = new Map([...valid].map(([id, footprint]) => [id, new Trail(footprint)]));
+    const use = { used: [...valid.keys()], outdated: [...outdated].map(([id, reason]) => ({ id, reason })), note };
+    const trails = new Map([...footprints].map(([id, footprint]) => [id, new Trail(footprint)]));
     const isNewCode = (path: string): boolean =>
       valid.size > 0 && kinds.isLoaded(path) && !base.workspace.tree.has(path);
-    const code = await ChangedCode.of(base.workspace, head, paths, loadedIn(valid), isNewCode);
+    const code = await FunctionChanges.of(base.workspace, head, paths, loadedIn(footprints), isNewCode);
     return new Narrowing(use, trails, code, base, head, paths, kinds);
   }
 
+  /** Whether the family has a footprint that is true of the base. */
   knows(id: string): boolean {
-    return this.trails.has(id);
+    return this.use.used.includes(id);
   }
 
   /** Whether the family's footprint shows that this part of the change cannot matter to it. */
   rulesOut(id: string, { file, lines }: Cause): boolean {
     const trail = this.trails.get(id);
-    if (!trail || trail.mayHaveRead(file)) return false;
+    if (!trail || !this.knows(id) || trail.mayHaveRead(file)) return false;
     if (lines) {
       const confinement = getOrCreate(this.confinements, lines, () => this.code.confinementOf(file, lines));
       return confinement !== undefined && !trail.mayHaveRun(file, [...confinement.changed, ...confinement.rebound]);
@@ -118,7 +119,7 @@ export class Narrowing {
     return this.knows(id) && this.paths.every((file) => isInert(file) || this.rulesOut(id, { file }));
   }
 
-  /** The changed functions that a family ran, and the changed files that it read. */
+  /** The changed functions that a family ran, and the changed files that it read. An outdated footprint counts too. */
   reasonsFor(id: string): Reason[] {
     // The static analysis follows the constants of these files one by one.
     const isFollowed = (file: string): boolean => ['loaded', 'manifest', 'settings'].includes(this.kinds.of(file));
@@ -129,7 +130,7 @@ export class Narrowing {
       chain: [name === TOP_LEVEL ? file : `${nameOf(file)} ${name}`],
       file,
       line,
-      note: MISSED,
+      note: this.knows(id) ? MISSED : 'its last footprint has this',
     });
     const ran = [...this.code.files].flatMap(([file, change]) => {
       if (!change) return trail.ran.has(file) ? reason(file, TOP_LEVEL) : [];

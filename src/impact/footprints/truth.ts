@@ -1,6 +1,6 @@
 import type { Config } from '../../config/schema.js';
 import { functionsOf } from '../../footprints/functions.js';
-import { MARK_KINDS, type Footprint, type Footprints, type Mark } from '../../footprints/model.js';
+import { MARK_KINDS, WITHDRAWN, type Footprint, type Footprints, type Mark } from '../../footprints/model.js';
 import type { Family, FeatureMap } from '../../map/model.js';
 import type { Tree } from '../../repo/tree.js';
 import { getOrCreate, unique } from '../../support/collections.js';
@@ -11,13 +11,13 @@ import { canonical, replayed } from '../map-changes.js';
 export interface JudgedFootprints {
   /** Those that a replay of this version would record again. */
   valid: Footprints;
-  /** By family id, what differs since the recording. */
+  /** By family id, why each of the others is not. */
   outdated: Map<string, string>;
 }
 
 /** The settings that decide how a server is built, started and called. */
-export function launchSettings({ server, harness, services, identities }: Config): object {
-  return { server, harness, services, identities };
+export function launchSettings({ server, harness, services, identities, recipes }: Config): object {
+  return { server, harness, services, identities, shared: recipes?.shared };
 }
 
 export function replayHash(config: Config, family: Family): string {
@@ -61,11 +61,15 @@ export async function judgeFootprints(
     const footprint = footprints.get(family.id);
     if (!footprint) continue;
     if (footprint.replay !== replayHash(workspace.config, family)) {
-      judged.outdated.set(family.id, 'the recipes or the launch');
+      judged.outdated.set(
+        family.id,
+        footprint.replay === WITHDRAWN ? 'the last replay left none' : 'the recipes or the launch changed',
+      );
       continue;
     }
     const changed = await firstChange(footprint);
-    if (changed) judged.outdated.set(family.id, `${changed.file} ${changed.code?.name ?? ''}`.trim());
+    if (changed)
+      judged.outdated.set(family.id, [changed.file, changed.code?.name, 'changed'].filter(Boolean).join(' '));
     else judged.valid.set(family.id, footprint);
   }
   return judged;

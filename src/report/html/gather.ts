@@ -5,9 +5,12 @@ import { isDriven, loadCoverage } from '../../project/coverage.js';
 import { readHistory, type StandingResult } from '../../replay/results.js';
 import { loadProvenRoutes, loadStandings, type SubjectStanding } from '../../replay/standing.js';
 import type { Subject } from '../../replay/subjects.js';
+import { changedCodeSince } from '../../review/changed-code.js';
+import { unprovenOf } from '../../review/unproven.js';
 import { formatRoute, parseRoute, routeKey } from '../../routes/route.js';
 import { findDescribedRoutes } from '../../project/described-routes.js';
 import { getOrCreate, groupBy, unique } from '../../support/collections.js';
+import type { Base } from '../../workspace/base.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { summariseCoverage } from '../coverage-summary.js';
 import { withEvidence } from './evidence.js';
@@ -16,7 +19,10 @@ import type { ReportData, ReportRecipe, ReportRoute } from './model.js';
 const GITHUB_REMOTE = /^(?:\w+:\/\/)?(?:[^@/]*@)?github\.com[:/]([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/;
 
 /** Joins the map and the routes with the results that are stored under `.featuremap/`. */
-export async function gatherReport(workspace: Workspace): Promise<ReportData> {
+export async function gatherReport(
+  workspace: Workspace,
+  since?: { base: Base; footprints?: boolean },
+): Promise<ReportData> {
   const { root, git, tree } = workspace;
   const [map, table] = [await loadMap(workspace), await findDescribedRoutes(workspace)];
   const { subjects, errors } = await loadStandings(workspace);
@@ -33,6 +39,7 @@ export async function gatherReport(workspace: Workspace): Promise<ReportData> {
   const byFile = groupBy(recipes, ({ file }) => file);
   const families = map.families.map(({ id, title, file }) => ({ id, title, recipes: byFile.get(file) ?? [] }));
   const repository = GITHUB_REMOTE.exec(git?.tryText(['config', 'remote.origin.url']) ?? '')?.[1];
+  const changed = table && since && (await changedCodeSince(workspace, since.base.workspace, since.footprints));
   return {
     project: repository ?? basename(root),
     mapFolder: map.folder,
@@ -42,6 +49,7 @@ export async function gatherReport(workspace: Workspace): Promise<ReportData> {
     families: withEvidence(root, families),
     routes: table && (await routesOf(workspace, recipes)),
     unresolved: table?.unresolved.map(({ file, line }) => ({ file, line })) ?? [],
+    unproven: changed && { since: since.base.label, ...unprovenOf(changed, { hasResults: true }) },
     errors,
     history: readHistory(root),
   };

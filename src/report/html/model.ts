@@ -2,6 +2,7 @@ import type { Currency } from '../../replay/currency.js';
 import type { RecipeIdentity } from '../../replay/identity.js';
 import type { FamilyError, HistoryEntry, StandingResult } from '../../replay/results.js';
 import type { Standing } from '../../replay/standing.js';
+import type { Unproven } from '../../review/unproven.js';
 import type { Route } from '../../routes/route.js';
 import type { Place } from '../../support/position.js';
 
@@ -60,6 +61,8 @@ export interface ReportData {
   routes?: ReportRoute[];
   /** Registrations whose routes could not be worked out, and so are not counted. */
   unresolved: Place[];
+  /** The changed code that nothing proves, and the name of its base. Absent where there is no base. */
+  unproven?: Unproven & { since: string };
   /** Of the families that have had no clean run since. */
   errors: FamilyError[];
   /** Oldest first. */

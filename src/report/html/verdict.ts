@@ -1,6 +1,7 @@
 // The banner. It is green only where nothing that was replayed is in doubt.
 import { isBad, type FamilyError } from '../../replay/results.js';
 import type { Standing } from '../../replay/standing.js';
+import { unprovenRows, unprovenTotals } from '../../review/unproven.js';
 import { count } from '../../support/text.js';
 import { NOT_REPLAYED } from '../run.js';
 import { markup, type Markup, type MarkupContent } from './markup.js';
@@ -37,8 +38,9 @@ export function verdict(data: ReportData): Markup {
     ),
     ...naming(shelved, 'recipe failed before it was blocked', 'recipes failed before they were blocked'),
   ];
-  if (faults.length > 0) return say('fail', [faults, doubts]);
-  if (doubts.length > 0) return say('doubt', doubts);
+  const unproven = unprovenCode(data);
+  if (faults.length > 0) return say('fail', [faults, doubts, unproven]);
+  if (doubts.length + unproven.length > 0) return say('doubt', [doubts, unproven]);
   if (standingAs('pass').length + standingAs('xfail').length === 0) {
     const advice =
       data.history.length > 0 ? 'No run so far found a recipe to replay.' : markup`Run <code>featuremap run</code>.`;
@@ -60,6 +62,19 @@ function naming(recipes: readonly ReportRecipe[], one: string, many: string): Ma
   const links = recipes.slice(0, NAMED_RECIPES).map((recipe) => markup` ${recipeLink(recipe)}`);
   const more = recipes.length > NAMED_RECIPES && ` and ${recipes.length - NAMED_RECIPES} more`;
   return [markup`<p><b>${count(recipes.length, one, many)}:</b>${links}${more}</p>`];
+}
+
+function unprovenCode({ unproven }: ReportData): Markup[] {
+  const rows = unproven ? unprovenRows(unproven) : [];
+  if (!unproven || rows.length === 0) return [];
+  const items = rows.map(
+    ({ name, why, file, line }) =>
+      markup`<li><code>${name}</code>${file !== undefined && ` (${file}:${line})`}: ${why}</li>`,
+  );
+  const lead = markup`<b>${unprovenTotals(unproven)}</b> since ${unproven.since}`;
+  return [
+    markup`<details${rows.length <= NAMED_RECIPES && markup` open`}><summary>${lead}</summary><ul>${items}</ul></details>`,
+  ];
 }
 
 function errorOf({ family, message, step }: FamilyError): Markup {

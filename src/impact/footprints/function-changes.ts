@@ -27,7 +27,7 @@ export interface Confinement {
 }
 
 /** What happened to the functions of the files that footprints have seen loaded. */
-export class ChangedCode {
+export class FunctionChanges {
   /** The names whose imports, exports or aliases are not what they were. */
   private readonly relinked: Set<string>;
 
@@ -50,11 +50,11 @@ export class ChangedCode {
     paths: readonly string[],
     loaded: Set<string>,
     isNewCode: (path: string) => boolean,
-  ): Promise<ChangedCode> {
+  ): Promise<FunctionChanges> {
     const files = new Map<string, CodeChange | undefined>();
     for (const path of paths)
       if (loaded.has(path) || isNewCode(path)) files.set(path, await codeChange(base, head, path));
-    return new ChangedCode({ before: base.tree, after: head.tree }, files, [...loaded]);
+    return new FunctionChanges({ before: base.tree, after: head.tree }, files, [...loaded]);
   }
 
   /**
