@@ -1,6 +1,7 @@
 import { documentFile } from '../../src/contract/outline.js';
 import { defineRule } from '../../src/lint/rule.js';
 import { isHttp } from '../../src/routes/kinds.js';
+import { groupBy, uniqueBy } from '../../src/support/collections.js';
 import { derive } from '../../src/workspace/derive.js';
 import { family, PETS, recipe } from '../sample.js';
 import { documented } from './sample.js';
@@ -22,7 +23,7 @@ export const contractRecipe = defineRule({
 
 The rule keeps quiet where the document says too little: an operation with no query parameters, or a schema with no \`properties\` or with \`additionalProperties\` true or a schema. It leaves alone the request of a call that expects a 4xx or 5xx status, and it checks expected statuses only when all are 2xx. \`missing\` on a field that the document lacks is reported only when a field has nearly that name.
 
-Mend the recipe, or the document.`,
+A call gets one finding, which lists any further contradictions. Mend the recipe, or the document.`,
   defaultSeverity: 'warn',
   examples: [
     {
@@ -55,9 +56,16 @@ Mend the recipe, or the document.`,
     const found = await derive(workspace, ['contract-recipe', file, requests], async ({ tree }) =>
       (await import('../../src/contract/calls/check.js')).checkRequests(tree, file, requests),
     );
-    for (const [index, { family }] of matched.entries()) {
-      for (const { span, message, help } of found[index] ?? [])
-        report({ file: family.file, ...span, family: family.id, message, help });
+    // A loop or a function makes many requests of one written call.
+    const all = matched.flatMap(({ family, call }, index) =>
+      (found[index] ?? []).map((one) => ({ ...one, family, at: call.span })),
+    );
+    for (const same of groupBy(all, ({ family, at }) => `${family.file}:${at.line}:${at.column}`).values()) {
+      const [first, ...others] = uniqueBy(same, ({ message }) => message);
+      if (!first) continue;
+      const { family, span, message, help } = first;
+      const related = others.map((other) => ({ file: family.file, ...other.span, message: other.message }));
+      report({ file: family.file, ...span, family: family.id, message, help, related });
     }
   },
 });

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { RunEvent } from '../replay/context.js';
-import { resultLine } from './run.js';
+import { isBlockedDraft, resultLine } from './run.js';
 import { paletteFor } from './terminal.js';
 
 /** Prints a line for each recipe. On a terminal, a last line shows what is running. */
@@ -25,6 +25,7 @@ export function progressOn(stream: NodeJS.WriteStream, { transcripts = false } =
         return [style.dim(event.text)];
       case 'ended':
         done = Math.min(done + 1, total);
+        if (isBlockedDraft(event.result)) return [];
         return [
           resultLine(event.result, style),
           ...(transcripts && event.transcript ? [style.plain(event.transcript.trimEnd()).replace(/^/gm, '    ')] : []),

@@ -46,6 +46,7 @@ export function renderRun(run: RunResult, style: Palette): string[] {
       `${style.red('error')} ${style.plain(`${family}: ${message}`)}`,
       '',
     ]),
+    ...draftLines(run, style),
     ...leftOutLines(run).map(style.plain),
     totalsLine(run, style),
   ];
@@ -77,6 +78,19 @@ function failureLines(result: RecipeResult, style: Palette): string[] {
       text === undefined ? [] : `  ${style.cyan(name)}: ${style.plain(text).replaceAll('\n', '\n    ')}`,
     ),
   ];
+}
+
+export function isBlockedDraft({ status, reason }: RecipeResult): boolean {
+  return status === 'blocked' && reason === 'draft';
+}
+
+/** A new map has hundreds, so they share one line. */
+function draftLines({ results }: RunResult, style: Palette): string[] {
+  const drafts = results.filter(isBlockedDraft);
+  if (drafts.length === 0) return [];
+  const families = count(new Set(drafts.map(({ family }) => family)).size, 'family', 'families');
+  const hint = style.dim('(`featuremap draft --try` writes them)');
+  return [`${style.yellow('blocked')} ${count(drafts.length, 'draft')} in ${families} ${hint}`];
 }
 
 export function leftOutLines({ leftOut }: Pick<RunResult, 'leftOut'>): string[] {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { family, INDEX, index, notMapped, PETS, project, server, SHOP } from '../../rules/sample.js';
+import { family, INDEX, index, notMapped, PETS, project, recipe, server, SHOP } from '../../rules/sample.js';
 import { fix } from '../../src/check/fix.js';
 import { openWorkspace } from '../../src/workspace/workspace.js';
 import { folder, memoryWorkspace } from '../support/repository.js';
@@ -48,8 +48,30 @@ test("new routes go to their router's one owner, and then their handler to its s
     [PETS]: family({
       source: '`src/pets.js` (the `app`), `src/toys.js`',
       routes: '`GET /pets`, `GET /toys/{id}`, `POST /toys`.',
+      subFeatures: [
+        '- `F01.list`: pets are listed.',
+        '- `F01.get-toys-by-id`: `GET /toys/{id}` answers.',
+        '- `F01.post-toys`: `POST /toys` answers.',
+      ].join('\n'),
+      driving: [
+        recipe('List (`F01.list`).', 'featuremap api GET /pets'),
+        recipe('Call `GET /toys/{id}` (`F01.get-toys-by-id`), blocked: draft.', 'featuremap api GET /toys/ID'),
+        recipe('Call `POST /toys` (`F01.post-toys`), blocked: draft.', 'featuremap api POST /toys'),
+      ].join('\n\n'),
     }),
+    [INDEX]: index(PETS_ROW.replace(/1 \|$/, '3 |')),
   });
+});
+
+test("in a shared router a route goes to its resource's owner, and one that a recipe calls gets no draft", async () => {
+  const driving = recipe('List (`F01.list`).', 'featuremap api GET /pets', 'featuremap api GET /pets/1');
+  const files = {
+    ...serving('/pets', '/shop', '/pets/:id'),
+    ...shop('`GET /shop`'),
+    [INDEX]: index(`${PETS_ROW}\n${SHOP_ROW}`),
+    [PETS]: family({ driving }),
+  };
+  expect(await mended(files)).toEqual({ [PETS]: family({ driving, routes: '`GET /pets`, `GET /pets/{id}`' }) });
 });
 
 test.each([

@@ -132,8 +132,8 @@ export class Requester {
   }
 
   private stylesFor(route: Route, given: ReadonlyMap<string, Data>): Style[] {
-    const serial = this.serial++;
     const { body } = this.shapeOf(route);
+    const serial = hasBody(route) ? this.serial++ : this.serial;
     const signedUp = this.history.flatMap(({ call }) => accountIn(call.body)).slice(-1);
     const fromAnswer = (name: string): Data | undefined =>
       isTokenName(slugOf(name)) ? fieldsNamed(this.history, (words) => words === slugOf(name))[0] : undefined;
