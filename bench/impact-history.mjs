@@ -1,71 +1,82 @@
-// Runs `affected` for each of a repository's commits before a revision, with the map that `init` drafts at that
-// revision, and reports the share of families selected and the time. The cache carries over, as in daily use.
-// Usage: node bench/impact-history.mjs REPOSITORY REVISION [--count 50] [--answers DIR]
+// Runs `affected` for each of a repository's last commits that change its server's source, with the map that `init`
+// drafts at the newest, and reports the share of families selected. The cache carries over, as in daily use.
+// Usage: node bench/impact-history.mjs REPOSITORY [REVISION] [--count 30] [--entry FILE] [--source FOLDER] [--answers DIR]
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { extname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+
+const TESTS = ['**/test/**', '**/tests/**', '**/__tests__/**', '**/*.test.*', '**/*.spec.*', '**/test_*.py'];
 
 const cli = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { count: { type: 'string', default: '50' }, answers: { type: 'string' } },
+  options: {
+    count: { type: 'string', default: '30' },
+    entry: { type: 'string' },
+    source: { type: 'string' },
+    answers: { type: 'string' },
+  },
 });
-const [repository, revision] = positionals;
-if (!revision) throw new Error('name a repository and a revision');
+const [repository, revision = 'HEAD'] = positionals;
+if (!repository) throw new Error('name a repository');
 
 const folder = mkdtempSync(join(tmpdir(), 'featuremap-history-'));
 process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
 const run = (program, ...args) =>
   execFileSync(program, args, { cwd: folder, encoding: 'utf8', maxBuffer: 2 ** 28 }).trim();
-function timed(...args) {
-  const start = performance.now();
-  const output = run(process.execPath, ...args);
-  return { output, ms: performance.now() - start };
+const featuremap = (...args) => run(process.execPath, cli, ...args);
+
+/** The deepest folder that holds the entry and every route. */
+function sourceFolder({ entry, routes }) {
+  const paths = [entry, ...routes.map(({ file }) => file)].map((file) => file.split('/').slice(0, -1));
+  const shared = paths[0].findIndex((name, index) => paths.some((path) => path[index] !== name));
+  return paths[0].slice(0, shared < 0 ? undefined : shared).join('/');
+}
+
+/** What made the answer "all": the changed thing that is nearest to it, and the way it leads there. */
+function causeOf({ families, total }) {
+  if (families.length < total) return undefined;
+  const global = families[0].reasons.find(({ kind }) => kind === 'global');
+  if (!global) return 'every family uses it';
+  return global.chain.length === 1 ? global.note : global.chain.at(-1);
 }
 
 run('git', 'clone', '--quiet', '--shared', '--no-checkout', resolve(repository), '.');
 run('git', 'checkout', '--quiet', '--detach', revision);
-run(process.execPath, cli, 'init');
+if (!existsSync(join(folder, 'featuremap.yaml'))) featuremap('init', ...(options.entry ? ['--entry', options.entry] : []));
 if (options.answers) mkdirSync(options.answers, { recursive: true });
 
-const rows = [];
-for (const line of run(
-  'git',
-  'log',
-  '--first-parent',
-  '--reverse',
-  `-${options.count}`,
-  '--format=%h %s',
-  'HEAD^',
-).split('\n')) {
-  const [commit] = line.split(' ');
-  run('git', 'checkout', '--quiet', '--detach', commit);
-  const { output, ms } = timed(cli, 'affected', '--base', 'HEAD^', '--format', 'json');
-  const { families, total } = JSON.parse(output);
-  const direct = families.filter(({ kind }) => kind === 'direct').length;
-  const global = families[0]?.reasons.find(({ kind }) => kind === 'global');
-  const cause = global && (global.note && global.chain.length === 1 ? global.note : global.chain.at(-1));
-  rows.push({ share: families.length / total, direct: direct / total, cause, ms, bare: timed('-e', '0').ms });
-  console.error(`${families.length}/${total}, ${direct} direct${cause ? `, ${cause}` : ''}: ${line}`);
-  if (options.answers) writeFileSync(join(options.answers, `${commit}.json`), output);
-}
+const table = JSON.parse(featuremap('routes', '--format', 'json'));
+const source = options.source ?? sourceFolder(table);
+const paths = [
+  `:(glob)${source ? `${source}/` : ''}**/*${extname(table.entry)}`,
+  ...TESTS.map((glob) => `:(glob,exclude)${glob}`),
+];
+const log = run('git', 'log', '--no-merges', '--min-parents=1', `-${options.count}`, '--format=%h %s', '--', ...paths);
 
-function median(key) {
-  const sorted = rows.map((row) => row[key]).sort((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
-}
-const percent = (share) => `${Math.round(share * 100)}%`;
+const rows = log
+  .split('\n')
+  .reverse()
+  .map((line) => {
+    const [commit] = line.split(' ');
+    const output = featuremap('affected', '--rev', commit, '--current-map', '--format', 'json');
+    const answer = JSON.parse(output);
+    const cause = causeOf(answer);
+    console.error(`${answer.families.length}/${answer.total}${cause ? `, ${cause}` : ''}: ${line}`);
+    if (options.answers) writeFileSync(join(options.answers, `${commit}.json`), output);
+    return { share: answer.families.length / answer.total, total: answer.total, cause };
+  });
+
 const outcomes = {};
 for (const { share, cause } of rows) {
   const outcome = cause ? `all: ${cause}` : share === 0 ? 'none' : 'some';
   outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
 }
 console.table(outcomes);
-console.log(`Median share selected: ${percent(median('share'))}; directly: ${percent(median('direct'))}`);
-console.log(
-  `Median time: ${Math.round(median('ms'))} ms, ${(median('ms') / median('bare')).toFixed(0)} times a bare node`,
-);
-console.log(`First run: ${Math.round(rows[0].ms)} ms`);
+const mean = rows.reduce((sum, { share }) => sum + share, 0) / rows.length;
+console.log(`${table.framework}, ${table.routes.length} routes, ${rows[0].total} families, source in ${source || '.'}`);
+console.log(`Selected on average: ${Math.round(mean * 100)}%`);
+console.log(`All families: ${rows.filter(({ cause }) => cause).length} of ${rows.length} commits`);

@@ -96,7 +96,7 @@ export class Change {
   /** `paths` are the changed files. Code in the others can change too: by being loaded, or by what its names lead to. */
   async addSymbols(paths: ReadonlySet<string>): Promise<void> {
     const { selection, before, after } = this;
-    const { removed, changed } = changedSymbols(before.server.graph, after.server.graph);
+    const { removed, changed, confined } = changedSymbols(before.server.graph, after.server.graph);
     selectChangedRoutes(selection, before.server, after.server, new Set([...removed, ...changed]));
     for (const [path, symbols] of groupBy([...changed, ...removed], ({ file }) => file.path)) {
       if (!this.isTraced(path)) continue;
@@ -113,6 +113,10 @@ export class Change {
         selection.addBySource(path, isOpen ? this.families : [...this.untraceable, ...this.listingOnly(path, symbols)]);
         if (isOpen && !this.isAccountedFor(path)) this.widen(path);
       });
+    }
+    for (const symbol of confined.filter(({ file }) => this.isTraced(file.path))) {
+      const trace = { ...after.server.trace(symbol), global: undefined };
+      await selection.because({ file: symbol.file.path }, () => selection.addTrace(trace));
     }
     for (const path of paths) {
       const line = after.server.graph.files.get(path)?.source.outline.brokenAt;

@@ -1,76 +1,148 @@
+import { nameOf } from '../repo/paths.js';
 import { routeKey } from '../routes/route.js';
+import type { Outline } from '../source/symbols/model.js';
 import { getOrCreate, groupBy, unique } from '../support/collections.js';
 import type { SymbolGraph } from './graph/graph.js';
+import { reloaded } from './graph/load-order.js';
 import { movedNames } from './graph/surface.js';
-import type { Sym } from './graph/symbols.js';
-import type { Outline } from '../source/symbols/model.js';
+import type { FileSymbols, Sym } from './graph/symbols.js';
+import { weighed } from './weights.js';
 
 export interface ChangedSymbols {
-  /** Of the earlier graph: those that are gone. */
+  /** Of the earlier graph: those that are gone, or that may have done something which they do no more. */
   removed: Sym[];
   /** Of the later graph: new, edited, moved past another where order matters, or with a name that leads elsewhere. */
   changed: Sym[];
+  /** Of the later graph: those whose users should be replayed, although start-up does with them what it did. */
+  confined: Sym[];
+}
+
+/** The symbols of two versions, side by side. */
+export interface Comparison extends ChangedSymbols {
+  /** For each of `changed` that was edited, what it was. */
+  edits: Map<Sym, Sym>;
+  /** The same symbol in the earlier version, edited or not. */
+  earlierOf(symbol: Sym): Sym | undefined;
 }
 
 export function changedSymbols(before: SymbolGraph, after: SymbolGraph): ChangedSymbols {
-  const result: ChangedSymbols = { removed: [], changed: [] };
-  const [oldKey, newKey] = [keysIn(before), keysIn(after)];
-  const paths = unique([...before.files.keys(), ...after.files.keys()]);
-  const moved = movedNames(before.sources, after.sources);
-
-  for (const path of paths) {
-    const [old, now] = [before.files.get(path), after.files.get(path)];
-    const isSame = old?.source.version === now?.source.version;
-    if (isSame && moved?.isEmpty) continue;
-    const mayBindAnew = (symbol: Sym): boolean =>
-      !moved || moved.mentionedIn(symbol.unit.refs) || after.uses(symbol).isOpen;
-    if (isSame) {
-      const rebound = (symbol: Sym, index: number): boolean =>
-        mayBindAnew(symbol) && before.bindingsOf(old?.symbols[index] ?? symbol) !== after.bindingsOf(symbol);
-      result.changed.push(...(now?.symbols.filter(rebound) ?? []));
-      continue;
-    }
-    const unmatched = groupBy(old?.symbols ?? [], (symbol) => `${oldKey(symbol)} ${symbol.unit.hash}`);
-    const kept: [Sym, Sym][] = [];
-    for (const symbol of now?.symbols ?? []) {
-      const earlier = unmatched.get(`${newKey(symbol)} ${symbol.unit.hash}`)?.shift();
-      if (earlier && before.bindingsOf(earlier) === after.bindingsOf(symbol)) kept.push([earlier, symbol]);
-      else result.changed.push(symbol);
-    }
-    result.changed.push(...reordered(kept.filter(([, { unit }]) => unit.kind === 'effect' || unit.sites)));
-    // An edited declaration is traced in the later graph. Hooks and statements have no name to find them by.
-    const names = new Set(now?.symbols.map(newKey));
-    result.removed.push(
-      ...[...unmatched.values()].flat().filter((symbol) => !names.has(oldKey(symbol)) || isNameless(symbol)),
-    );
-  }
-  return result;
+  const comparison = compare(before, after);
+  comparison.changed = unique([...comparison.changed, ...reloaded(before, after, comparison.earlierOf)]);
+  return weighed(comparison, before, after);
 }
 
 /** Whether two versions of a file that the server does not load differ in more than comments, types and formatting. */
 export function differInMeaning(before: Outline | undefined, after: Outline | undefined): boolean {
-  const meaning = ({ units = [], exports = [], stars = [], brokenAt }: Partial<Outline> = {}): string =>
-    JSON.stringify([units.map(({ name, hash, refs }) => [name, hash, refs]), exports.toSorted(), stars, brokenAt]);
+  const meaning = ({ units = [], exports = [], stars = [], brokenAt }: Partial<Outline> = {}): string => {
+    const types = new Set(units.filter(({ kind }) => kind === 'type').map(({ name }) => name));
+    const code = units.filter(({ kind }) => kind !== 'type').map(({ name, hash, refs }) => [name, hash, refs]);
+    return JSON.stringify([code, exports.filter(([, term]) => !types.has(term)).toSorted(), stars, brokenAt]);
+  };
   return meaning(before) !== meaning(after);
 }
 
-function isNameless({ unit }: Sym): boolean {
-  return unit.kind === 'effect' || unit.kind === 'site';
+function compare(before: SymbolGraph, after: SymbolGraph): Comparison {
+  const moves = movedFiles(before, after);
+  const earlierFiles = new Map([...before.files].map(([path, file]) => [moves.get(path) ?? path, file]));
+  const [oldKey, newKey] = [keysIn(before), keysIn(after)];
+  const moved = movedNames(before.allSources, after.allSources);
+  const twins = new Map<Sym, Sym>();
+  const earlierOf = (symbol: Sym): Sym | undefined => {
+    const old = earlierFiles.get(symbol.file.path);
+    return isSame(old, symbol.file) ? old?.symbols[symbol.id - (symbol.file.symbols[0]?.id ?? 0)] : twins.get(symbol);
+  };
+  const result: Comparison = { removed: [], changed: [], confined: [], edits: new Map(), earlierOf };
+
+  for (const path of unique([...earlierFiles.keys(), ...after.files.keys()])) {
+    const [old, now] = [earlierFiles.get(path), after.files.get(path)];
+    if (isSame(old, now)) {
+      const isRebound = (symbol: Sym): boolean =>
+        (!moved || moved.mentionedIn(symbol.unit.refs) || after.uses(symbol).isOpen) &&
+        before.bindingsOf(earlierOf(symbol) ?? symbol, moves) !== after.bindingsOf(symbol);
+      if (!moved?.isEmpty) result.changed.push(...codeIn(now).filter(isRebound));
+      continue;
+    }
+    const unmatched = groupBy(
+      codeIn(old),
+      (symbol) => `${oldKey(symbol)} ${symbol.unit.hash} ${before.bindingsOf(symbol, moves)}`,
+    );
+    const [kept, others]: [Sym[], Sym[]] = [[], []];
+    for (const symbol of codeIn(now)) {
+      const earlier = unmatched.get(`${newKey(symbol)} ${symbol.unit.hash} ${after.bindingsOf(symbol)}`)?.shift();
+      if (earlier) twins.set(symbol, earlier);
+      (earlier ? kept : others).push(symbol);
+    }
+    result.changed.push(...others, ...reordered(kept, twins));
+    if (old?.path !== path) result.confined.push(...kept);
+    // An edited declaration is traced in the later graph. Hooks and statements have no name to find them by.
+    const successors = groupBy(others, newKey);
+    for (const symbol of [...unmatched.values()].flat()) {
+      const successor = isNameless(symbol) ? undefined : successors.get(oldKey(symbol))?.shift();
+      if (successor) result.edits.set(successor, symbol);
+      else result.removed.push(symbol);
+    }
+  }
+  for (const [symbol, earlier] of result.edits) twins.set(symbol, earlier);
+  return result;
 }
 
-/** A site is the same in two versions only if it serves the same route. */
+function isSame(old: FileSymbols | undefined, now: FileSymbols | undefined): boolean {
+  return old?.path === now?.path && old?.source.version === now?.source.version;
+}
+
+function codeIn(file: FileSymbols | undefined): Sym[] {
+  return file?.symbols.filter(({ unit }) => unit.kind !== 'type') ?? [];
+}
+
+function isNameless({ unit }: Sym): boolean {
+  return unit.kind === 'effect' || unit.kind === 'site' || unit.kind === 'listing';
+}
+
+/** For each file that is gone, the new one that has most of its code. */
+function movedFiles(before: SymbolGraph, after: SymbolGraph): Map<string, string> {
+  const added = [...after.files.values()].filter(({ path }) => !before.files.has(path));
+  const moves = new Map<string, string>();
+  for (const old of before.files.values()) {
+    if (after.files.has(old.path)) continue;
+    const code = new Set(old.symbols.map(({ unit }) => `${unit.name} ${unit.hash}`));
+    const likeness = ({ path, symbols }: FileSymbols): number =>
+      symbols.filter(({ unit }) => code.has(`${unit.name} ${unit.hash}`)).length /
+        Math.max(1, code.size, symbols.length) +
+      (nameOf(path) === nameOf(old.path) ? 0.25 : 0);
+    const [best] = added.sort((a, b) => likeness(b) - likeness(a));
+    if (best && likeness(best) >= 0.5) moves.set(old.path, added.shift()?.path ?? '');
+  }
+  return moves;
+}
+
+/** A site is the same in two versions only if it serves the same route, and a closure if it has the same place. */
 function keysIn(graph: SymbolGraph): (symbol: Sym) => string {
   const routes = new Map<Sym, string[]>();
   for (const route of graph.table.routes) {
     for (const symbol of graph.codeOf(route)) getOrCreate(routes, symbol, () => []).push(routeKey(route));
   }
-  return (symbol) => (symbol.unit.kind === 'site' ? `site ${routes.get(symbol)?.[0] ?? ''}` : symbol.unit.name);
+  const keyOf = (symbol: Sym): string => {
+    const { kind, name, within, hash } = symbol.unit;
+    if (kind === 'site') return `site ${routes.get(symbol)?.[0] ?? ''}`;
+    if (kind === 'effect') return `${name} ${hash}`;
+    const around = kind === 'closure' ? symbol.file.symbols[within ?? -1] : undefined;
+    if (!around) return name;
+    const siblings = symbol.file.symbols.filter(({ unit }) => unit.within === within && unit.name === name);
+    return `${keyOf(around)} ${name} ${siblings.indexOf(symbol)}`;
+  };
+  return keyOf;
 }
 
-/** The symbols that changed places with another. Routes match, and hooks and statements run, in order. */
-function reordered(pairs: [Sym, Sym][]): Sym[] {
-  const places = pairs.map(([earlier]) => earlier.file.symbols.indexOf(earlier));
-  const isOutOfOrder = (place: number, index: number): boolean =>
-    places.some((other, position) => (position < index ? other > place : other < place));
-  return pairs.filter((_, index) => isOutOfOrder(places[index] ?? 0, index)).map(([, symbol]) => symbol);
+/** The symbols that changed places with another. Routes match, and hooks, statements and fields go, in order. */
+function reordered(kept: readonly Sym[], twins: ReadonlyMap<Sym, Sym>): Sym[] {
+  const isOrdered = ({ unit }: Sym): boolean =>
+    unit.kind === 'effect' || unit.sites !== undefined || (unit.kind === 'field' && !unit.injected);
+  return [
+    ...groupBy(kept.filter(isOrdered), ({ unit, owner }) => (unit.kind === 'field' ? owner : undefined)).values(),
+  ].flatMap((symbols) => {
+    const places = symbols.map((symbol) => twins.get(symbol)?.id ?? 0);
+    const isOutOfOrder = (place: number, index: number): boolean =>
+      places.some((other, position) => (position < index ? other > place : other < place));
+    return symbols.filter((_, index) => isOutOfOrder(places[index] ?? 0, index));
+  });
 }

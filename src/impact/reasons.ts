@@ -29,8 +29,15 @@ export function compareKinds(a: Pick<Reason, 'kind'>, b: Pick<Reason, 'kind'>): 
 }
 
 /** The first step of a chain. A registration that has no name of its own is told by its line. */
-export function startOf({ file, unit }: Sym): string {
-  return unit.kind === 'site' ? `${nameOf(file.path)}:${unit.line}` : `${nameOf(file.path)} ${unit.name}`;
+export function startOf(symbol: Sym): string {
+  const { file, unit } = symbol;
+  const isNameless = ['site', 'closure', 'listing'].includes(unit.kind);
+  return isNameless ? `${nameOf(file.path)}:${unit.line}` : `${nameOf(file.path)} ${labelOf(symbol)}`;
+}
+
+/** What stands inside a function goes by its own name. */
+export function labelOf({ unit: { name } }: Sym): string {
+  return name.slice(name.lastIndexOf('/') + 1);
 }
 
 /** Direct first, then the shortest; and for each changed thing only its best reason of a kind. */

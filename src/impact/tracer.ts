@@ -1,29 +1,29 @@
-import { nameOf } from '../repo/paths.js';
 import { RouteMatcher } from '../routes/match.js';
 import { formatRoute } from '../routes/route.js';
 import type { ServedRoute } from '../routes/table.js';
 import { getOrCreate } from '../support/collections.js';
+import { once } from '../support/once.js';
 import type { ServerVersion, Trace } from './evidence.js';
 import type { FamilyRoutes } from './family-routes.js';
-import { usesOnFreshStart } from './graph/fresh-start.js';
 import type { SymbolGraph } from './graph/graph.js';
-import { Reach, type ReachOptions, type UsePath } from './graph/reach.js';
+import { Reach, type StartedServer, type UsePath } from './graph/reach.js';
 import type { Sym } from './graph/symbols.js';
-import { Users } from './graph/users.js';
-import { restartsServer } from './map-changes.js';
-import type { Reason } from './reasons.js';
+import { isFunction } from './graph/values.js';
+import { labelOf, startOf, type Reason } from './reasons.js';
+
+const UNFOLLOWED = 'it is handed to something that no route is seen to use';
 
 /** What some routes run. */
 class RouteReach {
   readonly reach: Reach;
   private readonly routeOf = new Map<Sym, ServedRoute>();
 
-  constructor(graph: SymbolGraph, routes: readonly ServedRoute[], options?: ReachOptions) {
+  constructor(graph: SymbolGraph, routes: readonly ServedRoute[], server: StartedServer = graph.startUp) {
     for (const route of routes) {
       for (const root of [...graph.codeOf(route), ...graph.scopeOf(route)])
         getOrCreate(this.routeOf, root, () => route);
     }
-    this.reach = new Reach(graph, this.routeOf.keys(), options);
+    this.reach = new Reach(graph, this.routeOf.keys(), server);
   }
 
   reason(symbol: Sym, kind: Reason['kind'], note?: string): Reason | undefined {
@@ -33,44 +33,45 @@ class RouteReach {
   }
 }
 
-/** What a replay of one family can run, besides a fresh start. */
+/** What a replay of one family can run, besides start-up. */
 interface FamilyReach {
   owned: () => RouteReach;
   /** Owned and called. */
-  all: () => RouteReach;
-  /** Where those routes start. */
-  roots: Sym[];
-  restarts: boolean;
+  all: RouteReach;
 }
 
 /**
  * Follows symbols of one version to the routes and families that use them. It rests on how a family is replayed: on a
- * fresh server, which holds only the objects that start-up and the family's own requests have made.
+ * fresh server, which holds only the objects and callbacks that start-up and the family's own requests have made.
  */
 export class Tracer implements ServerVersion {
   private readonly byFamily = new Map<FamilyRoutes, FamilyReach>();
+  private readonly traces = new Map<Sym, Trace>();
   private readonly knownFamilies = once(() => this.findFamilies());
-  private readonly requests = once(() => new RouteReach(this.graph, this.graph.table.routes).reach);
-  private readonly users = once(() => new Users(this.graph));
-  private readonly startUpRoots = once(() => this.graph.startUp());
-  private readonly anyStart = once(() => this.startUp());
-  private readonly freshStart = once(() =>
-    this.startUp((symbol) => usesOnFreshStart(this.graph, this.requests(), symbol)),
-  );
-  private readonly existsFromStart = (type: Sym): boolean =>
-    this.freshStart().has(type) || this.graph.existsAnyway(type);
 
   private readonly readiness = once(() => {
     const routes =
       this.readyPath === undefined ? [] : new RouteMatcher(this.graph.table.routes).match('GET', this.readyPath);
-    return new RouteReach(this.graph, routes, { mayExist: this.existsFromStart });
+    return new RouteReach(this.graph, routes);
   });
 
   /** What stands in front of all routes. Families without routes talk to the server too. */
   private readonly commonHooks = once(() => {
     const [first = [], ...others] = this.graph.table.routes.map((route) => this.graph.scopeOf(route));
     const hooks = first.filter((hook) => others.every((scope) => scope.includes(hook)));
-    return new Reach(this.graph, hooks, { mayExist: this.existsFromStart });
+    return new Reach(this.graph, hooks, this.graph.startUp);
+  });
+
+  /** What the options of routes are made of. */
+  private readonly options = once(() => {
+    const { graph } = this;
+    const sites = graph.table.routes.flatMap((route) => graph.codeOf(route));
+    const found = new Set(sites.filter(({ unit }) => unit.kind === 'site' && unit.id === undefined));
+    for (const symbol of found) {
+      const { symbols, called } = graph.uses(symbol);
+      for (const target of symbols) if (!isFunction(target) || called.includes(target)) found.add(target);
+    }
+    return found;
   });
 
   /** `readyPath` is asked for whenever a server starts, so its route matters to every family. */
@@ -86,81 +87,67 @@ export class Tracer implements ServerVersion {
   }
 
   trace(symbol: Sym): Trace {
-    const mayReach = this.users().mayReach(symbol);
-    const reachesRoute = this.requests().has(symbol);
-    const started = mayReach(this.startUpRoots()) ? this.anyStart().pathFrom(symbol) : undefined;
-    const families = new Map<string, Reason>();
-    if (!reachesRoute) return { global: started && reasonAlong(started, 'global', 'start-up'), families, reachesRoute };
-
-    for (const routes of this.families) {
-      const { roots, owned, all, restarts } = this.reachOf(routes);
-      const reason =
-        mayReach(roots) && all().reach.has(symbol)
-          ? (owned().reason(symbol, 'direct') ?? all().reason(symbol, 'indirect', 'its recipes call the route'))
-          : restarts && started && reasonAlong(started, 'indirect', 'start-up', 'its recipes restart the server');
-      if (reason) families.set(routes.family.id, reason);
-    }
-    return { global: this.globalReason(symbol), families, reachesRoute };
+    return getOrCreate(this.traces, symbol, () => {
+      const reachesRoute = this.graph.startUp.requests.has(symbol);
+      const families = new Map<string, Reason>();
+      for (const routes of reachesRoute ? this.families : []) {
+        const { owned, all } = this.reachOf(routes);
+        if (!all.reach.has(symbol)) continue;
+        const reason = owned().reason(symbol, 'direct') ?? all.reason(symbol, 'indirect', 'its recipes call the route');
+        if (reason) families.set(routes.family.id, reason);
+      }
+      const global = this.startUpReason(symbol) ?? (reachesRoute ? this.everyRouteReason(symbol) : undefined);
+      return { global, families, reachesRoute };
+    });
   }
 
-  private globalReason(symbol: Sym): Reason | undefined {
-    const [started, hooked] = [this.freshStart().pathFrom(symbol), this.commonHooks().pathFrom(symbol)];
-    if (started) return reasonAlong(started, 'global', 'start-up');
+  private startUpReason(symbol: Sym): Reason | undefined {
+    const { startUp, wiring } = this.graph;
+    const { refused, injected, kind } = symbol.unit;
+    const alone = (note: string): Reason => reasonAlong({ symbols: [symbol] }, 'global', 'start-up', note);
+    if (refused && injected && symbol.owner && startUp.isListed(symbol.owner))
+      return alone('its class is imported as a type alone, so the container cannot fill it');
+    if (wiring.refuses && (refused ?? kind === 'function') && this.options().has(symbol))
+      return alone(refused ? 'the framework refuses this schema' : "it builds a route's options as the server starts");
+    const path = startUp.pathFrom(symbol);
+    if (!path) return undefined;
+    const isUnfollowed = path.symbols.some((step) => startUp.unfollowed.has(step));
+    return reasonAlong(path, 'global', 'start-up', isUnfollowed ? UNFOLLOWED : undefined);
+  }
+
+  private everyRouteReason(symbol: Sym): Reason | undefined {
+    const hooked = this.commonHooks().pathFrom(symbol);
     return hooked
       ? reasonAlong(hooked, 'global', 'every route')
       : this.readiness().reason(symbol, 'global', 'every launch waits for the route');
   }
 
-  private startUp(usesOf?: ReachOptions['usesOf']): Reach {
-    const { graph } = this;
-    return new Reach(graph, this.startUpRoots(), {
-      isStartUp: true,
-      mayExist: (type) => graph.existsAnyway(type),
-      usesOf,
-    });
-  }
-
   private reachOf(routes: FamilyRoutes): FamilyReach {
     return getOrCreate(this.byFamily, routes, () => {
-      const { family, owned, called } = routes;
-      const restarts = restartsServer(family);
-      const mayExist = (type: Sym): boolean => this.existsFromStart(type) || (restarts && this.anyStart().has(type));
-      const both = [...owned, ...called];
-      const roots = both.flatMap((route) => [...this.graph.codeOf(route), ...this.graph.scopeOf(route)]);
-      const all = once(() => new RouteReach(this.graph, both, { mayExist }));
-      const options = { mayExist: (type: Sym): boolean => all().reach.has(type) || mayExist(type) };
-      return {
-        all,
-        roots,
-        restarts,
-        owned: once(() => (called.length === 0 ? all() : new RouteReach(this.graph, owned, options))),
+      const { graph } = this;
+      const { owned, called } = routes;
+      const all = new RouteReach(graph, [...owned, ...called]);
+      // A route of its own may get an object that a called one has made.
+      const server: StartedServer = {
+        has: (symbol) => graph.startUp.has(symbol),
+        heldBy: (holder) => graph.startUp.heldBy(holder),
+        isLoose: (type) => all.reach.isLoose(type),
       };
+      return { all, owned: called.length === 0 ? () => all : once(() => new RouteReach(graph, owned, server)) };
     });
   }
-}
-
-function once<T>(compute: () => T): () => T {
-  let value: T | undefined;
-  return () => (value ??= compute());
 }
 
 function reasonAlong({ symbols, guessed }: UsePath, kind: Reason['kind'], end: string, note?: string): Reason {
-  const [{ file, unit }, ...users] = symbols as [Sym, ...Sym[]];
-  // A registration that has no name of its own is told by its route, or by its line.
-  const start =
-    unit.kind === 'site' ? `${nameOf(file.path)}:${unit.line}` : `${nameOf(file.path)} ${labelOf(unit.name)}`;
-  const steps = users.filter((user) => user.unit.kind !== 'site').map((user) => labelOf(user.unit.name));
-  const notes = [note, guessed && `${guessed.unit.name} is matched by name`].filter((text) => text !== undefined);
+  const [start, ...users] = symbols as [Sym, ...Sym[]];
+  // A registration is told by its route, and a closure by the code around it.
+  const steps = users.filter(({ unit }) => unit.kind !== 'site' && unit.kind !== 'closure').map(labelOf);
+  const notes = [note, guessed && `${labelOf(guessed)} is matched by name`].filter((text) => text !== undefined);
   return {
     kind,
-    chain: [start, ...steps, end],
-    file: file.path,
-    line: unit.line,
+    chain: [startOf(start), ...steps, end],
+    file: start.file.path,
+    line: start.unit.line,
     ...(notes.length > 0 && { note: notes.join('; ') }),
   };
-}
-
-/** A variable of a function goes by its own name. */
-function labelOf(name: string): string {
-  return name.startsWith('import ') ? name : name.slice(name.lastIndexOf('/') + 1);
 }

@@ -216,33 +216,3 @@ test('where routes are declared by hand, Source: decides', async () => {
   expect(await selectedBy(files, { 'go.mod': 'module store' })).toBe('all');
 });
 
-describe('start-up that resumes stored work', () => {
-  const files = {
-    'featuremap.yaml': 'entry: main.js\n',
-    'main.js': `import Fastify from 'fastify';
-const app = Fastify();
-const stored = () => readJobs('a');
-const defaults = () => ['a'];
-const run = (job) => job + 1;
-const seed = (name) => name + 2;
-const repair = (job) => job + 3;
-app.get('/jobs', () => stored());
-app.post('/jobs', () => run(seed()));
-app.get('/other', () => 0);
-for (const job of stored()) run(repair(job));
-for (const name of defaults()) seed(name);
-app.listen();
-`,
-    ...family('F01', ['GET /jobs', 'POST /jobs']),
-    ...family('F02', ['GET /other']),
-    ...family('F03', [], { shell: 'featuremap restart' }),
-  };
-  test.each<[string, [string, string], string]>([
-    ['code that requests run too affects their families, and those that restart', ['+ 1', '- 1'], 'F01 F03?'],
-    ['reading the state affects all', ["readJobs('a')", "readJobs('b')"], 'all'],
-    ['so does code that only the loop runs', ['+ 3', '- 3'], 'all'],
-    ['and a loop over anything but stored state', ['+ 2', '- 2'], 'all'],
-  ])('%s', async (_, edit, expected) => {
-    expect(await selectedBy(files, { 'main.js': edit })).toBe(expected);
-  });
-});

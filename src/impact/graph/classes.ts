@@ -1,66 +1,67 @@
 import { getOrCreate, unique } from '../../support/collections.js';
-import type { Term } from '../../source/symbols/terms.js';
-import type { Sym } from './symbols.js';
+import { membersOf, type Sym } from './symbols.js';
 
-/** Bases that call none of a subclass's ordinary methods. */
-const INERT_BASE =
-  /(^|\.)(object|ABC|Generic|Protocol|\w*Enum|Flag|NamedTuple|TypedDict|\w*Error|\w*Exception|\w*Warning|str|int)$/;
 const ABSTRACT_BASE = /(^|\.)(object|ABC|Generic|Protocol)$/;
-/** Pydantic calls only methods with names of its own. */
-const MODEL_BASE = /^pydantic\w*\./;
-const MODEL_HOOK = /^(model_|settings_)/;
 
-/** Who inherits from whom. A base that is not ours is known by its name. */
+/** Who inherits from whom, and who says that it fits an interface. What is not ours is known by its dotted name. */
 export class Hierarchy {
   private readonly bases = new Map<Sym, Sym[]>();
-  private readonly subclasses = new Map<Sym, Sym[]>();
   private readonly foreignBases = new Map<Sym, string[]>();
-  private readonly fields = new Map<Sym, Map<string, Term>>();
+  private readonly heirs = new Map<Sym | string, Sym[]>();
   private readonly lineages = new Map<Sym, Sym[]>();
-  private readonly families = new Map<Sym, Sym[]>();
+  private readonly families = new Map<Sym | string, Sym[]>();
 
   add(type: Sym, base: Sym | string): void {
+    if (typeof base === 'string') getOrCreate(this.foreignBases, type, () => []).push(base);
+    else getOrCreate(this.bases, type, () => []).push(base);
+    this.addFitting(type, base);
+  }
+
+  /** Its objects can stand where the other type is named, and inherit nothing from it. */
+  addFitting(type: Sym, other: Sym | string): void {
     this.lineages.clear();
     this.families.clear();
-    if (typeof base === 'string') return void getOrCreate(this.foreignBases, type, () => []).push(base);
-    getOrCreate(this.bases, type, () => []).push(base);
-    getOrCreate(this.subclasses, base, () => []).push(type);
+    getOrCreate(this.heirs, other, () => []).push(type);
   }
 
   /** Nearest first, starting with itself. */
   lineage(type: Sym): Sym[] {
-    return getOrCreate(this.lineages, type, () => closure(type, this.bases));
+    return getOrCreate(this.lineages, type, () => closure([type], this.bases));
   }
 
-  /** Starting with itself. */
-  descendants(type: Sym): Sym[] {
-    return closure(type, this.subclasses);
+  /** Starting with itself, if it is ours. */
+  descendants(type: Sym | string): Sym[] {
+    return closure(typeof type === 'string' ? (this.heirs.get(type) ?? []) : [type], this.heirs);
   }
 
   /** The classes whose members an instance of `type`, or of a subclass, may have. */
-  relatives(type: Sym): Sym[] {
+  relatives(type: Sym | string): Sym[] {
     return getOrCreate(this.families, type, () =>
       unique(this.descendants(type).flatMap((other) => this.lineage(other))),
     );
   }
 
-  methods(classes: readonly Sym[], name: string): Sym[] {
+  members(classes: readonly Sym[], name: string): Sym[] {
     return classes.flatMap((type) => type.members?.get(name) ?? []);
   }
 
-  declares(type: Sym, name: string): boolean {
-    const lineage = this.lineage(type);
-    return this.methods(lineage, name).length + this.fieldTypes(lineage, name).length > 0;
+  /** Its own and inherited members. */
+  allMembers(type: Sym): Sym[] {
+    return this.lineage(type).flatMap(membersOf);
   }
 
-  /** What a field holds, and the class that says so. */
-  fieldTypes(classes: readonly Sym[], name: string): [Sym, Term][] {
-    const found: [Sym, Term][] = [];
-    for (const type of classes) {
-      const term = getOrCreate(this.fields, type, () => new Map(type.unit.fields)).get(name);
-      if (term !== undefined) found.push([type, term]);
-    }
-    return found;
+  declares(type: Sym, name: string): boolean {
+    return this.lineage(type).some(({ members }) => members?.has(name));
+  }
+
+  /** Whether a class has all that an interface requires, or may inherit it from a package. */
+  fits(type: Sym, shape: Sym): boolean {
+    const required = this.lineage(shape).flatMap(({ unit }) => unit.required ?? []);
+    return this.foreignBasesOf(type).length > 0 || required.every((name) => this.declares(type, name));
+  }
+
+  foreignBasesOf(type: Sym): string[] {
+    return this.lineage(type).flatMap((ancestor) => this.foreignBases.get(ancestor) ?? []);
   }
 
   /** Any class with the right methods satisfies it. */
@@ -70,22 +71,34 @@ export class Hierarchy {
 
   /** A class that no package knows how to build from data: in an annotation it is only a type. */
   isPlain(type: Sym): boolean {
-    const isModel = (ancestor: Sym): boolean =>
-      ancestor.unit.decorators !== undefined ||
-      ancestor.members?.has('__get_pydantic_core_schema__') === true ||
-      (this.foreignBases.get(ancestor) ?? []).some((name) => !ABSTRACT_BASE.test(name));
-    return type.unit.kind === 'class' && !this.lineage(type).some(isModel);
+    const isModel = ({ unit, members }: Sym): boolean =>
+      unit.decorators !== undefined || members?.has('__get_pydantic_core_schema__') === true;
+    return (
+      type.unit.kind === 'class' &&
+      !this.lineage(type).some(isModel) &&
+      this.foreignBasesOf(type).every((name) => ABSTRACT_BASE.test(name))
+    );
+  }
+
+  /** Whether a database gives its objects. */
+  isStored(type: Sym): boolean {
+    const { storedBases } = type.file.traits.library ?? {};
+    const isRow = (heir: Sym): boolean => this.foreignBasesOf(heir).some((name) => storedBases?.test(name));
+    return this.descendants(type).some(isRow);
   }
 
   /** Whether code of a package may call this method on a subclass of its class. */
   mayOverride(type: Sym, method: string): boolean {
-    const foreign = this.lineage(type).flatMap((ancestor) => this.foreignBases.get(ancestor) ?? []);
-    return foreign.some((name) => (MODEL_BASE.test(name) ? MODEL_HOOK.test(method) : !INERT_BASE.test(name)));
+    const passive = type.file.traits.library?.passiveBases ?? [];
+    return this.foreignBasesOf(type).some((base) => {
+      const known = passive.find(({ names }) => names.test(base));
+      return !known || known.hooks?.test(method);
+    });
   }
 }
 
-function closure(start: Sym, next: ReadonlyMap<Sym, Sym[]>): Sym[] {
-  const found = new Set([start]);
+function closure(starts: readonly Sym[], next: ReadonlyMap<Sym | string, Sym[]>): Sym[] {
+  const found = new Set(starts);
   for (const type of found) for (const other of next.get(type) ?? []) found.add(other);
   return [...found];
 }

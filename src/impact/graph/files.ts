@@ -6,6 +6,7 @@ import { languageOf, readerOf } from '../../source/languages/index.js';
 import { withModules, type Modules } from '../../source/modules/modules.js';
 import { buildOutline } from '../../source/symbols/build.js';
 import { COMMON_JS, NO_SITES, rangeKey, type Outline, type Sites } from '../../source/symbols/model.js';
+import type { Wiring } from '../../source/symbols/rules.js';
 import { specifierOf, stepsOf } from '../../source/symbols/terms.js';
 import type { Resolution } from '../../source/syntax/linkage.js';
 import { getOrCreate, unique } from '../../support/collections.js';
@@ -22,6 +23,8 @@ export interface ServerFile {
   imports: [specifier: string, target: Resolution][];
   /** The files that importing it loads. */
   loads: string[];
+  /** Those that it takes only types from. */
+  types?: string[];
 }
 
 /** The files that decide where an import leads. */
@@ -33,12 +36,33 @@ export function loadServerFiles(
   table: RouteTable,
   known: readonly ServerFile[],
 ): Promise<ServerFile[]> {
-  const { tree } = workspace;
   const sites = sitesByFile(table);
   const mounts = table.routes.flatMap((route) => route.mounts.map(({ file }) => file));
   const seeds = [table.entry ?? '', ...table.loadedFiles, ...sites.keys(), ...mounts];
-  const byPath = new Map(known.map((file) => [file.path, file]));
+  return readFrom(workspace, seeds, sites, known, ({ loads }) => loads);
+}
 
+/** The files that `loaded` take types from, and that nothing loads. */
+export function loadTypeFiles(
+  workspace: Workspace,
+  loaded: readonly ServerFile[],
+  known: readonly ServerFile[],
+): Promise<ServerFile[]> {
+  const paths = new Set(loaded.map(({ path }) => path));
+  const unloaded = (targets: readonly string[] = []): string[] => targets.filter((path) => !paths.has(path));
+  const seeds = loaded.flatMap(({ types }) => unloaded(types));
+  return readFrom(workspace, seeds, new Map(), known, ({ loads, types }) => [...unloaded(loads), ...unloaded(types)]);
+}
+
+function readFrom(
+  workspace: Workspace,
+  seeds: readonly string[],
+  sites: ReadonlyMap<string, Sites>,
+  known: readonly ServerFile[],
+  next: (file: ServerFile) => string[],
+): Promise<ServerFile[]> {
+  const { tree } = workspace;
+  const byPath = new Map(known.map((file) => [file.path, file]));
   return withModules(workspace, (modules) => {
     const files: ServerFile[] = [];
     const paths = new Set(seeds.filter((path) => languageOf(path) && tree.has(path)));
@@ -53,7 +77,7 @@ export function loadServerFiles(
           : { path, version, ...read(workspace, modules, path, own) };
       if (isCurrent && file !== earlier && isDeepStrictEqual(file.imports, earlier.imports)) file = earlier;
       files.push(file);
-      for (const loaded of file.loads) paths.add(loaded);
+      for (const other of next(file)) paths.add(other);
     }
     return files;
   });
@@ -66,8 +90,10 @@ export function outlineOf({ tree, cache }: Workspace, modules: Modules, path: st
     const summary = modules.summary(path);
     const language = readerOf(path);
     if (summary && language) {
-      const injectors = frameworksOf(language).flatMap((framework) => framework.injectors ?? []);
-      return buildOutline(summary, sites, { ...language.symbols, injectors });
+      const frameworks = frameworksOf(language);
+      const injectors = frameworks.flatMap((framework) => framework.injectors ?? []);
+      const wiring = frameworks.reduce<Wiring>((all, framework) => ({ ...all, ...framework.wiring }), {});
+      return buildOutline(summary, sites, { ...language.symbols, ...wiring, injectors });
     }
     const content = { kind: 'value' as const, name: COMMON_JS, hash, refs: [], line: 1, endLine: 1 };
     return { units: [content], imports: [], exports: [[COMMON_JS, COMMON_JS]], stars: [] };
@@ -105,8 +131,15 @@ function read(
     }
   }
   const loads = targets.flatMap((target) => (target.kind === 'file' ? target.path : []));
+  const types = (outline.typeImports ?? []).flatMap((specifier) => {
+    const target = resolver.resolve(path, specifier);
+    // A declaration file is not found, and leaves its types unknown.
+    if (target.kind !== 'missing') imports.set(specifier, target);
+    return target.kind === 'file' ? target.path : [];
+  });
   return {
     outline,
+    types: types.length > 0 ? types : undefined,
     imports: [...imports],
     loads: unique([...(resolver.parentPackages?.(path) ?? []), ...loads]),
   };

@@ -1,59 +1,108 @@
-import { nameOf } from '../../repo/paths.js';
 import type { CodeRange, RouteTable, ServedRoute } from '../../routes/table.js';
-import { getOrCreate, unique } from '../../support/collections.js';
-import { memberName, rangeKey, SCRIPT_BLOCK } from '../../source/symbols/model.js';
-import type { Term } from '../../source/symbols/terms.js';
+import { frameworkNamed } from '../../source/frameworks/index.js';
+import { rangeKey } from '../../source/symbols/model.js';
+import type { Wiring } from '../../source/symbols/rules.js';
+import { ANY_MEMBER, type Term } from '../../source/symbols/terms.js';
+import { getOrCreate, groupBy, unique } from '../../support/collections.js';
+import { once } from '../../support/once.js';
+import { bindingsOf } from './bindings.js';
+import type { Hierarchy } from './classes.js';
 import type { ServerFile } from './files.js';
-import { Linker, type Uses } from './linker.js';
+import { Holders } from './holders.js';
+import { Linker } from './linker.js';
 import { reusableLinks, storedUses, type Snapshot } from './links.js';
-import { FileSymbols, membersOf, type Sym } from './symbols.js';
-
-/** What any code at all refers to. */
-interface Used {
-  symbols: Set<Sym>;
-  /** The annotated functions that some code passes on without calling them. */
-  passed: Set<Sym>;
-  /** Those that are called for a variable's value, with their bases. */
-  held: Set<Sym>;
-  names: Set<string>;
-}
+import { Loading } from './loading.js';
+import { Names } from './names.js';
+import { StartUp } from './start-up.js';
+import { FileSymbols, identityOf, membersOf, type Sym } from './symbols.js';
+import type { Uses } from './uses.js';
+import { isVariable } from './values.js';
 
 const NO_ROUTES: RouteTable = { routes: [], unresolved: [], opaqueMounts: [], loadedFiles: [] };
 
+export interface GraphOptions {
+  /** Files that are imported for their types, and never loaded. */
+  typeSources?: readonly ServerFile[];
+  store?: { snapshot: Snapshot; replace(snapshot: Snapshot): void };
+}
+
 /** The symbols of one version of the server, and what each uses. Edges are worked out when they are first asked for. */
 export class SymbolGraph {
+  /** Those that the server loads. */
   readonly files = new Map<string, FileSymbols>();
+  /** With those of `typeSources`. */
+  readonly allFiles = new Map<string, FileSymbols>();
   /** By id. */
   readonly symbols: Sym[] = [];
+  readonly names = new Names(this.allFiles);
+  readonly loading = new Loading(this);
+  readonly wiring: Wiring;
   private readonly bySite = new Map<string, Sym[]>();
-  private readonly byMethodName = new Map<string, Sym[]>();
-  private readonly edges: (Uses | undefined)[] = [];
-  private lazyLinks?: Uses[];
   private readonly handlers: Set<Sym>;
-  private lazyLinker?: Linker;
-  private lazyUsed?: Used;
+  private readonly edges: (Uses | undefined)[] = [];
+  private readonly parts = new Map<Sym, Sym[]>();
+  private readonly setups = new Map<Sym, Sym[]>();
+  private readonly matches = new Map<string, readonly Sym[]>();
+  private readonly alwaysLoose = new Map<Sym, boolean>();
+  private readonly lazyLinker = once(() => new Linker(this.symbols, this.names));
+  private readonly lazyHolders = once(() => new Holders(this));
+  private readonly lazyStartUp = once(() => new StartUp(this));
+  private readonly links = once(() => this.link());
+  private readonly usage = once(() => usageIn(this.symbols, this.links()));
+  private readonly membersByName = once(() => groupBy(this.symbols.filter(isMatchable), ({ name }) => name));
+  private readonly types = once(() =>
+    groupBy(
+      this.symbols.filter(({ unit }) => unit.kind === 'type'),
+      identityOf,
+    ),
+  );
+  private readonly provided = once(() => {
+    const providers = this.symbols.filter(({ unit }) => unit.kind === 'provider');
+    return new Set(providers.flatMap((one) => this.classesHeldBy(one)).flatMap((type) => this.hierarchy.lineage(type)));
+  });
 
   constructor(
     readonly table: RouteTable,
     readonly sources: ServerFile[],
-    private readonly store?: { snapshot: Snapshot; replace(snapshot: Snapshot): void },
+    private readonly options: GraphOptions = {},
   ) {
-    for (const source of sources) {
+    this.wiring = frameworkNamed(table.framework)?.wiring ?? {};
+    for (const [index, source] of [...sources, ...(options.typeSources ?? [])].entries()) {
       const file = new FileSymbols(source, this.symbols.length);
-      this.files.set(source.path, file);
-      for (const symbol of file.symbols) this.symbols.push(symbol);
-    }
-    for (const symbol of this.symbols) {
-      const { file, unit, owner } = symbol;
-      for (const key of unit.sites ?? []) getOrCreate(this.bySite, `${file.path}:${key}`, () => []).push(symbol);
-      if (owner && unit.kind === 'method')
-        getOrCreate(this.byMethodName, memberName(unit, owner.unit), () => []).push(symbol);
+      this.allFiles.set(source.path, file);
+      if (index < sources.length) this.files.set(source.path, file);
+      for (const symbol of file.symbols) {
+        this.symbols.push(symbol);
+        for (const key of symbol.unit.sites ?? [])
+          getOrCreate(this.bySite, `${file.path}:${key}`, () => []).push(symbol);
+      }
     }
     this.handlers = new Set(table.routes.flatMap(({ handler }) => (handler ? this.at(handler) : [])));
   }
 
   static empty(): SymbolGraph {
     return new SymbolGraph(NO_ROUTES, []);
+  }
+
+  get linker(): Linker {
+    return this.lazyLinker();
+  }
+
+  get hierarchy(): Hierarchy {
+    return this.linker.hierarchy;
+  }
+
+  get startUp(): StartUp {
+    return this.lazyStartUp();
+  }
+
+  get holders(): Holders {
+    return this.lazyHolders();
+  }
+
+  /** With those that are imported for their types. */
+  get allSources(): ServerFile[] {
+    return [...this.allFiles.values()].map(({ source }) => source);
   }
 
   /** The route's handler and registrations. */
@@ -70,51 +119,13 @@ export class SymbolGraph {
     return this.handlers.has(symbol);
   }
 
-  /** Whether objects of the class may exist with no call in sight: a variable holds one, or none of our code makes any. */
-  existsAnyway(type: Sym): boolean {
-    return this.used.held.has(type) || !this.isUsed(type);
+  bindingsOf(symbol: Sym, moves?: ReadonlyMap<string, string>): string {
+    return bindingsOf(this.names, symbol, moves);
   }
 
-  /** The code that holds the file's name in a string. */
-  naming(path: string): Sym[] {
-    const name = nameOf(path);
-    return this.symbols.filter(({ unit }) => unit.fileNames?.includes(name));
-  }
-
-  methodsNamed(name: string): readonly Sym[] {
-    return this.byMethodName.get(name) ?? [];
-  }
-
-  bindingsOf(symbol: Sym): string {
-    return this.linker.bindings(symbol);
-  }
-
-  /** What runs when the server starts, whatever is asked of it. */
-  startUp(): Sym[] {
-    const { entry, loadedFiles } = this.table;
-    return [...this.files.values()].flatMap(({ path, symbols }) => {
-      // A runner or a framework picks up the exports of these.
-      const isLoaded =
-        path === entry || (loadedFiles.includes(path) && !symbols.some((symbol) => this.isHandler(symbol)));
-      return symbols.filter((symbol) => {
-        const { kind, name, registers, active, sites } = symbol.unit;
-        if (kind === 'effect') return name !== SCRIPT_BLOCK || path === entry;
-        return registers ?? (!sites && !symbol.owner && (active ?? isLoaded) && !this.isUsed(symbol));
-      });
-    });
-  }
-
-  /** What its code refers to, and the members that go with it. */
+  /** What its code refers to, with the annotations that a framework reads and the members that go with it. */
   uses(symbol: Sym): Uses {
     return (this.edges[symbol.id] ??= this.withCompanions(symbol));
-  }
-
-  private withCompanions(symbol: Sym): Uses {
-    const uses = this.written(symbol);
-    const { annotations, sites } = symbol.unit;
-    const isHandedOver = annotations && (sites ?? this.used.passed.has(symbol));
-    const companions = isHandedOver ? this.usesOf(symbol, annotations).symbols : this.companionsOf(symbol);
-    return companions.length === 0 ? uses : { ...uses, symbols: [...uses.symbols, ...companions] };
   }
 
   /** What some of its terms use. */
@@ -122,63 +133,136 @@ export class SymbolGraph {
     return this.linker.usesOf(symbol, terms);
   }
 
-  private isUsed(symbol: Sym): boolean {
-    return this.used.symbols.has(symbol);
-  }
-
-  private companionsOf(symbol: Sym): Sym[] {
-    const { unit, owner, file } = symbol;
-    if (unit.kind === 'object') return membersOf(symbol);
-    // The framework makes the object that a handler is a method of.
-    if (unit.kind === 'method' && owner && this.isHandler(symbol)) return [owner];
-    if (unit.kind !== 'class') return [];
-    if (this.isHandler(symbol)) return membersOf(symbol);
-    // A method that none of our code names may be there for a package, to fit an interface that leaves no trace.
-    const mayFitInterface = file.traits.annotations === 'erased' || unit.active;
-    return membersOf(symbol).filter((method) => {
-      const name = memberName(method.unit, unit);
-      const { implicit, decorators = [] } = method.unit;
-      if (this.isHandler(method)) return false;
-      if (implicit || this.linker.hierarchy.mayOverride(symbol, name)) return true;
-      const isNamed = this.isUsed(method) || this.used.names.has(name);
-      // A package's decorator may call it. One of ours, on a method that our code calls, is a wrapper.
-      if (decorators.length > 0)
-        return !isNamed || decorators.some((term) => this.usesOf(method, [term]).symbols.length === 0);
-      return mayFitInterface && !isNamed;
+  /** The members that a guess may mean. */
+  candidates(guess: string): readonly Sym[] {
+    return getOrCreate(this.matches, guess, () => {
+      if (guess === ANY_MEMBER)
+        return this.symbols.filter(
+          (symbol) => symbol.unit.kind === 'method' && isMatchable(symbol) && !this.isConstructor(symbol),
+        );
+      const [name = '', identity] = guess.split(/ (.*)/s);
+      const [shape] = this.types().get(identity ?? '') ?? [];
+      const fits = ({ owner }: Sym): boolean =>
+        !shape ||
+        owner?.unit.kind !== 'class' ||
+        this.hierarchy.descendants(owner).some((type) => this.hierarchy.fits(type, shape));
+      return (this.membersByName().get(name) ?? []).filter(fits);
     });
   }
 
-  private written(symbol: Sym): Uses {
-    if (!this.lazyLinks) {
-      const reused = this.store && reusableLinks(this.store.snapshot, this.files);
-      this.lazyLinks = this.symbols.map((each) => reused?.[each.id] ?? this.usesOf(each, each.unit.refs));
-      if (!reused) this.store?.replace({ files: this.sources, links: this.lazyLinks.map(storedUses) });
-    }
-    return this.lazyLinks[symbol.id] as Uses;
+  /** Whether its objects come from a database or a container, with no code in sight that lets them loose. */
+  isAlwaysLoose(type: Sym): boolean {
+    return getOrCreate(this.alwaysLoose, type, () => this.provided().has(type) || this.hierarchy.isStored(type));
+  }
+
+  classesHeldBy(symbol: Sym): Sym[] {
+    const values = isVariable(symbol) ? this.linker.contentOf(symbol) : [];
+    return values.flatMap((value) => (value.kind === 'instance' && value.type.unit.kind === 'class' ? value.type : []));
+  }
+
+  isConstructor({ unit, name, file }: Sym): boolean {
+    return unit.kind === 'method' && file.traits.library?.constructors?.test(name) === true;
+  }
+
+  /** Nearest first. */
+  constructorsOf(type: Sym): Sym[] {
+    return this.hierarchy.allMembers(type).filter((member) => this.isConstructor(member));
+  }
+
+  /** What runs when an object of the class is made. */
+  initialisersOf(type: Sym): Sym[] {
+    return this.hierarchy
+      .allMembers(type)
+      .filter((member) => (member.unit.kind === 'field' ? !member.unit.static : this.isConstructor(member)));
+  }
+
+  /** What has to be there for a member of a class to be used: the class, and a constructed object. */
+  setupOf({ owner, unit }: Sym): readonly Sym[] {
+    if (owner?.unit.kind !== 'class') return [];
+    return unit.static ? [owner] : getOrCreate(this.setups, owner, () => [owner, ...this.constructorsOf(owner)]);
+  }
+
+  /** The members that count wherever an object of the class is made: its fields, and what runs without being named. */
+  partsOf(type: Sym): Sym[] {
+    // A method that none of our code names may be there for a package, to fit an interface that leaves no trace.
+    const mayFitInterface = type.file.traits.annotations === 'erased' || type.unit.active === true;
+    const isPart = (member: Sym): boolean =>
+      member.unit.kind === 'field' ||
+      this.isCalledUnnamed(type, member) ||
+      (!this.isNamed(member) && (mayFitInterface || Boolean(member.unit.decorators?.length)));
+    return getOrCreate(this.parts, type, () =>
+      this.hierarchy.allMembers(type).filter((member) => !this.isHandler(member) && isPart(member)),
+    );
+  }
+
+  /** Whether the language, a package's base, the framework or a decorator calls the method. */
+  isCalledUnnamed(type: Sym, method: Sym): boolean {
+    const { implicit, decorators } = method.unit;
+    if (implicit ?? this.hierarchy.mayOverride(type, method.name)) return true;
+    if (this.wiring.container?.hooks.test(method.name)) return true;
+    return decorators !== undefined && this.holders.fateOfDecorated(method).runs === true;
+  }
+
+  /** Whether any code may mean the member. */
+  isNamed(member: Sym): boolean {
+    return this.isUsed(member) || this.usage().names.has(member.name);
+  }
+
+  /** Whether any code refers to it, or to a member of it. */
+  isUsed(symbol: Sym): boolean {
+    return this.usage().symbols.has(symbol);
+  }
+
+  /** Whether a framework gets the function, and so reads its annotations. */
+  isHandedOver(symbol: Sym): boolean {
+    return (
+      symbol.unit.annotations !== undefined && (symbol.unit.sites !== undefined || this.usage().passed.has(symbol))
+    );
+  }
+
+  private withCompanions(symbol: Sym): Uses {
+    const { kind, annotations = [], refs } = symbol.unit;
+    const uses = this.isHandedOver(symbol)
+      ? this.usesOf(symbol, [...refs, ...annotations])
+      : (this.links()[symbol.id] as Uses);
+    if (kind === 'object') return { ...uses, symbols: [...uses.symbols, ...membersOf(symbol)] };
+    if (kind !== 'class' || !this.isHandler(symbol)) return uses;
+    return { ...uses, symbols: [...uses.symbols, ...this.hierarchy.allMembers(symbol)] };
+  }
+
+  private link(): Uses[] {
+    const { store } = this.options;
+    const reused = store && reusableLinks(store.snapshot, this.allFiles);
+    const links = this.symbols.map((symbol) => reused?.[symbol.id] ?? this.usesOf(symbol, symbol.unit.refs));
+    if (!reused) store?.replace({ files: this.allSources, links: links.map(storedUses) });
+    return links;
   }
 
   private at(range: CodeRange): Sym[] {
     return this.bySite.get(`${range.file}:${rangeKey(range)}`) ?? [];
   }
+}
 
-  private get linker(): Linker {
-    return (this.lazyLinker ??= new Linker(this.files));
-  }
+/** A named object's properties are reached through its name. */
+function isMatchable({ owner }: Sym): boolean {
+  return owner !== undefined && (owner.unit.kind === 'class' || owner.unit.id !== undefined);
+}
 
-  private get used(): Used {
-    if (this.lazyUsed) return this.lazyUsed;
-    const used: Used = { symbols: new Set(), passed: new Set(), held: new Set(), names: new Set() };
-    for (const symbol of this.symbols) {
-      const { symbols, called, guesses } = this.written(symbol);
-      for (const target of symbols) {
-        if (target.unit.annotations && !called.includes(target)) used.passed.add(target);
-        if (target !== symbol.owner) used.symbols.add(target).add(target.owner ?? target);
-      }
-      for (const target of ['value', 'property'].includes(symbol.unit.kind) ? called : []) {
-        for (const type of this.linker.hierarchy.lineage(target)) used.held.add(type);
-      }
-      for (const name of guesses) used.names.add(name);
+/** What any code at all refers to. `passed` are the annotated functions that some code passes on without calling. */
+function usageIn(
+  symbols: readonly Sym[],
+  links: readonly Uses[],
+): { symbols: Set<Sym>; passed: Set<Sym>; names: Set<string> } {
+  const usage = { symbols: new Set<Sym>(), passed: new Set<Sym>(), names: new Set<string>() };
+  for (const symbol of symbols) {
+    const { symbols: targets, made, called, guesses } = links[symbol.id] as Uses;
+    for (const target of targets) {
+      if (target.unit.annotations && !called.includes(target)) usage.passed.add(target);
+      if (target !== symbol.owner) usage.symbols.add(target);
+      if (target.owner && target.owner !== symbol.owner) usage.symbols.add(target.owner);
     }
-    return (this.lazyUsed = used);
+    for (const type of made) if (type !== symbol.owner) usage.symbols.add(type);
+    for (const guess of guesses) usage.names.add(guess.replace(/ .*/s, ''));
   }
+  return usage;
 }

@@ -1,73 +1,75 @@
-import { getOrCreate, unique } from '../../support/collections.js';
 import {
   ANY_MEMBER,
   BUILTIN,
   CALL,
+  dottedName,
   extend,
+  INJECTED,
   INSTANCE,
+  isMember,
+  ITEM,
+  KEPT,
+  LOADED,
+  PARTIAL,
   stepsOf,
   SUBCLASSES,
   SUPER,
+  textOf,
   UNKNOWN,
+  WRITTEN,
   type Term,
 } from '../../source/symbols/terms.js';
+import { getOrCreate } from '../../support/collections.js';
 import { Hierarchy } from './classes.js';
-import { externalMember, Names, symbolsOf, type Named } from './names.js';
+import { externalMember, symbolsOf, type Names } from './names.js';
 import { identityOf, membersOf, type FileSymbols, type Sym } from './symbols.js';
+import { noUses, withoutRepeats, type Uses } from './uses.js';
+import { distinct, isFunction, isVariable, NOT_KNOWN, symbolsAmong, type Value } from './values.js';
 
-/** What some code uses. */
-export interface Uses {
-  symbols: Sym[];
-  /** Those that it calls, and does not only pass on. */
-  called: Sym[];
-  /** Members of objects whose type is not known: each may be any method of that name. */
-  guesses: string[];
-  /** It takes in all that a module or a class has, whatever the names. */
-  isOpen: boolean;
-}
-
-type Value = Named | { kind: 'instance' | 'super'; type: Sym } | { kind: 'builtin' | 'unknown' };
-
-const NOT_KNOWN: Value[] = [{ kind: 'unknown' }];
-/** Python's types that say nothing of an object's class. */
-const ABSTRACT_TYPE = /^(typing|typing_extensions|collections\.abc)\.|^\w+$/;
-
-/** Follows terms to the symbols that they use, working out types on the way where the source states them. */
+/** Follows terms to the symbols that they use, working out types on the way. */
 export class Linker {
   readonly hierarchy = new Hierarchy();
-  private readonly names: Names;
-  private readonly types = new Map<FileSymbols, Map<Term, Value[]>>();
+  private readonly providers = new Map<unknown, Sym[]>();
+  private readonly models = new Map<string, Sym[]>();
+  private readonly contents = new Map<Sym, Value[]>();
   private readonly expanding = new Set<Sym>();
 
-  constructor(files: ReadonlyMap<string, FileSymbols>) {
-    this.names = new Names(files);
-    for (const file of files.values()) {
-      for (const type of file.symbols) {
-        for (const base of type.unit.bases?.flatMap((term) =>
-          this.follow(file, term).flatMap((value) => this.held(value)),
-        ) ?? []) {
-          const ours = base.kind === 'symbol' && base.symbol.unit.kind === 'class';
-          this.hierarchy.add(type, ours ? base.symbol : base.kind === 'external' ? base.name : UNKNOWN);
-        }
-      }
+  constructor(
+    symbols: readonly Sym[],
+    private readonly names: Names,
+  ) {
+    for (const symbol of symbols) {
+      const { kind, name, bases = [], implements: fitted = [], token, active } = symbol.unit;
+      for (const term of bases) for (const base of this.typesNamed(symbol.file, term)) this.hierarchy.add(symbol, base);
+      for (const other of fitted.flatMap((term) => this.typesNamed(symbol.file, term)))
+        this.hierarchy.addFitting(symbol, other);
+      for (const key of kind === 'provider' && token ? this.keysOf(symbol.file, token) : [])
+        getOrCreate(this.providers, key, () => []).push(symbol);
+      if (kind === 'class' || (kind === 'value' && active)) getOrCreate(this.models, name, () => []).push(symbol);
     }
     // Types were worked out before the hierarchy was whole.
-    this.types.clear();
+    this.contents.clear();
   }
 
   /** What some of a symbol's terms use. */
   usesOf(symbol: Sym, terms: readonly Term[]): Uses {
-    const uses: Uses = { symbols: [], called: [], guesses: [], isOpen: false };
-    for (const term of terms) this.follow(symbol.file, term, uses);
-    const symbols = unique(uses.symbols).filter((target) => target !== symbol);
-    return { symbols, called: unique(uses.called), guesses: unique(uses.guesses), isOpen: uses.isOpen };
+    const uses = noUses();
+    for (const term of terms) this.follow(symbol.file, term, uses, symbol.owner);
+    uses.symbols = uses.symbols.filter((target) => target !== symbol);
+    return withoutRepeats(uses);
   }
 
-  /** Notes what `term` uses, if given `uses`, and gives what it stands for. */
-  private follow(file: FileSymbols, term: Term, uses?: Uses): Value[] {
-    const [root = '', ...steps] = stepsOf(term);
-    let values: Value[] =
-      root === UNKNOWN ? NOT_KNOWN : root === BUILTIN ? [{ kind: 'builtin' }] : this.names.root(file, root);
+  /** What code uses that takes a symbol whole. */
+  wholeUseOf(symbol: Sym): Uses {
+    const uses = noUses();
+    this.takeWhole({ kind: 'symbol', symbol }, uses, new Set());
+    return uses;
+  }
+
+  /** What a term stands for. Given `uses`, it notes what is used on the way there. */
+  valuesOf(file: FileSymbols, term: Term | readonly string[], uses?: Uses): Value[] {
+    const [root = '', ...steps] = typeof term === 'string' ? stepsOf(term) : term;
+    let values = this.root(file, root);
     const typeEnd = Math.max(steps.lastIndexOf(INSTANCE), steps.lastIndexOf(SUPER));
     for (const [index, step] of steps.entries()) {
       const noted = index > typeEnd ? uses : undefined;
@@ -76,168 +78,268 @@ export class Linker {
         only && values.length === 1
           ? this.step(file, only, step, noted)
           : values.flatMap((value) => this.step(file, value, step, noted));
-      values = next.length > 8 ? distinct(next) : next;
+      values = next.length > 4 ? distinct(next) : next;
     }
-    for (const value of uses ? values : []) this.useWhole(value, uses);
     return values;
   }
 
-  /** Where the names in a symbol's code lead. It differs between versions when an import, a barrel or a file has changed. */
-  bindings({ file, unit }: Sym): string {
-    const describe = (value: Named, steps: string[]): string[] => {
-      const [step, ...rest] = steps;
-      if (value.kind === 'symbol') return [identityOf(value.symbol)];
-      if (value.kind === 'external') return [[value.name, ...steps].join('.')];
-      if (value.kind === 'missing') return [value.kind];
-      if (step === undefined || !/^[\w$]+$/.test(step)) return this.names.everythingIn(value).map(identityOf);
-      return this.names.member(value, step).flatMap((member) => describe(member, rest));
-    };
-    // A class that is only named as a type is no part of the code.
-    const terms = unit.refs
-      .map(stepsOf)
-      .filter((steps) => !steps.includes(INSTANCE) && ![UNKNOWN, BUILTIN].includes(steps[0] ?? ''));
-    return terms
-      .map(([root = '', ...steps]) =>
-        this.names
-          .root(file, root)
-          .flatMap((value) => describe(value, steps))
-          .sort(),
-      )
-      .join(' ');
+  /** What a variable holds; anything else is itself. */
+  held(value: Value): Value[] {
+    return value.kind === 'symbol' && isVariable(value.symbol) ? this.contentOf(value.symbol) : [value];
   }
 
-  private useWhole(value: Value, uses: Uses | undefined): void {
-    if (value.kind === 'symbol') uses?.symbols.push(value.symbol);
-    if (value.kind !== 'module' || !uses) return;
-    uses.symbols.push(...this.names.everythingIn(value));
-    uses.isOpen = true;
+  /** What a variable holds, a function returns, or an alias names. */
+  contentOf(symbol: Sym): Value[] {
+    const known = this.contents.get(symbol);
+    if (known) return known;
+    this.contents.set(symbol, NOT_KNOWN);
+    const { kind, type, token } = symbol.unit;
+    let values = this.typeOf(symbol.file, type);
+    if (kind === 'field' && token && this.providersOf(symbol.file, token).length > 0) {
+      const isPackages = values.every((value) => value.kind === 'foreign');
+      const provided = this.typeOf(symbol.file, extend(token, INJECTED));
+      values = isPackages ? [...values, ...provided.filter((value) => value.kind !== 'unknown')] : provided;
+    } else if (kind === 'field' && token && values.some((value) => value.kind === 'unknown'))
+      values = this.typeOf(symbol.file, extend(token, INJECTED));
+    this.contents.set(symbol, values);
+    return values;
+  }
+
+  providersOf(file: FileSymbols, token: Term): Sym[] {
+    return this.providers.size === 0 ? [] : this.keysOf(file, token).flatMap((key) => this.providers.get(key) ?? []);
+  }
+
+  /** Equal for terms that name one token or one channel. */
+  keysOf(file: FileSymbols, term: Term): unknown[] {
+    return this.valuesOf(file, term).flatMap((value) => keyOf(value) ?? []);
+  }
+
+  private follow(file: FileSymbols, term: Term, uses: Uses, self?: Sym): void {
+    const steps = stepsOf(term);
+    const end = steps.at(-1);
+    if (end === LOADED) return;
+    if (end === WRITTEN) return this.write(file, steps.slice(0, -1), uses);
+    if (end !== KEPT) {
+      const seen = new Set<Sym>();
+      for (const value of this.valuesOf(file, steps, uses)) this.takeWhole(value, uses, seen, self);
+      return;
+    }
+    const values = this.valuesOf(file, steps.slice(0, -1), uses);
+    if (steps.at(-2) !== CALL) uses.symbols.push(...symbolsAmong(values));
+  }
+
+  /** Assigning reads what leads to the place, and may call a setter. */
+  private write(file: FileSymbols, place: string[], uses: Uses): void {
+    if (place.length === 1) return;
+    if (isMember(place.at(-1) ?? '')) {
+      uses.symbols.push(...symbolsAmong(this.valuesOf(file, place, uses)).filter(({ unit }) => unit.kind === 'method'));
+    } else uses.symbols.push(...symbolsAmong(this.valuesOf(file, place.slice(0, -1), uses)));
+  }
+
+  private root(file: FileSymbols, root: string): Value[] {
+    if (root === UNKNOWN) return NOT_KNOWN;
+    if (root === BUILTIN) return [{ kind: 'builtin' }];
+    const text = textOf(root);
+    if (text !== undefined) return [{ kind: 'text', text }];
+    const named = this.names.root(file, root);
+    return named.length > 0 ? named : NOT_KNOWN;
+  }
+
+  /** The code may do anything with the value. `self` is the class that the code stands in. */
+  private takeWhole(value: Value, uses: Uses, seen: Set<Sym>, self?: Sym): void {
+    if (value.kind === 'instance' && value.type.unit.kind === 'class') {
+      uses.made.push(value.type);
+      uses.loose.push(...(value.type === self ? this.hierarchy.descendants(self) : [value.type]));
+    } else if (value.kind === 'module') {
+      uses.isOpen = true;
+      for (const member of symbolsOf(this.names.everythingIn(value))) this.takeWhole(member, uses, seen);
+    } else if (value.kind === 'text') {
+      for (const model of symbolsOf(this.modelsNamed(value.text))) this.takeWhole(model, uses, seen);
+    } else if (value.kind === 'symbol' && value.symbol.unit.kind !== 'type' && !seen.has(value.symbol)) {
+      const { symbol } = value;
+      seen.add(symbol);
+      uses.symbols.push(symbol, ...(this.providers.get(keyOf(value)) ?? []));
+      if (symbol.unit.kind === 'class') uses.made.push(symbol);
+      if (symbol.unit.kind === 'class' || symbol.unit.kind === 'object') uses.loose.push(symbol);
+      const parts = symbol.unit.kind === 'object' ? symbolsOf(membersOf(symbol).filter(isVariable)) : [];
+      for (const part of isVariable(symbol) ? this.contentOf(symbol) : parts) this.takeWhole(part, uses, seen);
+    }
   }
 
   private step(file: FileSymbols, value: Value, step: string, uses: Uses | undefined): Value[] {
     if (step === INSTANCE || step === SUPER) return this.instanceOf(file, value, step);
+    if (step === PARTIAL) return value.kind === 'instance' ? [{ ...value, partial: true }] : NOT_KNOWN;
     if (step === SUBCLASSES) return this.useSubclasses(value, uses);
+    if (step === INJECTED) return this.injected(value, uses);
     switch (value.kind) {
       case 'symbol':
         return this.stepFromSymbol(file, value.symbol, step, uses);
       case 'module': {
-        if (step !== CALL && step !== ANY_MEMBER) return this.names.member(value, step);
+        if (isMember(step)) return this.names.member(value, step);
         const assigned = step === CALL ? this.names.assignedExports(value) : [];
-        if (assigned.length === 0) this.useWhole(value, uses);
-        return assigned.length === 0
-          ? NOT_KNOWN
-          : assigned.flatMap((exported) => this.step(file, exported, step, uses));
+        if (assigned.length > 0) return assigned.flatMap((exported) => this.step(file, exported, step, uses));
+        if (uses) this.takeWhole(value, uses, new Set());
+        return NOT_KNOWN;
       }
       case 'instance':
-        return this.memberOfClass(this.hierarchy.relatives(value.type), step === CALL ? '__call__' : step, uses);
-      case 'super':
-        return this.memberOfClass(
-          this.hierarchy.relatives(value.type).filter((type) => !this.hierarchy.descendants(value.type).includes(type)),
-          step,
-          uses,
-          false,
-        );
+        if (value.partial && isMember(step)) uses?.guesses.push(step);
+        if (value.type.unit.kind === 'type') return this.memberOfInterface(value.type, step, uses);
+        return this.memberOfClass(value.type, this.hierarchy.relatives(value.type), step, uses);
+      case 'super': {
+        const below = this.hierarchy.descendants(value.type);
+        const above = this.hierarchy.relatives(value.type).filter((type) => !below.includes(type));
+        return this.memberOfClass(value.type, above, step, uses, false);
+      }
+      case 'foreign':
+        return [...symbolsOf(this.hierarchy.members(this.hierarchy.relatives(value.name), step)), ...NOT_KNOWN];
       case 'builtin':
+      case 'text':
         return NOT_KNOWN;
+      case 'computed':
+        if ([CALL, 'call', 'apply', 'bind'].includes(step)) uses?.guesses.push(ANY_MEMBER);
+        break;
       case 'external':
+        if (step === CALL && /\.[A-Z]\w*$/.test(value.name)) return [{ kind: 'foreign', name: value.name }];
+        if (!isMember(step)) return NOT_KNOWN;
         // Deeper than `module.object.member`, a package may be holding an object of ours.
-        if (value.depth < 2 && step !== CALL) return [externalMember(value, step)];
+        if (value.depth < 2) return [externalMember(value, step)];
     }
-    if (step !== CALL && step !== ANY_MEMBER) uses?.guesses.push(step);
-    return NOT_KNOWN;
+    if (isMember(step)) uses?.guesses.push(step);
+    return step === ANY_MEMBER ? [{ kind: 'computed' }] : NOT_KNOWN;
   }
 
   private stepFromSymbol(file: FileSymbols, symbol: Sym, step: string, uses: Uses | undefined): Value[] {
-    const { kind, type } = symbol.unit;
-    const properties = kind === 'object' ? symbol.members?.get(step) : undefined;
+    const { kind, id } = symbol.unit;
+    if (kind === 'type') return [];
+    if (kind === 'class') return this.stepFromClass(symbol, step, uses);
+    const properties = symbol.members?.get(step);
     if (properties) return symbolsOf(properties);
+    if (kind === 'object') {
+      // A factory's object also has what is no unit.
+      if (id !== undefined && isMember(step)) uses?.guesses.push(step);
+      else if (uses)
+        for (const part of symbolsOf([symbol, ...membersOf(symbol)])) this.takeWhole(part, uses, new Set());
+      return NOT_KNOWN;
+    }
     uses?.symbols.push(symbol);
     if (step === CALL) uses?.called.push(symbol);
-    if (kind === 'object') return NOT_KNOWN;
-    if (kind === 'class') {
-      // A package's class method, such as `model_validate`, may build any subclass.
-      const isInherited = step !== CALL && !this.hierarchy.declares(symbol, step);
-      if (isInherited) this.useSubclasses({ kind: 'symbol', symbol }, uses);
-      return step === CALL
-        ? [{ kind: 'instance', type: symbol }]
-        : this.memberOfClass(this.hierarchy.lineage(symbol), step, uses, false);
-    }
-    const result = this.typeOf(symbol.file, type);
+    const result = this.contentOf(symbol);
+    if (step === CALL && isFunction(symbol)) return result;
     // A member of a method is one of what it returns: it is a getter.
-    return step === CALL && (kind === 'function' || kind === 'method')
-      ? result
-      : result.flatMap((held) => this.step(file, held, step, uses));
+    if (isFunction(symbol) && kind !== 'method') return NOT_KNOWN;
+    return result.flatMap((held) => this.step(file, held, step, uses));
   }
 
-  private memberOfClass(classes: Sym[], name: string, uses: Uses | undefined, mayGuess = true): Value[] {
-    if (name === ANY_MEMBER) {
-      uses?.symbols.push(...classes.flatMap(membersOf));
+  private stepFromClass(type: Sym, step: string, uses: Uses | undefined): Value[] {
+    if (step === ITEM && type.file.traits.indexing === 'item') return symbolsOf([type]);
+    // A package's class method, such as `model_validate`, may build any subclass.
+    const isInherited = step !== CALL && !this.hierarchy.declares(type, step);
+    if (isInherited) this.useSubclasses({ kind: 'symbol', symbol: type }, uses);
+    if (step !== CALL) return this.memberOfClass(type, this.hierarchy.lineage(type), step, uses, false);
+    uses?.made.push(type);
+    uses?.called.push(type);
+    if (this.hierarchy.foreignBasesOf(type).length > 0) uses?.loose.push(type);
+    return [{ kind: 'instance', type }];
+  }
+
+  private memberOfClass(type: Sym, classes: Sym[], step: string, uses: Uses | undefined, mayGuess = true): Value[] {
+    if (step === ANY_MEMBER) {
+      const members = symbolsOf(classes.flatMap(membersOf));
+      for (const member of uses ? members : []) this.takeWhole(member, uses as Uses, new Set());
       if (uses) uses.isOpen = true;
       return NOT_KNOWN;
     }
-    const fields = this.hierarchy.fieldTypes(classes, name).flatMap(([type, term]) => this.typeOf(type.file, term));
-    const found = [...symbolsOf(this.hierarchy.methods(classes, name)), ...fields];
-    if (found.length > 0) return found;
+    const { constructors } = type.file.traits.library ?? {};
+    const found =
+      step === CALL && !mayGuess
+        ? classes.flatMap(membersOf).filter(({ name }) => constructors?.test(name))
+        : this.hierarchy.members(classes, step === CALL ? '__call__' : step);
+    if (step === CALL) uses?.symbols.push(...found);
+    if (step === CALL) uses?.called.push(...found);
+    else if (found.length > 0) return symbolsOf(found);
+    else uses?.symbols.push(type);
     // The object may be of another class after all: narrowed by a test, or made to fit.
-    if (mayGuess && name !== '__call__') uses?.guesses.push(name);
+    if (mayGuess && isMember(step)) uses?.guesses.push(step);
     return NOT_KNOWN;
   }
 
+  /** Those that say that they fit an interface are known. Of all others, those count that have its members. */
+  private memberOfInterface(shape: Sym, step: string, uses: Uses | undefined): Value[] {
+    if (!isMember(step)) return this.step(shape.file, { kind: 'unknown' }, step, uses);
+    const lineage = this.hierarchy.lineage(shape);
+    const isRequired = lineage.some(({ unit }) => unit.required?.includes(step));
+    uses?.guesses.push(isRequired ? `${step} ${identityOf(shape)}` : step);
+    const stated = lineage.flatMap(({ file, unit }) =>
+      (unit.fields ?? []).flatMap(([name, term]) => (name === step ? this.typeOf(file, term) : [])),
+    );
+    const declared = this.hierarchy.members(this.hierarchy.relatives(shape), step);
+    return [...symbolsOf(declared), ...(stated.length > 0 ? stated : NOT_KNOWN)];
+  }
+
   private instanceOf(file: FileSymbols, named: Value, step: string): Value[] {
-    return this.held(named).map((value): Value => {
-      if (value.kind === 'external')
-        return {
-          kind: file.traits.annotations === 'values' && !ABSTRACT_TYPE.test(value.name) ? 'builtin' : 'unknown',
-        };
-      if (value.kind !== 'symbol' || value.symbol.unit.kind !== 'class' || this.hierarchy.isProtocol(value.symbol))
-        return { kind: 'unknown' };
-      return { kind: step === SUPER ? 'super' : 'instance', type: value.symbol };
+    return this.held(named).flatMap((value): Value[] => {
+      if (value.kind === 'external') {
+        const isPackages = value.name.includes('.') && !file.traits.library?.looseTypes?.test(value.name);
+        return isPackages ? [{ kind: 'foreign', name: value.name }] : NOT_KNOWN;
+      }
+      if (value.kind !== 'symbol') return NOT_KNOWN;
+      const { kind, required } = value.symbol.unit;
+      if (kind === 'type' && !required) return this.contentOf(value.symbol);
+      if ((kind !== 'class' && kind !== 'type') || this.hierarchy.isProtocol(value.symbol)) return NOT_KNOWN;
+      return [{ kind: step === SUPER ? 'super' : 'instance', type: value.symbol }];
     });
   }
 
+  private injected(token: Value, uses: Uses | undefined): Value[] {
+    const providers = symbolsOf(this.providers.get(keyOf(token)));
+    const [symbol] = symbolsAmong([token]);
+    const isClass = symbol?.unit.kind === 'class';
+    uses?.symbols.push(...symbolsAmong(isClass ? providers : [token, ...providers]));
+    // Asking for a token takes nothing whole.
+    if (uses) return [];
+    const given: Value[] = isClass ? [{ kind: 'instance', type: symbol }, ...providers] : providers;
+    return given.length > 0 ? given : NOT_KNOWN;
+  }
+
   private useSubclasses(value: Value, uses: Uses | undefined): Value[] {
+    if (value.kind === 'text') return [value];
     if (value.kind !== 'symbol' || !uses || this.expanding.has(value.symbol)) return [];
     const { symbol } = value;
-    for (const type of this.hierarchy.descendants(symbol)) if (!this.hierarchy.isPlain(type)) uses.symbols.push(type);
+    const built = this.hierarchy.descendants(symbol).filter((type) => !this.hierarchy.isPlain(type));
+    const classes = built.filter(({ unit }) => unit.kind === 'class');
+    uses.symbols.push(...built);
+    uses.made.push(...classes);
+    uses.loose.push(...classes);
     // A variable in an annotation is an alias of the types that it names.
     this.expanding.add(symbol);
-    if (symbol.unit.kind === 'value')
-      for (const term of symbol.unit.refs) this.follow(symbol.file, extend(term, SUBCLASSES), uses);
+    for (const term of symbol.unit.kind === 'value' ? symbol.unit.refs : [])
+      this.valuesOf(symbol.file, [...stepsOf(term).filter((step) => step !== KEPT), SUBCLASSES], uses);
     this.expanding.delete(symbol);
     return [];
   }
 
-  /** What a variable holds; anything else is itself. */
-  private held(value: Value): Value[] {
-    const isVariable = value.kind === 'symbol' && ['value', 'property'].includes(value.symbol.unit.kind);
-    return isVariable ? this.typeOf(value.symbol.file, value.symbol.unit.type) : [value];
+  private modelsNamed(name: string): Sym[] {
+    return (this.models.get(name) ?? []).filter((symbol) => !this.hierarchy.isPlain(symbol));
+  }
+
+  /** What a base stands for. One that is made by a call goes by that call's name. */
+  private typesNamed(file: FileSymbols, term: Term): (Sym | string)[] {
+    return this.valuesOf(file, term).flatMap((named) =>
+      this.held(named).map((value) => {
+        if (value.kind === 'symbol' && ['class', 'type'].includes(value.symbol.unit.kind)) return value.symbol;
+        const made = named.kind === 'symbol' ? named.symbol.unit.made : undefined;
+        return value.kind === 'external' ? value.name : dottedName(made ?? term);
+      }),
+    );
   }
 
   private typeOf(file: FileSymbols, term: Term | undefined): Value[] {
-    if (term === undefined) return NOT_KNOWN;
-    const known = getOrCreate(this.types, file, () => new Map<Term, Value[]>());
-    if (!known.has(term)) {
-      known.set(term, NOT_KNOWN);
-      known.set(
-        term,
-        this.follow(file, term).flatMap((value) => this.held(value)),
-      );
-    }
-    return known.get(term) ?? NOT_KNOWN;
+    const values = term === undefined ? [] : this.valuesOf(file, term).flatMap((value) => this.held(value));
+    return values.length > 0 ? values : NOT_KNOWN;
   }
 }
 
-function distinct(values: Value[]): Value[] {
-  const seen = new Map<unknown, Value>();
-  for (const value of values)
-    seen.set(
-      'symbol' in value
-        ? value.symbol
-        : 'type' in value
-          ? value.type.unit
-          : value.kind === 'unknown'
-            ? value.kind
-            : value,
-      value,
-    );
-  return [...seen.values()];
+function keyOf(value: Value): unknown {
+  if (value.kind === 'symbol') return value.symbol.unit.text ?? value.symbol;
+  return value.kind === 'text' ? value.text : value.kind === 'external' ? `@${value.name}` : undefined;
 }

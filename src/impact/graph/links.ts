@@ -1,10 +1,10 @@
 import type { ServerFile } from './files.js';
-import type { Uses } from './linker.js';
 import { movedNames } from './surface.js';
 import type { FileSymbols, Sym } from './symbols.js';
+import { SYMBOL_LISTS, type Uses } from './uses.js';
 
 /** `Uses` as plain JSON, with symbols by their ids. */
-type StoredUses = [symbols: number[], called: number[], guesses: string[], isOpen: 0 | 1];
+type StoredUses = [guesses: string[], isOpen: 0 | 1, ...lists: number[][]];
 
 /** A version of the server as it is cached, for later versions to be patched from. */
 export interface Snapshot {
@@ -13,9 +13,8 @@ export interface Snapshot {
   links?: StoredUses[];
 }
 
-export function storedUses({ symbols, called, guesses, isOpen }: Uses): StoredUses {
-  const ids = (targets: readonly Sym[]): number[] => targets.map(({ id }) => id);
-  return [ids(symbols), ids(called), guesses, isOpen ? 1 : 0];
+export function storedUses(uses: Uses): StoredUses {
+  return [uses.guesses, uses.isOpen ? 1 : 0, ...SYMBOL_LISTS.map((list) => uses[list].map(({ id }) => id))];
 }
 
 /** What the symbols of `files` use, by id, for all those where the snapshot's answer still holds. */
@@ -35,13 +34,14 @@ export function reusableLinks(
   const current = (ids: number[]): (Sym | undefined)[] => ids.map((id) => successors[id]);
   const unedited = new Set(old);
   const reused: (Uses | undefined)[] = [];
-  links.forEach(([targets, calls, guesses, isOpen], id) => {
+  links.forEach(([guesses, isOpen, ...ids], id) => {
     const symbol = successors[id];
     if (!symbol || !unedited.has(symbol.file.source)) return;
     if (!moved.isEmpty && (isOpen || moved.mentionedIn(symbol.unit.refs))) return;
-    const symbols = current(targets);
-    if (!symbols.includes(undefined))
-      reused[symbol.id] = { symbols: symbols as Sym[], called: current(calls) as Sym[], guesses, isOpen: isOpen === 1 };
+    const lists = ids.map(current);
+    if (lists.some((list) => list.includes(undefined))) return;
+    const [symbols = [], called = [], made = [], loose = []] = lists as Sym[][];
+    reused[symbol.id] = { symbols, called, made, loose, guesses, isOpen: isOpen === 1 };
   });
   return reused;
 }

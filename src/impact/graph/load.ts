@@ -1,6 +1,6 @@
 import { perWorkspace } from '../../workspace/derive.js';
 import { findRoutes } from '../../source/load-routes.js';
-import { importLayoutOf, loadServerFiles } from './files.js';
+import { importLayoutOf, loadServerFiles, loadTypeFiles } from './files.js';
 import { SymbolGraph } from './graph.js';
 import type { Snapshot } from './links.js';
 
@@ -17,9 +17,12 @@ export const loadGraph = perWorkspace(async (workspace): Promise<SymbolGraph> =>
   const { cache, tree } = workspace;
   const key = ['server-files', table.entry, importLayoutOf(tree)];
   const stored = cache.get<Snapshot>(key);
-  const files = await loadServerFiles(workspace, table, stored?.files ?? []);
+  const sources = await loadServerFiles(workspace, table, stored?.files ?? []);
+  const typeSources = await loadTypeFiles(workspace, sources, stored?.files ?? []);
+  const files = [...sources, ...typeSources];
   const known = new Set(stored?.files);
   const snapshot = stored && files.filter((file) => !known.has(file)).length <= MOST_PATCHED ? stored : { files };
   if (snapshot !== stored) cache.set(key, snapshot);
-  return new SymbolGraph(table, files, { snapshot, replace: (next) => cache.set(key, next) });
+  const store = { snapshot, replace: (next: Snapshot): void => cache.set(key, next) };
+  return new SymbolGraph(table, sources, { typeSources, store });
 });

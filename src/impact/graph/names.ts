@@ -1,7 +1,7 @@
 import { folderOf, inFolder } from '../../repo/paths.js';
 import { LANGUAGES } from '../../source/languages/index.js';
 import { COMMON_JS } from '../../source/symbols/model.js';
-import { specifierOf, stepsOf, type Term } from '../../source/symbols/terms.js';
+import { isInner, specifierOf, stepsOf, type Term } from '../../source/symbols/terms.js';
 import { isPackageFile, passesThroughStar, type Resolution } from '../../source/syntax/linkage.js';
 import { getOrCreate } from '../../support/collections.js';
 import type { FileSymbols, Sym } from './symbols.js';
@@ -30,6 +30,7 @@ export class Names {
   root(file: FileSymbols, root: string): Named[] {
     const specifier = specifierOf(root);
     if (specifier !== undefined) return [this.moduleOf(file.imports.get(specifier))];
+    if (isInner(root)) return symbolsOf(file.declared.get(root));
     const found = exportsEverything(file) ? this.offeredBy(file, root) : symbolsOf(file.declared.get(root));
     return found.length > 0 ? found : [{ kind: 'external', name: root, depth: 1 }];
   }
@@ -58,7 +59,9 @@ export class Names {
   everythingIn({ file }: ModuleValue, seen = new Set<FileSymbols>()): Sym[] {
     if (!file || seen.has(file)) return [];
     seen.add(file);
-    const names = [...file.exports.keys(), ...(exportsEverything(file) ? file.declared.keys() : [])];
+    const names = [...file.exports.keys(), ...(exportsEverything(file) ? file.declared.keys() : [])].filter(
+      (name) => !isInner(name),
+    );
     return [...names.flatMap((name) => this.offeredBy(file, name)), ...this.starsOf(file)].flatMap((value) =>
       value.kind === 'symbol' ? value.symbol : value.kind === 'module' ? this.everythingIn(value, seen) : [],
     );

@@ -1,8 +1,7 @@
 import { getOrCreate } from '../../support/collections.js';
-import { memberName } from '../../source/symbols/model.js';
 import type { SymbolGraph } from './graph.js';
-import type { Uses } from './linker.js';
 import type { Sym } from './symbols.js';
+import type { Uses } from './uses.js';
 
 const UNREACHED = -2;
 const ROOT = -1;
@@ -10,49 +9,36 @@ const ROOT = -1;
 /** From a symbol to the root that reaches it, both included. */
 export interface UsePath {
   symbols: Sym[];
-  /** The first method on it that was matched by its name alone. */
+  /** The first member on it that was matched by its name alone. */
   guessed?: Sym;
 }
 
-export interface ReachOptions {
-  /**
-   * Whether objects of a class that the roots do not use may exist all the same. Where none can, a method of that
-   * class is no match for a name. Default: any may.
-   */
-  mayExist?: (type: Sym) => boolean;
-  /** Before the first request, what is only handed over does not run: a handler, or an object that can be called. */
-  isStartUp?: boolean;
-  usesOf?: (symbol: Sym) => Uses;
-}
-
-/** Everything that some roots use, each with a shortest path. Paths without guesses are found first. */
-export class Reach {
+/** A search through the graph. Each symbol gets a shortest path, and paths without guesses are found first. */
+export abstract class Search {
   /** By id: the id of the first user, ROOT or UNREACHED. */
   private readonly users: Int32Array;
   private readonly byGuess = new Set<Sym>();
-  /** Each name that is guessed at, with its first user. */
-  private readonly guesses = new Map<string, Sym>();
-  /** Methods that wait for their class to be used. */
-  private readonly waiting = new Map<Sym, [method: Sym, user: Sym, guess: boolean][]>();
-  private readonly queue: Sym[] = [];
+  private readonly guesses = new Set<string>();
+  private readonly untried: [guess: string, user: Sym][] = [];
+  /** Members whose names match, and that wait for their class to be let loose. */
+  private readonly waiting = new Map<Sym, [member: Sym, user: Sym][]>();
+  private readonly loose = new Set<Sym>();
+  private readonly pending: (() => void)[] = [];
 
-  constructor(
-    private readonly graph: SymbolGraph,
-    roots: Iterable<Sym>,
-    private readonly options: ReachOptions = {},
-  ) {
+  constructor(protected readonly graph: SymbolGraph) {
     this.users = new Int32Array(graph.symbols.length).fill(UNREACHED);
-    for (const root of roots) this.add(root, undefined, false);
-    this.drain();
-    // Draining adds guesses, which this loop then meets.
-    for (const [name, user] of this.guesses) {
-      for (const method of graph.methodsNamed(name)) this.enter(method, user, true);
-      this.drain();
-    }
   }
+
+  /** Code that has been reached uses the symbol. */
+  protected abstract use(symbol: Sym, user: Sym | undefined): void;
 
   has(symbol: Sym): boolean {
     return this.users[symbol.id] !== UNREACHED;
+  }
+
+  /** Whether an object of the class may be behind a name of unknown type. */
+  isLoose(type: Sym): boolean {
+    return this.loose.has(type) || this.graph.isAlwaysLoose(type);
   }
 
   pathFrom(start: Sym): UsePath | undefined {
@@ -63,37 +49,120 @@ export class Reach {
     return { symbols, guessed: symbols.find((symbol) => this.byGuess.has(symbol)) };
   }
 
-  private drain(): void {
-    const { graph, queue, options } = this;
-    for (const symbol of queue) {
-      const uses = options.usesOf?.(symbol) ?? graph.uses(symbol);
-      for (const target of uses.symbols) {
-        if (this.has(target) || (options.isStartUp && this.isOnlyHandedOver(target, symbol, uses))) continue;
-        this.enter(target, symbol, false);
-      }
-      for (const name of uses.guesses) if (!this.guesses.has(name)) this.guesses.set(name, symbol);
-      if (symbol.members) this.waiting.get(symbol)?.forEach(([method, user, guess]) => this.add(method, user, guess));
+  /** Answers whether it is reached for the first time. */
+  protected mark(symbol: Sym, user: Sym | undefined): boolean {
+    if (this.has(symbol)) return false;
+    this.users[symbol.id] = user && this.has(user) ? user.id : ROOT;
+    return true;
+  }
+
+  protected later(work: () => void): void {
+    this.pending.push(work);
+  }
+
+  protected noteUnknowns({ loose, guesses }: Pick<Uses, 'loose' | 'guesses'>, user: Sym): void {
+    for (const type of loose) this.loosen(type);
+    for (const guess of guesses) {
+      if (!this.guesses.has(guess)) this.untried.push([guess, user]);
+      this.guesses.add(guess);
     }
-    queue.length = 0;
   }
 
-  private isOnlyHandedOver(target: Sym, user: Sym, { called }: Uses): boolean {
-    if (target.owner === user) return memberName(target.unit, user.unit) === '__call__';
-    return this.graph.isHandler(target) && !called.includes(target);
+  protected loosen(type: Sym): void {
+    if (this.loose.has(type)) return;
+    for (const ancestor of this.graph.hierarchy.lineage(type)) {
+      this.loose.add(ancestor);
+      for (const [member, user] of this.waiting.get(ancestor) ?? []) this.later(() => this.guess(member, user));
+      this.waiting.delete(ancestor);
+    }
   }
 
-  private enter(symbol: Sym, user: Sym, guess: boolean): void {
-    const { mayExist, isStartUp } = this.options;
-    if (isStartUp && guess && this.graph.isHandler(symbol)) return;
-    const type = (guess || isStartUp) && symbol.unit.kind === 'method' ? symbol.owner : undefined;
-    if (!type || !mayExist || this.has(type) || mayExist(type)) this.add(symbol, user, guess);
-    else getOrCreate(this.waiting, type, () => []).push([symbol, user, guess]);
+  protected finish(): void {
+    this.drain();
+    // Draining adds guesses, which this loop then meets.
+    for (const [guess, user] of this.untried) {
+      for (const member of this.graph.candidates(guess)) this.onceLoose(member, user);
+      this.drain();
+    }
+    this.untried.length = 0;
   }
 
-  private add(symbol: Sym, user: Sym | undefined, guess: boolean): void {
-    if (this.has(symbol)) return;
-    this.users[symbol.id] = user?.id ?? ROOT;
-    if (guess) this.byGuess.add(symbol);
-    this.queue.push(symbol);
+  protected onceLoose(member: Sym, user: Sym): void {
+    if (!member.owner || this.isLoose(member.owner)) this.guess(member, user);
+    else getOrCreate(this.waiting, member.owner, () => []).push([member, user]);
+  }
+
+  protected guess(member: Sym, user: Sym): void {
+    if (!this.has(member)) this.byGuess.add(member);
+    this.use(member, user);
+    for (const type of this.graph.classesHeldBy(member)) this.loosen(type);
+  }
+
+  private drain(): void {
+    for (const work of this.pending) work();
+    this.pending.length = 0;
+  }
+}
+
+/** What start-up leaves behind for requests. */
+export interface StartedServer {
+  has(symbol: Sym): boolean;
+  isLoose(type: Sym): boolean;
+  /** What was handed to a holder. */
+  heldBy(holder: Sym): readonly Sym[];
+}
+
+/**
+ * Everything that some roots may run once the server is up. Here, to mention code is to run it: a function that a
+ * request passes on belongs to that request. Without `server`, any class may be behind a name.
+ */
+export class Reach extends Search {
+  private readonly made = new Set<Sym>();
+
+  constructor(
+    graph: SymbolGraph,
+    roots: Iterable<Sym>,
+    private readonly server?: StartedServer,
+  ) {
+    super(graph);
+    for (const root of roots) this.use(root, undefined);
+    this.finish();
+  }
+
+  override isLoose(type: Sym): boolean {
+    return !this.server || super.isLoose(type) || this.server.isLoose(type);
+  }
+
+  /** A method that no code reaches by its type is dead, or is reached in a way that we missed. */
+  protected override onceLoose(member: Sym, user: Sym): void {
+    const isOrphan = member.unit.kind === 'method' && !this.graph.isUsed(member) && !this.graph.isHandler(member);
+    if (isOrphan && !member.unit.implicit && member.owner?.file.traits.annotations === 'erased') this.guess(member, user);
+    else super.onceLoose(member, user);
+  }
+
+  protected use(symbol: Sym, user: Sym | undefined): void {
+    if (this.mark(symbol, user)) this.later(() => this.expand(symbol));
+  }
+
+  private expand(symbol: Sym): void {
+    const { graph, server } = this;
+    const uses = graph.uses(symbol);
+    for (const target of uses.symbols) this.use(target, symbol);
+    for (const type of uses.made) this.make(type, symbol);
+    this.noteUnknowns(uses, symbol);
+    // What start-up's constructors hand over is with its holders.
+    for (const setup of graph.setupOf(symbol)) if (!server?.has(setup)) this.use(setup, symbol);
+    for (const held of server?.heldBy(symbol) ?? []) {
+      this.use(held, symbol);
+      if (held.unit.kind === 'class') this.make(held, symbol);
+      this.noteUnknowns(graph.linker.wholeUseOf(held), symbol);
+    }
+  }
+
+  private make(type: Sym, user: Sym): void {
+    if (this.made.has(type)) return;
+    this.made.add(type);
+    this.use(type, user);
+    for (const member of this.graph.partsOf(type)) this.use(member, type);
   }
 }

@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../support/collections.js';
 import { memberName, type Outline, type Unit } from '../../source/symbols/model.js';
-import type { Term } from '../../source/symbols/terms.js';
+import { innerTerm, type Term } from '../../source/symbols/terms.js';
 import type { ServerFile } from './files.js';
 
 /** Something about one name that code in other files can depend on. */
@@ -78,23 +78,33 @@ function listFacts({ units, exports, stars }: Outline): Fact[] {
     farReaching: name === 'default' || name === 'exports',
   }));
   facts.push({ name: '*', terms: stars.join(' '), farReaching: true });
+  const returned = new Set(units.map(({ type }) => type));
   const counts = new Map<string, number>();
   for (const unit of units) {
-    if (unit.kind === 'site' || unit.kind === 'effect') continue;
+    if (['site', 'effect', 'listing'].includes(unit.kind)) continue;
     const owner = unit.owner === undefined ? undefined : (units[unit.owner] as Unit);
-    const name = owner ? memberName(unit, owner) : unit.name;
+    // What has no name is mentioned by the type of the code that returns it.
+    const name = owner ? memberName(unit, owner) : unit.id === undefined ? unit.name : innerTerm(unit.id);
+    const isSeen = unit.id === undefined || returned.has(name);
     counts.set(unit.name, (counts.get(unit.name) ?? 0) + 1);
     // A variable may be an alias of the types that it names.
     const said = [
       `${unit.kind} ${unit.name} ${counts.get(unit.name)}`,
       unit.type,
-      ...(unit.kind === 'value' ? unit.refs : []),
+      unit.token,
+      ...(unit.kind === 'value' ? [unit.text, unit.active, ...unit.refs] : []),
     ];
-    facts.push({ name, terms: said.join('|'), farReaching: /^__\w+__$/.test(name) });
-    if (unit.kind === 'class') {
-      const header = [`class ${unit.name} ${unit.decorators !== undefined}`, ...(unit.bases ?? [])];
+    if (unit.kind === 'provider') facts.push({ name: unit.name, terms: said.join('|'), farReaching: true });
+    else if (isSeen) facts.push({ name, terms: said.join('|'), farReaching: /^__\w+__$/.test(name) });
+    if (unit.kind === 'class' || unit.required) {
+      const header = [
+        `${unit.name} ${unit.decorators !== undefined}`,
+        ...(unit.bases ?? []),
+        ...(unit.implements ?? []),
+      ];
       facts.push({ name, terms: header.join('|'), farReaching: header.length > 1 });
     }
+    for (const member of unit.required ?? []) facts.push({ name: member, terms: `required by ${unit.name}` });
     for (const [field, type] of unit.fields ?? []) facts.push({ name: field, terms: `field ${unit.name}|${type}` });
   }
   return facts;

@@ -1,9 +1,9 @@
 import { languageOf } from '../../source/languages/index.js';
 import { javascript } from '../../source/languages/javascript/index.js';
 import { memberName, type Unit } from '../../source/symbols/model.js';
-import type { Term } from '../../source/symbols/terms.js';
+import type { SymbolRules } from '../../source/symbols/rules.js';
+import { innerTerm, type Term } from '../../source/symbols/terms.js';
 import type { Resolution } from '../../source/syntax/linkage.js';
-import type { Traits } from '../../source/syntax/traits.js';
 import { getOrCreate } from '../../support/collections.js';
 import type { ServerFile } from './files.js';
 
@@ -13,6 +13,8 @@ export interface Sym {
   readonly id: number;
   readonly file: FileSymbols;
   readonly unit: Unit;
+  /** A member's is without that of its owner. */
+  readonly name: string;
   /** The class or object that it is a member of. */
   readonly owner?: Sym;
   members?: Map<string, Sym[]>;
@@ -21,7 +23,7 @@ export interface Sym {
 /** A file's units, and its names. A name has several units where it is declared more than once. */
 export class FileSymbols {
   readonly path: string;
-  readonly traits: Traits;
+  readonly traits: SymbolRules;
   readonly symbols: Sym[] = [];
   readonly declared = new Map<string, Sym[]>();
   readonly exports = new Map<string, Term[]>();
@@ -38,11 +40,12 @@ export class FileSymbols {
     for (const [name, term] of source.outline.exports) getOrCreate(this.exports, name, () => []).push(term);
     for (const unit of source.outline.units) {
       const owner = unit.owner === undefined ? undefined : this.symbols[unit.owner];
-      const symbol: Sym = { id: firstId + this.symbols.length, file: this, unit, owner, members: undefined };
+      const name = owner ? memberName(unit, owner.unit) : unit.name;
+      const symbol: Sym = { id: firstId + this.symbols.length, file: this, unit, name, owner, members: undefined };
       this.symbols.push(symbol);
-      if (owner)
-        getOrCreate((owner.members ??= new Map<string, Sym[]>()), memberName(unit, owner.unit), () => []).push(symbol);
-      else if (unit.kind !== 'effect') getOrCreate(this.declared, unit.name, () => []).push(symbol);
+      if (owner) getOrCreate((owner.members ??= new Map<string, Sym[]>()), name, () => []).push(symbol);
+      else if (unit.id !== undefined) this.declared.set(innerTerm(unit.id), [symbol]);
+      else if (unit.kind !== 'effect' && unit.kind !== 'site') getOrCreate(this.declared, name, () => []).push(symbol);
     }
   }
 }

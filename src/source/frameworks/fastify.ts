@@ -15,6 +15,7 @@ import {
 import { javascript } from '../languages/javascript/index.js';
 import { defaultIn } from '../languages/javascript/library/settings-packages.js';
 import { autoload } from './fastify-autoload.js';
+import { isInvalidSchema } from './json-schema.js';
 import { callsDefaultOf, type Framework } from './framework.js';
 import { locate, unwrap } from './handlers.js';
 import { CONCATENATED } from './paths.js';
@@ -41,6 +42,7 @@ export const fastify: Framework = {
     /\bfastify\s*(<[^(]*>)?\(|\(['"]fastify['"]\)\(|['"](@fastify\/|fastify-)autoload['"]/i,
   ),
   mounts: ['register'],
+  wiring: { refuses: isInvalidSchema },
   model(routing, machine) {
     const add = (
       router: Router,

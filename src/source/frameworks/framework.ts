@@ -2,6 +2,7 @@ import type { Tree } from '../../repo/tree.js';
 import type { Machine, ModelPattern, Models } from '../evaluate/machine.js';
 import type { Module } from '../evaluate/scope.js';
 import type { Language } from '../languages/language.js';
+import type { Wiring } from '../symbols/rules.js';
 import type { Routing } from './routing.js';
 
 export interface Model {
@@ -51,6 +52,8 @@ export interface Framework {
   loadsByName?: RegExp;
   /** What it calls to supply a handler's parameter. */
   injectors?: readonly string[];
+  /** What impact analysis must know of its container and its schemas. */
+  wiring?: Wiring;
   /** The command that usually starts it on `$PORT`. */
   startCommand?(tree: Tree, entry: string): string;
   model(routing: Routing, machine: Machine): Model;

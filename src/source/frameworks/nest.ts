@@ -16,6 +16,7 @@ import {
 import { javascript } from '../languages/javascript/index.js';
 import { use } from './express.js';
 import type { Framework } from './framework.js';
+import { nestContainer } from './nest-container.js';
 import { nestDecorators, type NestMetadata } from './nest-decorators.js';
 import { addNestRoutes, eachModule, NEUTRAL_VERSION, type NestApp } from './nest-routes.js';
 import { nestServices } from './nest-services.js';
@@ -51,6 +52,7 @@ export const nestjs: Framework = {
   mention: /\bNestFactory\b/,
   creation: /\bNestFactory\s*\.create\s*[(<]/,
   routeMakers: /^@(nestjsx|dataui)\/crud\.Crud$/,
+  wiring: { container: nestContainer },
   model(routing, machine) {
     const notes = new Map<Value, NestMetadata>();
     const apps = new Map<Router, NestApp>();

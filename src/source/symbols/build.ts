@@ -1,79 +1,64 @@
+import { unique } from '../../support/collections.js';
 import { importedLink } from '../syntax/linkage.js';
-import type {
-  Call,
-  ClassExpression,
-  Expression,
-  FunctionExpression,
-  Lines,
-  ModuleSummary,
-  Pattern,
-  Statement,
-} from '../syntax/summary.js';
+import type { Call, FunctionExpression, ModuleSummary, Pattern, Statement } from '../syntax/summary.js';
 import { blocksOf, lastName, walk } from '../syntax/walk.js';
-import {
-  decoratorsOf,
-  fieldTypes,
-  isDecorated,
-  methodOf,
-  plainProperties,
-  returnType,
-  type Declaration,
-} from './members.js';
-import { encloses, rangeKey, rangeOf, SCRIPT_BLOCK, type Outline, type Sites, type Unit } from './model.js';
-import { References, type Splitter } from './references.js';
+import { takeWiring } from './container.js';
+import { declare, takeReturnedObject } from './declarations.js';
+import { NOWHERE, RESULT, type ObjectLiteral } from './expressions.js';
+import { returnType, type Declaration } from './members.js';
+import { encloses, rangeKey, rangeOf, SCRIPT_BLOCK, type Destination, type Outline, type Sites } from './model.js';
+import type { References, Splitter } from './references.js';
 import type { OutlineRules } from './rules.js';
 import { bindingsOf, linkTerm, TermScope } from './scope.js';
-import { Hasher, isCall, previousInChain, runsCode } from './syntax.js';
-import { BUILTIN, isImported, specifierOf, stepsOf, UNKNOWN } from './terms.js';
-import { declarationsIn, effectName, exportsOf } from './top-level.js';
+import { Hasher, previousInChain, runsCode } from './syntax.js';
+import { extend, innerTerm, isImported, LOADED, moduleTerm, specifierOf, stepsOf, UNKNOWN } from './terms.js';
+import { bareImport, declarationsIn, effectName, exportsOf, loadOrderOf } from './top-level.js';
+import { bindTypes, declareTypes } from './types.js';
+import { Units, type Head } from './units.js';
 
 /** Cuts a file into units: its declarations, their members, and the places that the route table points at. */
 export function buildOutline(summary: ModuleSummary, sites: Sites, rules: OutlineRules): Outline {
-  return new OutlineBuilder(summary, sites).build(rules);
+  return new OutlineBuilder(summary, sites, rules).build();
 }
-
-type Head = Pick<Unit, 'kind' | 'name'> & Partial<Unit>;
 
 class OutlineBuilder implements Splitter {
   readonly reassigned = new Set<string>();
-  private readonly units: Unit[] = [];
   private readonly imports = new Set<string>();
-
-  private readonly hasher = new Hasher();
-  /** The units being read, innermost last. */
-  private readonly open: Unit[] = [];
+  private readonly hasher: Hasher;
+  private readonly units: Units;
 
   constructor(
     private readonly summary: ModuleSummary,
     private readonly sites: Sites,
-  ) {}
+    private readonly rules: OutlineRules,
+  ) {
+    this.hasher = new Hasher(rules);
+    this.units = new Units(this, sites, this.hasher);
+  }
 
-  build(rules: OutlineRules): Outline {
+  build(): Outline {
     const { body, error } = this.summary;
     walk(body, (node) => {
       const names = node.kind === 'assign' ? bindingsOf(node.target as Pattern).map(([name]) => name) : [];
       for (const name of node.kind === 'outer' ? (node.names as string[]) : names) this.reassigned.add(name);
     });
-    const scope = new TermScope(rules);
-    const statements = body.map((statement) => rules.assignedExport?.(statement) ?? statement);
+    const types = this.summary.types?.body ?? [];
+    const typeScope = new TermScope(this.rules);
+    bindTypes(types, typeScope);
+    const scope = typeScope.child();
+    const statements = body.map((statement) => this.rules.assignedExport?.(statement) ?? statement);
     this.split(statements, scope, '');
-
-    for (const statement of statements) {
-      if (statement.kind === 'export' && statement.from !== undefined) this.noteImport(statement.from);
-      if (this.isSpent(statement)) continue;
-      const name = rules.isScriptGuard?.(statement) ? SCRIPT_BLOCK : effectName(statement);
-      const index = this.unit({ kind: 'effect', name }, statement, [statement], (refs) =>
-        this.rest(statement, scope, refs),
-      );
-      // It was nothing but registrations, which are units now.
-      if (this.hasher.isHollow(statement) && this.units.slice(index).every(({ owner }) => owner === undefined))
-        this.units.splice(index, 1);
-    }
+    for (const statement of statements) this.effect(statement, scope);
     this.placeRemainingSites();
+    declareTypes(this.units, types, scope);
+
+    const typeImports = unique(types.flatMap((node) => ('from' in node ? (node.from ?? []) : [])));
     return {
-      units: this.units,
+      units: this.units.list,
       imports: [...this.imports],
-      ...exportsOf(statements, scope),
+      typeImports: typeImports.filter((specifier) => !this.imports.has(specifier)),
+      loadOrder: loadOrderOf(statements, scope),
+      ...exportsOf([...statements, ...types], scope),
       ...(error && { brokenAt: error.line }),
     };
   }
@@ -85,42 +70,88 @@ class OutlineBuilder implements Splitter {
   takeCall(node: Call, scope: TermScope, from: References): boolean {
     const key = rangeKey(node);
     if (!this.sites.calls.includes(key) || node.args.length + (node.keywords?.length ?? 0) === 0) return false;
-    const { callee, args, keywords } = node;
+    const { current } = this.units;
+    const { callee, args, keywords = [] } = node;
     const previous = previousInChain(node);
     // The router and its method are start-up code, whether they are the framework's or ours.
     const target = callee.kind === 'member' ? [] : callee;
-    if (this.open.at(-1)?.sites?.includes(key)) {
-      if (this.open.at(-1)?.kind === 'site') return false;
-      from.visit([previous, target, args, keywords], scope);
+    const given = [args, keywords.map(({ value }) => value)];
+    if (current?.sites?.includes(key)) {
+      if (current.kind === 'site') return false;
+      from.visit([previous, target, given], scope);
       return true;
     }
+    const owner = current?.kind === 'closure' ? this.units.list[current.within ?? -1] : undefined;
+    // A call on one line with the registration that holds it.
+    if (owner?.sites?.includes(key)) return false;
     from.visit(previous, scope);
-    const head: Head = { kind: 'site', name: `${lastName(callee) ?? ''}()`, sites: [key] };
-    this.unit(head, node, [previous ? lastName(callee) : callee, args, keywords], (refs) =>
-      refs.visit([target, args, keywords], scope),
-    );
+    const router = callee.kind === 'member' ? scope.termOf(callee.object) : undefined;
+    const head: Head = { kind: 'site', name: `${lastName(callee) ?? ''}()`, sites: [key], router };
+    this.units.add(head, node, [previous ? lastName(callee) : callee, args, keywords], (refs) => {
+      refs.visit(target, scope);
+      refs.visit(given, scope, RESULT);
+    });
     this.hasher.detach(node);
     return true;
   }
 
-  takeFunction(node: FunctionExpression, scope: TermScope, from: References): boolean {
-    const sites = this.sitesOf(node).filter((key) => !this.open.at(-1)?.sites?.includes(key));
-    if (sites.length === 0) return false;
-    const name = `${this.open.at(-1)?.name ?? ''}/${node.name ?? 'handler'}`;
-    this.unit({ kind: 'site', name, sites }, node, { ...node }, (refs) => refs.function(node, scope));
-    this.hasher.detach(node);
-    from.add(name);
+  takeObject(node: ObjectLiteral, scope: TermScope, from: References, to?: Destination): boolean {
+    if (takeWiring(this.units, node, scope, from)) return true;
+    return to === RESULT && takeReturnedObject(this.units, node, scope, from);
+  }
+
+  takeFunction(node: FunctionExpression, scope: TermScope, from: References, to?: Destination): boolean {
+    const { units } = this;
+    const sites = units.sitesOf(node).filter((key) => !units.current?.sites?.includes(key));
+    if (sites.length === 0 && !to) return false;
+    const id = scope.idOf(node);
+    if (!this.hasher.isMasked(node)) {
+      const name = units.innerName(node.name ?? (sites.length > 0 ? 'handler' : closureName(to)));
+      const head: Head = {
+        kind: sites.length > 0 ? 'site' : 'closure',
+        name,
+        sites,
+        id,
+        type: returnType(node, scope),
+      };
+      units.add(head, node, { ...node }, (refs) => refs.function(node, scope));
+      this.hasher.mask(node);
+    }
+    from.mentions.add(innerTerm(id), to);
     return true;
   }
 
   /** A function that registers routes is split like a module: each of its variables may serve one route alone. */
   takeBody(node: FunctionExpression, scope: TermScope, from: References): boolean {
-    const unit = this.open.at(-1);
-    if (!unit || unit.sites || !this.sites.calls.some((key) => encloses(node, rangeOf(key)))) return false;
+    const unit = this.units.current;
+    const around = this.units.list[unit?.within ?? -1]?.sites ?? [];
+    const isInside = (key: string): boolean => encloses(node, rangeOf(key)) && !around.includes(key);
+    if (!unit || unit.sites || !this.sites.calls.some(isInside)) return false;
     unit.registers = true;
     this.split(node.body, scope, `${unit.name}/`);
     for (const statement of node.body) this.rest(statement, scope, from);
     return true;
+  }
+
+  /** Makes a unit of what `split` left of a statement of the module. */
+  private effect(statement: Statement, scope: TermScope): void {
+    const { units } = this;
+    if (statement.kind === 'export' && statement.from !== undefined) this.noteImport(statement.from);
+    if (this.isSpent(statement)) return;
+    const loaded = bareImport(statement, scope);
+    if (loaded !== undefined) {
+      units.add({ kind: 'effect', name: 'import' }, statement, null, ({ mentions }) => {
+        mentions.add(extend(moduleTerm(loaded), LOADED));
+        mentions.effects.add(extend(moduleTerm(loaded), LOADED));
+      });
+      return;
+    }
+    const name = this.rules.isScriptGuard?.(statement) ? SCRIPT_BLOCK : effectName(statement);
+    const index = units.add({ kind: 'effect', name }, statement, [statement], (refs) =>
+      this.rest(statement, scope, refs),
+    );
+    // It was nothing but registrations, which are units now.
+    if (this.hasher.isHollow(statement)) units.remove(index);
   }
 
   /** Makes units of a body's declarations. */
@@ -155,8 +186,11 @@ class OutlineBuilder implements Splitter {
       this.noteImport(specifierOf(stepsOf(value)[0] ?? '') ?? '');
     }
     for (const { node, guards } of declared) {
-      if (!aliases.has(node))
-        for (const [name] of bindingsOf(node.target)) this.declare(prefix, name, node, guards, scope);
+      for (const [name] of aliases.has(node) ? [] : bindingsOf(node.target)) {
+        const isSettled = !this.reassigned.has(name);
+        if (name !== scope.rules.exportList)
+          declare(this.units, { name: prefix + name, node, guards, isSettled }, scope);
+      }
       this.hasher.detach(node);
     }
   }
@@ -165,7 +199,7 @@ class OutlineBuilder implements Splitter {
   private rest(statement: Statement, scope: TermScope, refs: References): void {
     if (this.isSpent(statement)) return;
     if (!scope.reachesInto(statement)) return refs.statement(statement, scope);
-    if (statement.kind === 'if') refs.visit(statement.test, scope);
+    if (statement.kind === 'if') refs.visit(statement.test, scope, NOWHERE);
     for (const inner of blocksOf(statement).flat()) this.rest(inner, scope, refs);
   }
 
@@ -178,141 +212,20 @@ class OutlineBuilder implements Splitter {
     return isPlain && blocksOf(statement).every((body) => body.every((inner) => this.isSpent(inner)));
   }
 
-  private declare(prefix: string, local: string, node: Declaration, guards: Expression[], scope: TermScope): void {
-    const name = prefix + local;
-    if (name === scope.rules.exportList) return;
-    const value = node.target.kind === 'name' ? node.value : undefined;
-    const make = (head: Omit<Head, 'name'>, parts: unknown, read: (refs: References) => void): number =>
-      this.unit({ ...head, name }, node, [guards, parts], (refs) => {
-        refs.visit(guards, scope);
-        read(refs);
-      });
-    const hasMembers = scope.rules.indexing === 'member' && !this.reassigned.has(local);
-    const properties = hasMembers ? plainProperties(value) : undefined;
-
-    if (value?.kind === 'function') {
-      const head = {
-        type: returnType(value, scope),
-        sites: this.sitesOf(value),
-        active: isDecorated(value) || undefined,
-      };
-      make({ kind: 'function', ...head }, value, (refs) => refs.function(value, scope));
-    } else if (value?.kind === 'class') {
-      const decorators = this.takeDecorators(value, scope) ? undefined : value.decorators;
-      const plain = value.members.filter((member) => !methodOf(member));
-      const bases = value.bases.map((base) => scope.termOf(base.kind === 'index' ? base.object : base));
-      const head = {
-        bases,
-        decorators: value.decorators && decoratorsOf(value, scope),
-        fields: fieldTypes(value, scope),
-        sites: this.sitesOf(value),
-        active: isDecorated(value) || undefined,
-      };
-      const owner = make({ kind: 'class', ...head }, { ...value, decorators, members: plain }, (refs) => {
-        refs.classHeader({ ...value, decorators }, scope);
-        for (const member of plain) refs.member(member, scope, name);
-      });
-      this.declareMethods(value, name, owner, scope);
-    } else if (properties) {
-      const owner = make({ kind: 'object' }, [], () => undefined);
-      for (const [key, property] of properties) {
-        const held = property.value;
-        const sites = held.kind === 'function' ? this.sitesOf(held) : [];
-        this.unit(
-          { kind: 'property', name: `${name}.${key}`, owner, sites, type: scope.termOf(held) },
-          property,
-          held,
-          (refs) =>
-            held.kind === 'function'
-              ? refs.function(held, scope, { owner: name, isClass: false })
-              : refs.visit(held, scope),
-        );
-      }
-    } else {
-      const type = node.type || !this.reassigned.has(local) ? scope.heldBy({ type: node.type, value }) : UNKNOWN;
-      make(
-        { kind: 'value', type, active: (type !== BUILTIN && isCall(node.value)) || undefined },
-        [node.target, node.value],
-        (refs) => {
-          refs.pattern(node.target, scope, node.value && scope.termOf(node.value));
-          refs.visit(node.value, scope);
-        },
-      );
-    }
-  }
-
-  /** A controller's decorators stand in front of its routes, and are no part of the class that start-up makes. */
-  private takeDecorators({ decorators, line, endLine }: ClassExpression, scope: TermScope): boolean {
-    const key =
-      decorators && this.sites.calls.find((range) => rangeOf(range).line === line && rangeOf(range).endLine < endLine);
-    if (!key) return false;
-    this.unit({ kind: 'site', name: 'decorators', sites: [key] }, rangeOf(key), decorators, (refs) =>
-      refs.visit(decorators, scope),
-    );
-    return true;
-  }
-
-  private declareMethods({ members }: ClassExpression, className: string, owner: number, scope: TermScope): void {
-    for (const member of members) {
-      const method = methodOf(member);
-      if (!method || member.kind === 'statements') continue;
-      const sites = this.sitesOf(method);
-      const implicit = scope.rules.implicitMethods.test(member.name) || undefined;
-      const decorators = isDecorated(method) ? decoratorsOf(method, scope) : undefined;
-      const head: Head = {
-        kind: 'method',
-        name: `${className}.${member.name}`,
-        owner,
-        sites,
-        implicit,
-        decorators,
-        type: returnType(method, scope),
-      };
-      this.unit(head, member, member, (refs) =>
-        member.kind === 'method'
-          ? refs.member(member, scope, className)
-          : refs.member({ ...member, kind: 'method', value: { ...method, arrow: undefined } }, scope, className),
-      );
-    }
-  }
-
-  /** Adds a unit, and gives its index. */
-  private unit(head: Head, { line, endLine }: Lines, parts: unknown, read: (refs: References) => void): number {
-    const unit: Unit = { ...head, line, endLine, hash: '', refs: [] };
-    if (unit.sites?.length === 0) delete unit.sites;
-    if (unit.type === UNKNOWN) delete unit.type;
-    const index = this.units.push(unit) - 1;
-    const refs = new References(this);
-    this.open.push(unit);
-    read(refs);
-    this.open.pop();
-    unit.refs = [...refs.terms].filter((term) => term !== UNKNOWN && term !== BUILTIN);
-    if (refs.fileNames.size > 0) unit.fileNames = [...refs.fileNames];
-    if (refs.annotations.size > 0 && (unit.kind === 'function' || unit.sites)) unit.annotations = [...refs.annotations];
-    if (refs.looped.length > 0) unit.loops = refs.looped;
-    unit.hash = this.hasher.hash(parts);
-    return index;
-  }
-
-  /** The ranges that are this function or class, or one of its decorators. */
-  private sitesOf(node: FunctionExpression | ClassExpression): string[] {
-    const own = rangeKey(node);
-    const decorators = (node.decorators ?? []).flatMap((decorator) =>
-      decorator.kind === 'call' ? rangeKey(decorator) : [],
-    );
-    const calls = node.decorators ? [own, ...decorators].filter((key) => this.sites.calls.includes(key)) : [];
-    // Its decorators' calls are part of it, whichever range the table names.
-    const found = [...calls, ...this.sites.handlers.filter((key) => key === own)];
-    return found.length > 0 ? [...new Set([...found, ...decorators])] : [];
-  }
-
   /** A range that matched no node belongs to the innermost unit around it. */
   private placeRemainingSites(): void {
-    const placed = new Set(this.units.flatMap((unit) => unit.sites ?? []));
+    const { list } = this.units;
+    const placed = new Set(list.flatMap((unit) => unit.sites ?? []));
     for (const key of [...this.sites.calls, ...this.sites.handlers]) {
-      const around = placed.has(key) ? [] : this.units.filter((unit) => encloses(unit, rangeOf(key)));
+      const around = placed.has(key)
+        ? []
+        : list.filter((unit) => unit.kind !== 'field' && encloses(unit, rangeOf(key)));
       const [unit] = around.sort((a, b) => a.endLine - a.line - (b.endLine - b.line));
       if (unit) unit.sites = [...(unit.sites ?? []), key];
     }
   }
+}
+
+function closureName(to: Destination | undefined): string {
+  return to?.kind === 'argument' ? `callback of ${stepsOf(to.callee).at(-1)?.replace(/\W/g, '') ?? ''}` : 'closure';
 }

@@ -1,33 +1,35 @@
-import { groupBy } from '../../support/collections.js';
-import type {
-  ClassExpression,
-  ClassMember,
-  Expression,
-  FunctionExpression,
-  Property,
-  Statement,
-} from '../syntax/summary.js';
-import { flatten, lastName, nameIn, walk } from '../syntax/walk.js';
+import type { ClassMember, Expression, FunctionExpression, Property, Statement } from '../syntax/summary.js';
+import { lastName, walk } from '../syntax/walk.js';
+import { channelOf } from './channels.js';
+import type { Unit } from './model.js';
 import type { OutlineRules } from './rules.js';
-import { type TermScope } from './scope.js';
-import { UNKNOWN, type Term } from './terms.js';
+import type { Annotated, TermScope } from './scope.js';
+import { isNew } from './syntax.js';
+import { BUILTIN, dottedName, type Term } from './terms.js';
 
 export type Declaration = Statement & { kind: 'declare' };
 
-/** Decorators that hand what they decorate to nobody. */
-const PLAIN_DECORATORS = new Set(
-  `staticmethod classmethod property cached_property setter getter deleter abstractmethod override overload final
-   dataclass runtime_checkable total_ordering contextmanager asynccontextmanager cache lru_cache wraps deprecated`.split(
-    /\s+/,
-  ),
-);
-
-export function isDecorated({ decorators = [] }: FunctionExpression | ClassExpression): boolean {
-  return decorators.some((node) => !PLAIN_DECORATORS.has(lastName(node) ?? ''));
+interface Decorated {
+  decorators?: Expression[];
 }
 
-export function decoratorsOf({ decorators = [] }: FunctionExpression | ClassExpression, scope: TermScope): Term[] {
-  return decorators.map((node) => scope.termOf(node.kind === 'call' ? node.callee : node));
+/** The decorators that are not known to hand what they decorate to nobody. */
+export function handingDecorators({ decorators = [] }: Decorated, scope: TermScope): Term[] {
+  const { wrappers } = scope.rules.library ?? {};
+  return decorators.map((node) => scope.termOf(node)).filter((term) => !wrappers?.test(dottedName(term)));
+}
+
+/** What its decorators say of a function, a class or a method. */
+export function decoration(node: Decorated, scope: TermScope): Pick<Unit, 'decorators' | 'consumes'> {
+  if (!node.decorators) return {};
+  const consumes = node.decorators.map((decorator) => channelOf('consumer', decorator, scope)).find(Boolean);
+  return { decorators: handingDecorators(node, scope), consumes };
+}
+
+/** Where types are erased, the compiler keeps those of what is decorated, as values. */
+export function metadataOf(nodes: readonly Annotated[], { rules }: TermScope): Expression[] {
+  if (rules.annotations !== 'erased') return [];
+  return nodes.flatMap(({ type, stated }) => type ?? (stated?.kind === 'index' ? stated.object : stated) ?? []);
 }
 
 /** Whether a parameter's default is `Depends(provider)`. */
@@ -54,36 +56,12 @@ export function returnType({ returns }: FunctionExpression, scope: TermScope): T
   return returns && scope.instanceOf(returns);
 }
 
-/** What each field holds: by its annotation, or else by the one value that the class assigns to it. */
-export function fieldTypes({ members }: ClassExpression, outer: TermScope): [string, Term][] {
-  const declared = new Map<string, Term>();
-  const assigned: [string, Term][] = [];
-  for (const member of members) {
-    if (member.kind === 'field' && member.type) declared.set(member.name, outer.instanceOf(member.type));
-    else if (member.kind === 'field' && member.value) assigned.push([member.name, outer.termOf(member.value)]);
-    if (member.kind !== 'method') continue;
-
-    const scope = outer.child();
-    for (const { target, type, field } of member.value.parameters) {
-      if (target.kind !== 'name') continue;
-      scope.bind(target.name, type ? outer.instanceOf(type) : UNKNOWN);
-      if (field) declared.set(target.name, scope.lookUp(target.name));
-    }
-    for (const statement of flatten(member.value.body)) {
-      const node = statement.kind === 'expression' ? statement.value : statement;
-      if (node.kind !== 'assign' && node.kind !== 'declare') continue;
-      const { target } = node;
-      if (target.kind === 'name') scope.bind(target.name, UNKNOWN);
-      if (target.kind !== 'member' || !['self', 'this'].includes(nameIn(target.object) ?? '')) continue;
-      if (node.kind === 'declare' && node.type) declared.set(target.name, outer.instanceOf(node.type));
-      else assigned.push([target.name, scope.heldBy(node)]);
-    }
-  }
-  for (const [name, values] of groupBy(assigned, ([field]) => field)) {
-    const [only = UNKNOWN, ...others] = new Set(values.map(([, term]) => term));
-    if (!declared.has(name)) declared.set(name, others.length === 0 ? only : UNKNOWN);
-  }
-  return [...declared].filter(([, term]) => term !== UNKNOWN);
+/** What a value says of the variable or field that it is given to, besides its type. */
+export function origin(value: Expression | undefined, scope: TermScope): Pick<Unit, 'made' | 'text'> {
+  if (value?.kind === 'literal')
+    return typeof value.value === 'string' && value.value.length < 60 ? { text: value.value } : {};
+  if (value?.kind === 'call') return { made: scope.termOf(value) };
+  return value && isNew(value) ? { made: BUILTIN } : {};
 }
 
 /** The properties of an object literal that has nothing but plain keys. */
@@ -93,4 +71,9 @@ export function plainProperties(value: Expression | undefined): [string, Propert
     property.kind === 'property' && property.key.kind === 'literal' ? [[String(property.key.value), property]] : [],
   );
   return plain.length > 0 && plain.length === value.properties.length ? plain : undefined;
+}
+
+export function propertyNamed({ properties }: Expression & { kind: 'object' }, name: string): Expression | undefined {
+  return properties.find((item) => item.kind === 'property' && item.key.kind === 'literal' && item.key.value === name)
+    ?.value;
 }

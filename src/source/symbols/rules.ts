@@ -17,9 +17,87 @@ export interface SymbolRules extends Traits {
   assignedExport?(statement: Statement): (Statement & { kind: 'declare' }) | undefined;
   /** Whether a statement runs only in the file that is started as a script. */
   isScriptGuard?(statement: Statement): boolean;
+  library?: Library;
 }
 
-export interface OutlineRules extends SymbolRules {
+/** What the language's own library and its common packages do with the user's code. Each part may be left out. */
+export interface Library {
+  /** The methods that set up a new object. */
+  constructors?: RegExp;
+  /** The methods that run when a subclass is declared. */
+  subclassHooks?: RegExp;
+  /** Methods that call what they are given there and then. */
+  immediate?: RegExp;
+  /** Methods that keep what they are given in their object. */
+  stores?: RegExp;
+  /** Those of them that call no method of an object that they are given. */
+  attaches?: RegExp;
+  /** Members that run nothing which their object holds. */
+  bookkeeping?: RegExp;
+  /** By dotted name: what calls a function later, unasked. */
+  timers?: RegExp;
+  /** By dotted name: what writes to a log. */
+  logs?: RegExp;
+  /** By dotted name: decorators that hand what they decorate to nobody. */
+  wrappers?: RegExp;
+  /** Generic types that stand for their first argument, or for a part of it. */
+  transparentTypes?: RegExp;
+  partialTypes?: RegExp;
+  /** By dotted name: types of packages that any object may fit. */
+  looseTypes?: RegExp;
+  /** By dotted name: bases that call only those methods of a subclass which match `hooks`. */
+  passiveBases?: { names: RegExp; hooks?: RegExp }[];
+  /** By dotted name: bases whose objects a database gives, with no call of the class in sight. */
+  storedBases?: RegExp;
+  /** The names that say where a file lies. */
+  locations?: RegExp;
+  /** By dotted name: what holds the process's environment, or fills it. */
+  environment?: RegExp;
+  channels?: ChannelRule[];
+}
+
+export interface ChannelRule {
+  kind: string;
+  /** By dotted name: the call or decorator that takes work. */
+  consumer: RegExp;
+  /** By dotted name: the call, decorator or type that gives an object to put work on. */
+  producer: RegExp;
+  /** The first argument of both names the channel. */
+  named?: true;
+}
+
+/** What a framework does with the user's code, besides routing. */
+export interface Wiring {
+  container?: Container;
+  /** Whether the framework, which compiles its routes' options as it starts, refuses this property in them. */
+  refuses?(key: string, value: Expression): boolean;
+}
+
+/** A container of services, which makes the classes that it is told of and fills their constructors by type. */
+export interface Container {
+  /** By dotted name: the decorator that is given the lists. */
+  module: RegExp;
+  /** The keys of the lists, and the key that marks an object which has them and is given to no decorator. */
+  lists: readonly string[];
+  moduleKey: string;
+  /** The keys of a provider. */
+  provider: { token: string; class: string; alias: string; value: string; factory: string };
+  /** By dotted name: the decorator that names a parameter's token. */
+  inject: RegExp;
+  /** The function that puts off the reading of a name. */
+  forward: string;
+  /** The methods that it calls on every object that it makes. */
+  lifecycle: RegExp;
+  /** The methods that it calls on an object that is put in front of a route. */
+  hooks: RegExp;
+}
+
+export interface OutlineRules extends SymbolRules, Wiring {
   /** What the language's frameworks call to supply a parameter, such as `Depends`. */
   injectors: readonly string[];
+}
+
+/** Matches each of the words, whole. */
+export function anyOf(words: string): RegExp {
+  return new RegExp(`^(${words.trim().replace(/[$.]/g, '\\$&').split(/\s+/).join('|')})$`);
 }

@@ -1,23 +1,63 @@
+import { getOrCreate } from '../../support/collections.js';
 import type { Link } from '../syntax/linkage.js';
 import type { Call, Expression, Pattern, Statement } from '../syntax/summary.js';
 import { flatten, lastName } from '../syntax/walk.js';
+import type { Mentions } from './mentions.js';
 import type { OutlineRules } from './rules.js';
-import { ANY_MEMBER, BUILTIN, CALL, extend, INSTANCE, moduleTerm, SUPER, UNKNOWN, type Term } from './terms.js';
+import {
+  ANY_MEMBER,
+  BUILTIN,
+  CALL,
+  endsWith,
+  extend,
+  innerTerm,
+  INSTANCE,
+  ITEM,
+  moduleTerm,
+  PARTIAL,
+  SUPER,
+  textTerm,
+  UNKNOWN,
+  type Term,
+} from './terms.js';
 
-/** `Optional[T]` and its kin hold a T. */
-const TRANSPARENT_TYPES = new Set(['Optional', 'Annotated', 'Final', 'ClassVar']);
+/** What is known of a function's own variable, besides its term. */
+export interface Local {
+  /** It is a parameter or a closure of that unit, or a part of one. */
+  of?: { unit: Mentions; what: Term };
+  /** Changing its object changes nothing that other code has. */
+  isOwn?: boolean;
+  /** It is imported as a type alone. */
+  isType?: boolean;
+  /** For a method's receiver: the fields of which that holds. */
+  ownFields?: ReadonlySet<string>;
+}
+
+export interface Annotated {
+  type?: Expression;
+  stated?: Expression;
+}
 
 /** Says what names and expressions stand for at one place in a file. */
 export class TermScope {
   private readonly names = new Map<string, Term | (() => Term)>();
+  private locals?: Map<string, Local>;
+  private readonly ids: Map<object, number>;
 
   constructor(
     readonly rules: OutlineRules,
     private readonly parent?: TermScope,
-  ) {}
+  ) {
+    this.ids = parent?.ids ?? new Map<object, number>();
+  }
 
   child(): TermScope {
     return new TermScope(this.rules, this);
+  }
+
+  /** The number that a function or an object has in terms, should it become a unit. */
+  idOf(node: object): number {
+    return getOrCreate(this.ids, node, () => this.ids.size);
   }
 
   /** The statements whose declarations belong to the scope of `body`. */
@@ -36,8 +76,13 @@ export class TermScope {
   }
 
   /** A function is asked when the name is first used, because it may use names that are bound later. */
-  bind(name: string, term: Term | (() => Term)): void {
+  bind(name: string, term: Term | (() => Term), local?: Local): void {
     this.names.set(name, term);
+    if (local) (this.locals ??= new Map()).set(name, local);
+  }
+
+  localOf(name: string): Local | undefined {
+    return this.names.has(name) ? this.locals?.get(name) : this.parent?.localOf(name);
   }
 
   /** A name that nothing binds is its own root: it comes from `import *`, or from the language. */
@@ -58,15 +103,22 @@ export class TermScope {
       case 'member':
         return extend(this.termOf(node.object), node.name);
       case 'index':
-        return this.rules.indexing === 'item' ? UNKNOWN : this.memberBy(node.object, node.index);
+        return this.rules.indexing === 'item'
+          ? extend(this.termOf(node.object), ITEM)
+          : this.memberBy(node.object, node.index);
       case 'call':
         return this.resultOf(node);
       case 'dynamicImport':
         return importOf(node.from);
       case 'unary':
         return node.operator === 'await' ? this.termOf(node.value) : UNKNOWN;
+      case 'binary':
+        // `visitor[kind] ?? fallback` is still a member by a computed name.
+        return isChoice(node) && endsWith(this.termOf(node.left), ANY_MEMBER) ? extend(UNKNOWN, ANY_MEMBER) : UNKNOWN;
       case 'literal':
         return node.value === undefined || node.value === null ? UNKNOWN : BUILTIN;
+      case 'function':
+        return innerTerm(this.idOf(node));
       case 'object':
         return this.rules.indexing === 'item' ? BUILTIN : UNKNOWN;
       case 'template':
@@ -79,24 +131,34 @@ export class TermScope {
     }
   }
 
+  /** A token or a channel's name. */
+  keyOf(node: Expression): Term {
+    return node.kind === 'literal' && typeof node.value === 'string' ? textTerm(node.value) : this.termOf(node);
+  }
+
   /** What a variable with this annotation holds. */
   instanceOf(type: Expression): Term {
     if (type.kind === 'binary' && type.operator === '|') {
-      const [only, ...others] = [type.left, type.right].filter(({ kind }) => kind !== 'literal');
+      const [only, ...others] = [type.left, type.right].filter(
+        (side) => side.kind !== 'literal' || side.value !== null,
+      );
       return only && others.length === 0 ? this.instanceOf(only) : UNKNOWN;
     }
     if (type.kind === 'index') {
-      if (!TRANSPARENT_TYPES.has(lastName(type.object) ?? '')) return this.instanceOf(type.object);
+      const { transparentTypes, partialTypes } = this.rules.library ?? {};
+      const name = lastName(type.object) ?? '';
+      if (!transparentTypes?.test(name) && !partialTypes?.test(name)) return this.instanceOf(type.object);
       const first = type.index.kind === 'list' ? type.index.items[0] : type.index;
-      return first && first.kind !== 'spread' ? this.instanceOf(first) : UNKNOWN;
+      const whole = first && first.kind !== 'spread' ? this.instanceOf(first) : UNKNOWN;
+      return partialTypes?.test(name) && endsWith(whole, INSTANCE) ? extend(whole, PARTIAL) : whole;
     }
     if (type.kind !== 'name' && type.kind !== 'member') return UNKNOWN;
     return this.isBuiltinType(type) ? BUILTIN : extend(this.termOf(type), INSTANCE);
   }
 
   /** By its annotation, or else its value. */
-  heldBy({ type, value }: { type?: Expression; value?: Expression }): Term {
-    return type ? this.instanceOf(type) : value ? this.termOf(value) : UNKNOWN;
+  heldBy({ stated, type = stated, value }: Annotated & { value?: Expression }): Term {
+    return type ? this.instanceOf(stated ?? type) : value ? this.termOf(value) : UNKNOWN;
   }
 
   private isBuiltinType(node: Expression): boolean {
@@ -107,7 +169,7 @@ export class TermScope {
 
   private memberBy(object: Expression, key: Expression): Term {
     if (key.kind !== 'literal') return extend(this.termOf(object), ANY_MEMBER);
-    return typeof key.value === 'string' ? extend(this.termOf(object), key.value) : UNKNOWN;
+    return extend(this.termOf(object), typeof key.value === 'string' ? memberStep(key.value) : ITEM);
   }
 
   private resultOf({ callee, args }: Call): Term {
@@ -120,10 +182,25 @@ export class TermScope {
   }
 
   /** Inside a method of the class, or a property of the object, that `owner` names. */
-  bindReceiver(name: string, owner: Term | undefined, isClass: boolean): void {
-    this.bind(name, owner === undefined ? UNKNOWN : isClass ? extend(owner, INSTANCE) : owner);
-    this.bind('super', owner !== undefined && isClass ? extend(owner, SUPER) : UNKNOWN);
+  bindReceiver(name: string, { owner, isClass, ownFields }: Receiver = {}): void {
+    this.bind(name, owner === undefined ? UNKNOWN : isClass ? extend(owner, INSTANCE) : owner, { ownFields });
+    this.bind('super', owner !== undefined && isClass ? extend(owner, SUPER) : UNKNOWN, { ownFields });
   }
+}
+
+export interface Receiver extends Pick<Local, 'ownFields'> {
+  owner?: Term;
+  isClass?: boolean;
+}
+
+/** A key that could be taken for a mark counts as a computed one. */
+function memberStep(key: string): string {
+  return /^[^|]*\w[^|]*$/.test(key) ? key : ANY_MEMBER;
+}
+
+/** Whether its value is that of one of its sides. */
+export function isChoice({ operator }: Expression & { kind: 'binary' }): boolean {
+  return operator === '||' || operator === '&&' || operator === '??';
 }
 
 function importOf(specifier: Expression): Term {

@@ -1,9 +1,10 @@
 import { exportedLinks, importedLink, starSource } from '../syntax/linkage.js';
 import type { Expression, Statement } from '../syntax/summary.js';
-import { blocksOf, lastName } from '../syntax/walk.js';
+import { blocksOf, flatten, lastName, walk } from '../syntax/walk.js';
 import { type Declaration } from './members.js';
 import { COMMON_JS, type Outline } from './model.js';
 import { bindingsOf, linkTerm, type TermScope } from './scope.js';
+import { moduleTerm, specifierOf, type Term } from './terms.js';
 
 /** What a module offers to others. `scope` has its names bound. */
 export function exportsOf(body: readonly Statement[], scope: TermScope): Pick<Outline, 'exports' | 'stars'> {
@@ -47,8 +48,35 @@ export function declarationsIn(
   });
 }
 
+/** The specifier of a statement that only loads a module. */
+export function bareImport(statement: Statement, scope: TermScope): string | undefined {
+  if (statement.kind === 'import') return statement.from;
+  return statement.kind === 'expression' ? loadedBy(statement.value, scope) : undefined;
+}
+
+/** The modules that a module's own statements load. */
+export function loadOrderOf(body: readonly Statement[], scope: TermScope): Outline['loadOrder'] {
+  return flatten(body).flatMap((statement) => {
+    const found = 'from' in statement && statement.from !== undefined ? [moduleTerm(statement.from)] : [];
+    // What is imported from a package may be a module in it.
+    if (statement.kind === 'import' && scope.rules.packages)
+      found.push(...statement.bindings.map((binding) => linkTerm(importedLink(statement.from, binding))));
+    if (statement.kind === 'declare' || statement.kind === 'expression') {
+      walk(statement.value, (node) => {
+        const specifier = node.kind === 'call' ? loadedBy(node as Expression, scope) : undefined;
+        if (specifier !== undefined) found.unshift(moduleTerm(specifier));
+        return node.kind !== 'function' && node.kind !== 'class';
+      });
+    }
+    return found.map((module): [Term, number] => [module, statement.line]);
+  });
+}
+
+function loadedBy(node: Expression, scope: TermScope): string | undefined {
+  return node.kind === 'call' && scope.rules.loadsModule(node.callee) ? specifierOf(scope.termOf(node)) : undefined;
+}
+
 export function effectName(statement: Statement): string {
-  if (statement.kind === 'import') return `import ${statement.from}`;
   let value = statement.kind === 'expression' ? statement.value : undefined;
   while (value?.kind === 'unary') value = value.value;
   const called = value?.kind === 'call' ? lastName(value) : undefined;

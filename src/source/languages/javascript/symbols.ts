@@ -3,14 +3,16 @@ import { COMMON_JS } from '../../symbols/model.js';
 import type { SymbolRules } from '../../symbols/rules.js';
 import type { Expression, Statement } from '../../syntax/summary.js';
 import { nameIn } from '../../syntax/walk.js';
+import { library } from './library-use.js';
 import { traits } from './traits.js';
 
 export const symbols: SymbolRules = {
   ...traits,
-  builtinTypes: { names: new Set('Set Map WeakMap WeakSet Array Date URL RegExp'.split(' ')) },
+  builtinTypes: { names: new Set('Set Map WeakMap WeakSet Array Date URL RegExp String Number Boolean'.split(' ')) },
   implicitMethods: /^(constructor|toJSON|toString|valueOf|then)$/,
   loadsModule: (callee) => nameIn(callee) === 'require',
   assignedExport: commonJsDeclaration,
+  library,
 };
 
 /** `module.exports = x` and `exports.a = x`, as declarations of `exports` and `exports.a`. */

@@ -1,6 +1,7 @@
 import type { SymbolRules } from '../../symbols/rules.js';
 import type { Statement } from '../../syntax/summary.js';
 import { lastName, nameIn } from '../../syntax/walk.js';
+import { library } from './library-use.js';
 import { traits } from './traits.js';
 
 export const symbols: SymbolRules = {
@@ -14,6 +15,7 @@ export const symbols: SymbolRules = {
   memberFunction: 'getattr',
   exportList: '__all__',
   isScriptGuard,
+  library,
 };
 
 /** `if __name__ == "__main__"`. */

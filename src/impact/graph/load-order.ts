@@ -1,0 +1,100 @@
+import { dottedName, stepsOf, type Term } from '../../source/symbols/terms.js';
+import { getOrCreate } from '../../support/collections.js';
+import type { SymbolGraph } from './graph.js';
+import { isDeclaredOnLoad } from './loading.js';
+import type { Named } from './names.js';
+import type { FileSymbols, Sym } from './symbols.js';
+import { isVariable, symbolsAmong } from './values.js';
+
+const ENVIRONMENT = 'the environment';
+
+/** A statement that runs as its module loads, or the first import of a package. */
+type Step = Sym | string;
+/** A variable of ours, a package, a global, or the environment. */
+type Place = Sym | string;
+
+/**
+ * The symbols that now load on the other side of a statement which changes what they read. `earlierOf` gives the same
+ * symbol in the earlier version.
+ */
+export function reloaded(before: SymbolGraph, after: SymbolGraph, earlierOf: (symbol: Sym) => Sym | undefined): Sym[] {
+  const positions = new Map(loadOrder(before).map((step, index) => [step, index]));
+  const steps = loadOrder(after).flatMap((step) => {
+    const position = positions.get((typeof step === 'string' ? step : earlierOf(step)) ?? '');
+    return position === undefined ? [] : { step, position };
+  });
+  if (steps.every(({ position }, index) => position > (steps[index - 1]?.position ?? -1))) return [];
+
+  const reads = new Map<Sym, Set<Place>>();
+  const found = new Set<Sym>();
+  for (const [index, { step: writer, position }] of steps.entries()) {
+    if (typeof writer === 'string') continue;
+    const written = placesWrittenBy(after, writer);
+    const crossed = written.length > 0 ? steps.filter((other, at) => at < index !== other.position < position) : [];
+    for (const { step } of crossed) {
+      // A package may read the environment as it loads.
+      const read =
+        typeof step === 'string' ? new Set([ENVIRONMENT]) : getOrCreate(reads, step, () => placesReadBy(after, step));
+      if (written.some((place) => read.has(place))) found.add(typeof step === 'string' ? writer : step);
+    }
+  }
+  return [...found];
+}
+
+function loadOrder({ table, files, names }: SymbolGraph): Step[] {
+  const steps = new Set<Step>();
+  const entered = new Set<FileSymbols>();
+  const enter = (file: FileSymbols | undefined): void => {
+    if (!file || entered.has(file)) return;
+    entered.add(file);
+    const own = file.symbols.filter(runsOnLoad).sort((a, b) => a.unit.line - b.unit.line);
+    for (const [term, line] of file.source.outline.loadOrder ?? []) {
+      while (own[0] && own[0].unit.line < line) steps.add(own.shift() as Sym);
+      const [root = '', member] = stepsOf(term);
+      const modules = names.root(file, root);
+      const inner = modules.flatMap((module): Named[] =>
+        module.kind === 'module' && member ? names.member(module, member) : [],
+      );
+      for (const module of [...modules, ...inner]) {
+        if (module.kind === 'module') enter(module.file);
+        else if (module.kind === 'external' && modules.includes(module) && !module.name.startsWith('node:'))
+          steps.add(module.name);
+      }
+    }
+    for (const symbol of own) steps.add(symbol);
+  };
+  for (const path of [table.entry ?? '', ...table.loadedFiles]) enter(files.get(path));
+  return [...steps];
+}
+
+function runsOnLoad(symbol: Sym): boolean {
+  const { kind, name, refs } = symbol.unit;
+  return kind === 'effect' || (isDeclaredOnLoad(symbol) && refs.length > 0 && !name.includes('/'));
+}
+
+function placesWrittenBy(graph: SymbolGraph, symbol: Sym): Place[] {
+  const { loading } = graph;
+  return loading
+    .codeOf(symbol)
+    .flatMap((code) => loading.effectsOf(code).flatMap((term) => placesOf(graph, code, term)));
+}
+
+function placesReadBy(graph: SymbolGraph, symbol: Sym): Set<Place> {
+  return new Set(
+    graph.loading.codeOf(symbol).flatMap((code) => code.unit.refs.flatMap((term) => placesOf(graph, code, term))),
+  );
+}
+
+function placesOf(graph: SymbolGraph, { file }: Sym, term: Term): Place[] {
+  if (file.traits.library?.environment?.test(dottedName(term))) return [ENVIRONMENT];
+  const steps = stepsOf(term);
+  const values = steps.flatMap((_, index) => (index < 4 ? graph.linker.valuesOf(file, steps.slice(0, index + 1)) : []));
+  const variables = symbolsAmong(values).filter((symbol) => isVariable(symbol) || symbol.unit.kind === 'object');
+  const [root] = values;
+  if (root?.kind !== 'external') return variables;
+  // A package is one place. Of the globals, `global.limit` is the same as `limit`.
+  return [
+    root.depth === 0 ? root.name : (steps[1] ?? root.name),
+    ...(steps.length === 1 ? [] : [root.name]).filter((name) => !/^(global|globalThis|process)$/.test(name)),
+  ];
+}
