@@ -2,11 +2,12 @@
 // drafts at the newest, and reports the share of families selected. The cache carries over, as in daily use.
 // Usage: node bench/impact-history.mjs REPOSITORY [REVISION] [--count 30] [--entry FILE] [--source FOLDER] [--answers DIR]
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { extname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { findAffected, loadRoutes, openWorkspace, workspaceAtRevision } from '../dist/index.js';
 
 const TESTS = ['**/test/**', '**/tests/**', '**/__tests__/**', '**/*.test.*', '**/*.spec.*', '**/test_*.py'];
 
@@ -27,7 +28,6 @@ const folder = mkdtempSync(join(tmpdir(), 'featuremap-history-'));
 process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
 const run = (program, ...args) =>
   execFileSync(program, args, { cwd: folder, encoding: 'utf8', maxBuffer: 2 ** 28 }).trim();
-const featuremap = (...args) => run(process.execPath, cli, ...args);
 
 /** The deepest folder that holds the entry and every route. */
 function sourceFolder({ entry, routes }) {
@@ -46,10 +46,15 @@ function causeOf({ families, total }) {
 
 run('git', 'clone', '--quiet', '--shared', '--no-checkout', resolve(repository), '.');
 run('git', 'checkout', '--quiet', '--detach', revision);
-if (!existsSync(join(folder, 'featuremap.yaml'))) featuremap('init', ...(options.entry ? ['--entry', options.entry] : []));
+if (!existsSync(join(folder, 'featuremap.yaml'))) {
+  run(process.execPath, cli, 'init', ...(options.entry ? ['--entry', options.entry] : []));
+  // Every commit is read with a map that git ignores.
+  appendFileSync(join(folder, '.git/info/exclude'), '/feature-map/\n');
+}
 if (options.answers) mkdirSync(options.answers, { recursive: true });
 
-const table = JSON.parse(featuremap('routes', '--format', 'json'));
+const workspace = await openWorkspace({ cwd: folder });
+const table = await loadRoutes(workspace);
 const source = options.source ?? sourceFolder(table);
 const paths = [
   `:(glob)${source ? `${source}/` : ''}**/*${extname(table.entry)}`,
@@ -57,18 +62,16 @@ const paths = [
 ];
 const log = run('git', 'log', '--no-merges', '--min-parents=1', `-${options.count}`, '--format=%h %s', '--', ...paths);
 
-const rows = log
-  .split('\n')
-  .reverse()
-  .map((line) => {
-    const [commit] = line.split(' ');
-    const output = featuremap('affected', '--rev', commit, '--current-map', '--format', 'json');
-    const answer = JSON.parse(output);
-    const cause = causeOf(answer);
-    console.error(`${answer.families.length}/${answer.total}${cause ? `, ${cause}` : ''}: ${line}`);
-    if (options.answers) writeFileSync(join(options.answers, `${commit}.json`), output);
-    return { share: answer.families.length / answer.total, total: answer.total, cause };
-  });
+const rows = [];
+for (const line of log.split('\n').reverse()) {
+  const [commit] = line.split(' ');
+  const base = await workspaceAtRevision(workspace, `${commit}^`);
+  const answer = await findAffected(await workspaceAtRevision(workspace, commit), { workspace: base });
+  const cause = causeOf(answer);
+  console.error(`${answer.families.length}/${answer.total}${cause ? `, ${cause}` : ''}: ${line}`);
+  if (options.answers) writeFileSync(join(options.answers, `${commit}.json`), JSON.stringify(answer, null, 2));
+  rows.push({ share: answer.families.length / answer.total, total: answer.total, cause });
+}
 
 const outcomes = {};
 for (const { share, cause } of rows) {

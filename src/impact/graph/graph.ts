@@ -2,8 +2,8 @@ import type { CodeRange, RouteTable, ServedRoute } from '../../routes/table.js';
 import { frameworkNamed } from '../../source/frameworks/index.js';
 import { rangeKey } from '../../source/symbols/model.js';
 import type { Wiring } from '../../source/symbols/rules.js';
-import { ANY_MEMBER, type Term } from '../../source/symbols/terms.js';
-import { getOrCreate, groupBy, unique } from '../../support/collections.js';
+import type { Term } from '../../source/symbols/terms.js';
+import { getOrCreate, unique } from '../../support/collections.js';
 import { once } from '../../support/once.js';
 import { bindingsOf } from './bindings.js';
 import type { Hierarchy } from './classes.js';
@@ -12,9 +12,10 @@ import { Holders } from './holders.js';
 import { Linker } from './linker.js';
 import { reusableLinks, storedUses, type Snapshot } from './links.js';
 import { Loading } from './loading.js';
+import { Matches } from './matches.js';
 import { Names } from './names.js';
 import { StartUp } from './start-up.js';
-import { FileSymbols, identityOf, membersOf, type Sym } from './symbols.js';
+import { FileSymbols, membersOf, type Sym } from './symbols.js';
 import type { Uses } from './uses.js';
 import { isVariable } from './values.js';
 
@@ -36,26 +37,19 @@ export class SymbolGraph {
   readonly symbols: Sym[] = [];
   readonly names = new Names(this.allFiles);
   readonly loading = new Loading(this);
+  readonly matches = new Matches(this);
   readonly wiring: Wiring;
   private readonly bySite = new Map<string, Sym[]>();
   private readonly handlers: Set<Sym>;
   private readonly edges: (Uses | undefined)[] = [];
   private readonly parts = new Map<Sym, Sym[]>();
   private readonly setups = new Map<Sym, Sym[]>();
-  private readonly matches = new Map<string, readonly Sym[]>();
   private readonly alwaysLoose = new Map<Sym, boolean>();
   private readonly lazyLinker = once(() => new Linker(this.symbols, this.names));
   private readonly lazyHolders = once(() => new Holders(this));
   private readonly lazyStartUp = once(() => new StartUp(this));
   private readonly links = once(() => this.link());
   private readonly usage = once(() => usageIn(this.symbols, this.links()));
-  private readonly membersByName = once(() => groupBy(this.symbols.filter(isMatchable), ({ name }) => name));
-  private readonly types = once(() =>
-    groupBy(
-      this.symbols.filter(({ unit }) => unit.kind === 'type'),
-      identityOf,
-    ),
-  );
   private readonly provided = once(() => {
     const providers = this.symbols.filter(({ unit }) => unit.kind === 'provider');
     return new Set(providers.flatMap((one) => this.classesHeldBy(one)).flatMap((type) => this.hierarchy.lineage(type)));
@@ -131,23 +125,6 @@ export class SymbolGraph {
   /** What some of its terms use. */
   usesOf(symbol: Sym, terms: readonly Term[]): Uses {
     return this.linker.usesOf(symbol, terms);
-  }
-
-  /** The members that a guess may mean. */
-  candidates(guess: string): readonly Sym[] {
-    return getOrCreate(this.matches, guess, () => {
-      if (guess === ANY_MEMBER)
-        return this.symbols.filter(
-          (symbol) => symbol.unit.kind === 'method' && isMatchable(symbol) && !this.isConstructor(symbol),
-        );
-      const [name = '', identity] = guess.split(/ (.*)/s);
-      const [shape] = this.types().get(identity ?? '') ?? [];
-      const fits = ({ owner }: Sym): boolean =>
-        !shape ||
-        owner?.unit.kind !== 'class' ||
-        this.hierarchy.descendants(owner).some((type) => this.hierarchy.fits(type, shape));
-      return (this.membersByName().get(name) ?? []).filter(fits);
-    });
   }
 
   /** Whether its objects come from a database or a container, with no code in sight that lets them loose. */
@@ -241,11 +218,6 @@ export class SymbolGraph {
   private at(range: CodeRange): Sym[] {
     return this.bySite.get(`${range.file}:${rangeKey(range)}`) ?? [];
   }
-}
-
-/** A named object's properties are reached through its name. */
-function isMatchable({ owner }: Sym): boolean {
-  return owner !== undefined && (owner.unit.kind === 'class' || owner.unit.id !== undefined);
 }
 
 /** What any code at all refers to. `passed` are the annotated functions that some code passes on without calling. */

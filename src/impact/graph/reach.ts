@@ -1,3 +1,4 @@
+import { ANY_MEMBER } from '../../source/symbols/terms.js';
 import { getOrCreate } from '../../support/collections.js';
 import type { SymbolGraph } from './graph.js';
 import type { Sym } from './symbols.js';
@@ -63,7 +64,7 @@ export abstract class Search {
   protected noteUnknowns({ loose, guesses }: Pick<Uses, 'loose' | 'guesses'>, user: Sym): void {
     for (const type of loose) this.loosen(type);
     for (const guess of guesses) {
-      if (!this.guesses.has(guess)) this.untried.push([guess, user]);
+      if (guess === ANY_MEMBER || !this.guesses.has(guess)) this.untried.push([guess, user]);
       this.guesses.add(guess);
     }
   }
@@ -81,7 +82,7 @@ export abstract class Search {
     this.drain();
     // Draining adds guesses, which this loop then meets.
     for (const [guess, user] of this.untried) {
-      for (const member of this.graph.candidates(guess)) this.onceLoose(member, user);
+      for (const member of this.graph.matches.of(guess, user)) this.onceLoose(member, user);
       this.drain();
     }
     this.untried.length = 0;
@@ -136,7 +137,8 @@ export class Reach extends Search {
   /** A method that no code reaches by its type is dead, or is reached in a way that we missed. */
   protected override onceLoose(member: Sym, user: Sym): void {
     const isOrphan = member.unit.kind === 'method' && !this.graph.isUsed(member) && !this.graph.isHandler(member);
-    if (isOrphan && !member.unit.implicit && member.owner?.file.traits.annotations === 'erased') this.guess(member, user);
+    if (isOrphan && !member.unit.implicit && member.owner?.file.traits.annotations === 'erased')
+      this.guess(member, user);
     else super.onceLoose(member, user);
   }
 
