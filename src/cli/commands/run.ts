@@ -12,7 +12,7 @@ import { progressOn } from '../../report/run-progress.js';
 import { labelOf, leftOutLines } from '../../report/run.js';
 import { UsageError } from '../../support/errors.js';
 import { pathWithin, writeAtomically } from '../../support/files.js';
-import { count } from '../../support/text.js';
+import { count, listOf } from '../../support/text.js';
 import { BASE_HELP, footprintsOption, staticCommand, type StaticOptions } from '../define.js';
 import { open } from '../open.js';
 import { collect, seconds, shard, timeout, variable, wholeNumber } from '../option-values.js';
@@ -147,6 +147,7 @@ async function affectedFamilies(options: RunOptions): Promise<ReplaySelection['o
   for (const line of footprintLines(found).filter(Boolean)) note(line);
   const outside = outsideFilesNote(found.outside);
   if (outside) note(outside);
+  if (found.uncovered.length > 0) note(`note: no family covers ${listOf(found.uncovered)}, which the change reaches`);
   const { families, uncertain } = options.uncertain ? includingUncertain(found) : found;
   return { families: families.map(({ id }) => id), uncertain: uncertain.map(({ id }) => id) };
 }

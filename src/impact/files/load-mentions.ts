@@ -3,6 +3,7 @@ import { withModules } from '../../source/modules/modules.js';
 import { mentionsIn, type Mention } from '../../source/syntax/mentions.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { ServerFile } from '../graph/files.js';
+import { smallText } from './includes.js';
 
 const MAX_REMEMBERED = 5000;
 
@@ -19,10 +20,11 @@ export async function loadMentions(workspace: Workspace, files: readonly ServerF
       if (summary) {
         const isImport = ({ kind, text }: Mention): boolean =>
           kind === 'module' && imports.some(([specifier]) => specifier === text);
-        fresh.set(
-          key,
-          mentionsIn(summary, language.loading).filter((mention) => !isImport(mention)),
-        );
+        const inComments = language.loading?.mentionsInComments?.(smallText(tree, path)) ?? [];
+        fresh.set(key, [
+          ...mentionsIn(summary, language.loading).filter((mention) => !isImport(mention)),
+          ...inComments,
+        ]);
       }
       return known[key] ?? fresh.get(key) ?? [];
     }),

@@ -20,13 +20,15 @@ export interface Mention extends Lines {
 /** How a language's code loads other code, besides importing it. */
 export interface LoadingRules {
   /** The calls that load the module which an argument names. */
-  loaders: RegExp;
+  loaders?: RegExp;
   /** The calls that list the entry points of installed packages. */
   pluginFinders?: RegExp;
   /** Strings that may name a module wherever they stand. */
   moduleName?: RegExp;
   /** The folder that a package reads by itself, by the package's name. */
   packageFolders?: ReadonlyMap<string, string>;
+  /** What directives in a file's comments name. A summary has no comments. */
+  mentionsInComments?(text: string): Mention[];
   /** A module's name as a path without extension. */
   modulePath(name: string): string;
   /** The specifiers that a word of a command or a setting may stand for, likeliest first. */
@@ -100,7 +102,7 @@ class MentionFinder {
     const name = lastName(node) ?? '';
     const [first] = node.args;
     if (this.rules?.pluginFinders?.test(name)) this.add('plugins', '', node);
-    if (first && first.kind !== 'spread' && this.rules?.loaders.test(name)) return this.load(first, node);
+    if (first && first.kind !== 'spread' && this.rules?.loaders?.test(name)) return this.load(first, node);
     if (isJoin(node)) {
       this.text(this.spell(node), node, use === 'command' ? use : 'path');
       return this.inside(node, node);
@@ -135,7 +137,9 @@ class MentionFinder {
   private text(text: string, lines: Lines, use: 'file' | 'path' | 'command'): void {
     if (use === 'command') return text.split(/\s+/).forEach((word) => this.text(word, lines, 'file'));
     if (/\s|^\w+:\/\//.test(text) || !/\w/.test(text)) return;
-    if (this.rules?.moduleName?.test(text)) this.add('name', text, lines);
+    // A member by a computed name still tells its module.
+    const name = text.replace(/\*$/, '_');
+    if (this.rules?.moduleName?.test(name)) this.add('name', name, lines);
     const isOwnPlace = /^\.\.?\//.test(text);
     if (use === 'path' || isOwnPlace) this.add('path', text, lines);
     else if (ENDS_LIKE_FILE.test(text) || text.includes('**/')) this.add('file', text, lines);

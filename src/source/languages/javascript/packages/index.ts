@@ -14,7 +14,8 @@ export const packaging: Packaging = {
   provides: (name, module) => module === name || module.startsWith(`${name}/`),
   checkers:
     /^@(types|biomejs|commitlint|vitest|jest|playwright)\/|eslint|^(prettier|stylelint)|^(oxlint|jest|vitest|mocha|cypress|husky|lint-staged|undici-types)$/,
-  compilers: /^(typescript|tsx|ts-node|esbuild|prisma|@swc\/core|@nestjs\/cli|@babel\/(core|preset-.+|plugin-.+))$/,
+  compilers:
+    /^(typescript|tsx|ts-node|esbuild|next|prisma|@swc\/core|@nestjs\/cli|@babel\/(core|preset-.+|plugin-.+))$/,
   scriptsRunBy: (words) =>
     words.some((word) => SCRIPT_RUNNERS.has(word))
       ? words.map((word) => word.replace(/^npm:/, '')).flatMap((word) => [`pre${word}`, word, `post${word}`])
