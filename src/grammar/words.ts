@@ -7,6 +7,7 @@ export const VERB_WORDS: Readonly<Record<string, string>> = {
   doctor: "check the run's server and list its processes",
   restart: 'restart the server on the same port and state',
   stop: "end the run's processes and delete its private state",
+  port: 'find a spare port, for a helper or a client that listens',
   logs: "read the server's log",
   api: 'send a request and assert on the response',
   ws: 'listen to a WebSocket, or capture it in the background',

@@ -12,6 +12,7 @@ export function openCurrent({ git, options }: Workspace): Promise<Workspace> {
 export async function withMapOf(current: Workspace, version: Workspace): Promise<Workspace> {
   const { folder, index, families } = await loadMap(current);
   const files = [...families, ...(index ? [index] : [])].map(({ file }) => file);
+  if (current.config.recipes?.shared !== undefined) files.push(current.config.recipes.shared);
   return {
     ...version,
     tree: overlayTree(version.tree, current.tree, new Set([...files, ...markdownIn(version.tree, folder)])),

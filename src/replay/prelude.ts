@@ -22,9 +22,9 @@ export interface PreludeFiles {
 
 /**
  * `end`: the script reached its end. `exit`, `exec`: it ran that command. `trapped`: a trap of its own ran `exit`.
- * `error`: a command failed. `left`: bash left for any other reason.
+ * `unsure`: one may have. `error`: a command failed. `left`: bash left for any other reason.
  */
-export type NoteKind = 'end' | 'exit' | 'exec' | 'trapped' | 'error' | 'left';
+export type NoteKind = 'end' | 'exit' | 'exec' | 'trapped' | 'unsure' | 'error' | 'left';
 
 const BASH_VARIABLES = [
   'BASH|BASHOPTS|BASHPID|BASH_*|COMP_*|DIRSTACK|EPOCHREALTIME|EPOCHSECONDS|EUID|FUNCNAME|GROUPS|HISTCMD|IFS|LINENO',
@@ -91,7 +91,7 @@ __fm_note() {
     # A function that has just returned a failure is blamed at its last command.
     (( @{3#*:} >= @{#FUNCNAME[@]} )) || __fm_lines=
     __fm_lines="$__fm_lines $__fm_calls"
-  elif [[ $1 == exit ]]; then __fm_lines=$__fm_calls
+  elif [[ $1 == exit || $1 == unsure ]]; then __fm_lines=$__fm_calls
   fi
   echo "$1 $2 $BASH_SUBSHELL $__fm_fatal $__fm_first $__fm_lines" >>"$__fm_notes"
   (( BASH_SUBSHELL == 0 && __fm_fatal )) || return 0
@@ -110,6 +110,7 @@ __fm_step() {
 }
 # Our traps need -E and -T. Under those, the recipe's own would fire where plain bash lets them be.
 __fm_heed() {
+  [[ $BASH_COMMAND != trap\ * ]] || __fm_has_traps=1
   case $BASH_COMMAND in
     set\ -*E* | set\ *errtrace*) __fm_wants_errtrace=1 ;;
     trap\ *\ ERR | trap\ *\ ERR\ *) [[ -n $__fm_wants_errtrace ]] || set +E ;;
@@ -125,6 +126,8 @@ exit() {
   local __fm_status=$? __fm_kind=trapped __fm_running=$BASH_COMMAND
   # Within a trap, BASH_COMMAND stays the command that the trap came after.
   [[ $__fm_running != *__fm_running* ]] || __fm_kind=exit
+  # But not in bash 3.
+  [[ @{BASH_VERSINFO[0]} != 3 || -z $__fm_has_traps ]] || __fm_kind=unsure
   __fm_note "$__fm_kind" "@{1:-$__fm_status}" 0:0
   # With no argument, bash knows best which status is meant.
   if __fm_return "$__fm_status"; then builtin exit "$@"; else builtin exit "$@"; fi
@@ -141,7 +144,7 @@ __fm_record() {
   return "$__fm_status"
 }
 
-__fm_ended= __fm_wants_errtrace= __fm_wants_functrace= __fm_before=0:0 __fm_now=0:0 __fm_environment=$(compgen -e)
+__fm_ended= __fm_has_traps= __fm_wants_errtrace= __fm_wants_functrace= __fm_before=0:0 __fm_now=0:0 __fm_environment=$(compgen -e)
 for __fm_name in $__fm_environment; do printf -v "__fm_given_$__fm_name" %s "@{!__fm_name-}"; done
 [[ ! -f $__fm_variables ]] || source "$__fm_variables"
 [[ ! -f $__fm_functions ]] || source "$__fm_functions"

@@ -105,6 +105,8 @@ async function doubtAbout(
   if (last?.kind === 'end' || last?.kind === 'exit') return undefined;
   const lines = last?.lines ?? [];
   if (last?.kind === 'trapped') return { why: 'a trap ended the script before its last line', lines };
+  if (last?.kind === 'unsure')
+    return { why: 'bash 3 does not show whether a trap ran this `exit`: use bash 4.1 or later', lines };
   if (last?.kind !== 'exec') {
     const said = messages.at(-1);
     const why = `the script ended before its last line${said ? `: ${said.text}` : ''}`;

@@ -67,7 +67,7 @@ export async function loadIdStandings(workspace: Workspace): Promise<Map<string,
 }
 
 /** The results that still show what they showed. */
-export function presentProofs({ subjects }: Standings): StandingResult[] {
+function presentProofs({ subjects }: Standings): StandingResult[] {
   return subjects.flatMap(({ standing, result }) =>
     result && (standing === 'pass' || standing === 'xfail') ? result : [],
   );

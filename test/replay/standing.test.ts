@@ -159,3 +159,19 @@ test('torn files lose only what was being written', async () => {
   await map.record({ 'F01.b': 'pass' });
   expect([await map.standings(), readHistory(map.root).length]).toEqual([['F01.a fail', 'F01.b pass'], 3]);
 });
+
+test('`coverage` counts only what still holds, and says what does not', async () => {
+  const app = "const app = require('express')();\napp.get('/a', h);\napp.get('/b', h);\napp.listen(80);";
+  const map = mapOf({ ...family('F01', TWO, { header: 'Routes: `GET /a`, `GET /b`' }), 'app.js': app });
+  await map.record({
+    'F01.a': { status: 'pass', routes: ['GET /a'] },
+    'F01.b': { status: 'pass', routes: ['GET /b'] },
+  });
+  map.edit('echo a', 'echo A');
+  const { json, stderr } = map.featuremap('coverage', '--format', 'json');
+  expect([json().proven, json().standings, stderr]).toEqual([
+    1,
+    { edited: 1, pass: 1 },
+    'some recipes prove nothing today: 1 edited since; see `featuremap report`\n',
+  ]);
+});

@@ -1,8 +1,9 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { requireMapBase } from '../../map/base.js';
 import { loadCoverage } from '../../project/coverage.js';
-import { loadProvenRoutes } from '../../replay/standing.js';
+import { loadProvenRoutes, loadStandings } from '../../replay/standing.js';
 import { changedJson, changedText } from '../../report/coverage-changed.js';
+import { doubtsNote, tallyRecipes } from '../../report/standings.js';
 import { summariseCoverage } from '../../report/coverage-summary.js';
 import { coverageText } from '../../report/coverage-text.js';
 import { unresolvedJson } from '../../report/json.js';
@@ -60,18 +61,26 @@ async function runCoverage(flags: CoverageFlags): Promise<void> {
   // Stored results are of the files on disk, and say nothing about another version.
   const onDisk = flags.rev === undefined && !flags.staged;
   const summary = summariseCoverage(coverage, onDisk ? await loadProvenRoutes(workspace) : undefined);
+  const recipes = onDisk ? tallyRecipes(await loadStandings(workspace)) : null;
   const ok = 100 * driven >= (flags.min ?? 0) * (routes - excluded);
   const { unresolved } = await loadDescribedRoutes(workspace);
   const changed = flags.base === undefined ? undefined : await changedSince(workspace, flags);
 
   if (flags.format === 'json')
-    printJson(ok, { ...summary, changed: changed && changedJson(changed), unresolved: unresolvedJson(unresolved) });
+    printJson(ok, {
+      ...summary,
+      standings: recipes,
+      changed: changed && changedJson(changed),
+      unresolved: unresolvedJson(unresolved),
+    });
   else if (flags.format === 'text')
     print([
       ...coverageText(summary, style, flags.all ?? false),
       ...(changed ? ['', ...changedText(changed, style)] : []),
     ]);
   else print((await import('../../report/coverage-markdown.js')).coverageMarkdown(summary, changed));
+  const doubts = recipes && doubtsNote(recipes);
+  if (doubts) note(doubts);
   if (unresolved.length > 0) {
     note(`routes may be missing: ${count(unresolved.length, 'registration')} unresolved; see \`featuremap routes\``);
   }

@@ -1,7 +1,8 @@
 import { count } from '../../support/text.js';
+import { STANDING_NAMES } from '../standings.js';
 import { markup, type Markup } from './markup.js';
 import type { ReportData, ReportFamily, ReportRoute } from './model.js';
-import { badges, familyAnchor, nothing, recipesOf, section, STANDING_NAMES, tally } from './parts.js';
+import { badges, familyAnchor, nothing, recipesOf, section, tally } from './parts.js';
 import { verdict } from './verdict.js';
 
 const NAMED_PLACES = 3;

@@ -1,22 +1,9 @@
 // Pieces that several sections of the page use.
 import type { RecipeIdentity } from '../../replay/identity.js';
 import { STANDINGS, type Standing } from '../../replay/standing.js';
+import { STANDING_NAMES } from '../standings.js';
 import { markup, type MarkupContent, type Markup } from './markup.js';
 import type { ReportData, ReportRecipe } from './model.js';
-
-export const STANDING_NAMES: Record<Standing, string> = {
-  pass: 'pass',
-  fail: 'fail',
-  xfail: 'known bug',
-  xpass: 'unexpected pass',
-  blocked: 'blocked',
-  unrun: 'not run',
-  skipped: 'skipped',
-  edited: 'edited since',
-  outdated: 'out of date',
-  stopped: 'stopped',
-  unstarted: 'would not start',
-};
 
 export type Tally = [standing: Standing, amount: number][];
 

@@ -1,10 +1,11 @@
 import type { StandingResult } from '../../replay/results.js';
 import { listOf, shellQuote } from '../../support/text.js';
 import { formatDuration, NOT_REPLAYED } from '../run.js';
+import { STANDING_NAMES } from '../standings.js';
 import { markup, type MarkupContent, type Markup } from './markup.js';
 import { needsAttention, type EvidenceFile, type ReportData, type ReportFamily, type ReportRecipe } from './model.js';
 import { badge, badges, exact, familyAnchor, filters, issueLink, moment, noMatch, nothing } from './parts.js';
-import { recipeAnchor, recipesOf, section, STANDING_NAMES, tally } from './parts.js';
+import { recipeAnchor, recipesOf, section, tally } from './parts.js';
 
 export function recipesSection(data: ReportData): Markup {
   const choices = tally(recipesOf(data)).map(([standing]) => [standing, STANDING_NAMES[standing]] as const);
