@@ -8,6 +8,7 @@ const COMMANDS: Record<string, Record<string, () => Promise<{ define(program: Co
     draft: () => import('./commands/draft.js'),
     coverage: () => import('./commands/coverage.js'),
     ids: () => import('./commands/ids.js'),
+    headers: () => import('./commands/headers.js'),
     check: () => import('./commands/check.js'),
     snapshot: () => import('./commands/snapshot.js'),
     explain: () => import('./commands/explain.js'),
