@@ -34,7 +34,7 @@ export function affectedJson(affected: Affected): object {
       ...pick(affected.footprints, 'used', 'note'),
       outdated: affected.footprints.outdated.map((family) => pick(family, 'id', 'reason')),
     },
-    ...pick(affected, 'unaccounted', 'outside', 'uncovered', 'certain', 'total', 'changedFiles'),
+    ...pick(affected, 'unaccounted', 'outside', 'unplaced', 'uncovered', 'certain', 'total', 'changedFiles'),
   };
 }
 

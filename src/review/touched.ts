@@ -15,7 +15,10 @@ export async function touchedFamilies(
   affected: Affected,
 ): Promise<Pick<Review, 'families' | 'uncertain' | 'cleared' | 'unplaced' | 'deleted'>> {
   const { families } = await loadMap(workspace);
-  const reasonsOf = new Map(affected.families.map(({ id, reasons }) => [id, reasons.map((one) => describe(one, id))]));
+  const isProseFile = ({ file }: Reason): boolean => families.some((one) => one.file === file && one.style === 'prose');
+  const wording = (reason: Reason, id: string): string =>
+    isProseFile(reason) ? `\`${reason.file}\` changed` : describe(reason, id);
+  const reasonsOf = new Map(affected.families.map(({ id, reasons }) => [id, reasons.map((one) => wording(one, id))]));
   const paths = changedFiles(base.workspace.tree, workspace.tree).map(({ path }) => path);
   for (const { id, file } of families) {
     if (!reasonsOf.has(id) && paths.includes(file)) reasonsOf.set(id, [`\`${file}\` changed`]);
