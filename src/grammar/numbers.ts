@@ -41,7 +41,7 @@ export function isNumber(value: unknown): value is number | ExactNumber {
 }
 
 /** A number, or its decimal text. */
-export function isNumeric(value: unknown): value is number | ExactNumber | string {
+export function isNumeric(value: unknown): boolean {
   return isNumber(value) || (typeof value === 'string' && DECIMAL.test(value));
 }
 
