@@ -15,6 +15,8 @@ enum Specificity {
 interface Template<T> {
   route: T;
   order: number;
+  /** The route's own spelling, and not the one with its trailing slash added or taken away. */
+  isOwn: boolean;
   segments: string[];
   /** Index of the segment that holds a catch-all, or -1. */
   catchAll: number;
@@ -40,18 +42,31 @@ class Branch<T> {
 }
 
 /** Finds the routes that a call reaches. */
-export class RouteMatcher<T extends Route> {
+export class RouteMatcher<T extends Route & { eitherSlash?: boolean }> {
   private readonly root = new Branch<T>();
   private readonly catchAlls: Template<T>[] = [];
   private readonly answers = new Map<string, T[]>();
 
   constructor(routes: Iterable<T>) {
     for (const [order, route] of [...routes].entries()) {
-      const segments = pathShape(route.path).split('/');
-      const template = { route, order, segments, catchAll: segments.findIndex((segment) => segment.includes('{*}')) };
-      if (template.catchAll >= 0) this.catchAlls.push(template);
-      else segments.reduce((branch, segment) => branch.child(segment), this.root).templates.push(template);
+      const shape = pathShape(route.path);
+      this.add(route, order, shape, true);
+      if (route.eitherSlash && shape !== '/' && !shape.endsWith('{*}'))
+        this.add(route, order, shape.endsWith('/') ? shape.slice(0, -1) : `${shape}/`, false);
     }
+  }
+
+  private add(route: T, order: number, shape: string, isOwn: boolean): void {
+    const segments = shape.split('/');
+    const template = {
+      route,
+      order,
+      isOwn,
+      segments,
+      catchAll: segments.findIndex((segment) => segment.includes('{*}')),
+    };
+    if (template.catchAll >= 0) this.catchAlls.push(template);
+    else segments.reduce((branch, segment) => branch.child(segment), this.root).templates.push(template);
   }
 
   /**
@@ -72,7 +87,7 @@ export class RouteMatcher<T extends Route> {
         const methodRank = rankMethod(template.route.method, method);
         const pathRank = methodRank === undefined ? undefined : rankPath(template, segments);
         if (pathRank === undefined) continue;
-        const rank = `${pathRank} ${methodRank}`;
+        const rank = `${pathRank} ${methodRank} ${Number(template.isOwn)}`;
         if (rank > bestRank) [best, bestRank] = [[], rank];
         if (rank === bestRank) best.push(template.route);
       }

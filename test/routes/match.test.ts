@@ -36,3 +36,10 @@ test.each(['get /a/:id/*', 'GET /a/<int:id>/<path:path>', ' GET  /a/{id:int}/{pa
     expect(parseRoute(text)).toEqual({ method: 'GET', path: '/a/{id}/{path:path}' });
   },
 );
+
+test('a route that takes either slash is reached by both spellings, after one that is spelt as the call', () => {
+  const [bare, slashed] = ['/pets', '/pets/'].map((path) => ({ method: 'GET', path, eitherSlash: true }));
+  expect(new RouteMatcher([bare!]).match('GET', '/pets/')).toEqual([bare]);
+  expect(new RouteMatcher([slashed!]).match('GET', '/pets')).toEqual([slashed]);
+  expect(new RouteMatcher([bare!, slashed!]).match('GET', '/pets/')).toEqual([slashed]);
+});
