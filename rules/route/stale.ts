@@ -1,7 +1,8 @@
-import { loadAddresses } from '../../src/citations/addresses.js';
+import { loadAddresses, mayNamePages } from '../../src/citations/addresses.js';
 import { findDeadAddresses } from '../../src/citations/dead-addresses.js';
 import { defineRule } from '../../src/lint/rule.js';
 import { unservedMentions } from './unserved-mentions.js';
+import { loadCitations } from '../../src/map/load.js';
 import type { Family } from '../../src/map/model.js';
 import { sourceCovering } from '../../src/map/sources.js';
 import { PAGE } from '../../src/routes/kinds.js';
@@ -63,9 +64,9 @@ Correct the entry, or delete it.`,
         help: suggest(successor) ?? 'correct the text, or say in it that the page was removed',
       });
     }
-    const addresses = await loadAddresses(workspace);
+    const addresses = mayNamePages(await loadCitations(workspace)) ? await loadAddresses(workspace) : undefined;
     const isFrontEnds = (route: Route): boolean =>
-      route.method !== PAGE && addresses.match(route).some(({ page }) => page);
+      route.method !== PAGE && addresses?.match(route).some(({ page }) => page) === true;
     const [map, table, ownership] = [await loadMap(), await loadRoutes(), await loadOwnership()];
     const incomplete = table.unresolved.length > 0;
     // A renamed route has no owner yet, so those are the likelier match.
@@ -90,7 +91,7 @@ Correct the entry, or delete it.`,
         help: suggest(meant) ?? `correct the entry, or delete it${family ? ' and mark its sub-features retired' : ''}`,
       });
     }
-    for (const { id, file, mentions } of addresses.hasServer ? map.families : []) {
+    for (const { id, file, mentions } of addresses?.hasServer ? map.families : []) {
       const requests = mentions.filter((mention) => mention.method !== PAGE && !isFrontEnds(mention));
       for (const mention of unservedMentions(requests, table)) {
         const meant = similarUnowned(mention) ?? similarServed(mention);

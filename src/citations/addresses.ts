@@ -88,6 +88,16 @@ export const loadAddresses = perWorkspace(async (workspace): Promise<Addresses> 
   return new Addresses(server, await loadPages(workspace));
 });
 
+/** False for a map whose families only list and call a server's routes. Its checks need not wait for a front end to be read. */
+export function mayNamePages(cited: ReadonlyMap<Family, readonly Citation[]>): boolean {
+  return [...cited].some(
+    ([{ mentions, routes }, citations]) =>
+      mentions.length > 0 ||
+      routes.some(({ method }) => method === PAGE) ||
+      citations.some(({ kind }) => kind === 'address'),
+  );
+}
+
 /** For each family, what its text visits or requests. */
 export const loadMentioned = perWorkspace(async (workspace): Promise<Map<Family, Target[]>> => {
   const mentioned = new Map<Family, Target[]>();

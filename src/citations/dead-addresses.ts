@@ -9,7 +9,7 @@ import { isBelowAny, type ServedRoute } from '../routes/table.js';
 import { unique, uniqueBy } from '../support/collections.js';
 import { nearest } from '../support/suggest.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { loadAddresses, type Addresses, type Target } from './addresses.js';
+import { loadAddresses, mayNamePages, type Addresses, type Target } from './addresses.js';
 import { successorOf, versionsDescribed } from './history.js';
 
 export interface DeadAddress {
@@ -27,8 +27,10 @@ const NOT_FOUND = /not.?found|404/i;
 
 /** The addresses that families visit and nothing serves: surely pages of ours, or ones that were when the map was written. */
 export async function findDeadAddresses(workspace: Workspace): Promise<DeadAddress[]> {
+  const cited = await loadCitations(workspace);
+  if (!mayNamePages(cited)) return [];
   const now = await loadAddresses(workspace);
-  const visits = [...(await loadCitations(workspace))].flatMap(([family, citations]) => {
+  const visits = [...cited].flatMap(([family, citations]) => {
     // With a server, its table judges the requests. Without one, a front end may have answered them.
     const requests = family.mentions
       .filter(({ method }) => method === PAGE || !now.hasServer)

@@ -21,7 +21,7 @@ export const versionsDescribed = perWorkspace(async (workspace): Promise<Workspa
     .map((commit) => ({ ...workspace, tree: commitTree(git, commit) }));
 });
 
-/** Where a file of an earlier version is now: git's rename, or else a new file with its content or its name. */
+/** Where a file of an earlier version is now: a new file with its content, or else git's rename. */
 export function successorOf(file: string, earlier: Workspace, { git, tree }: Workspace): string | undefined {
   const added = tree.list().filter((path) => !earlier.tree.has(path));
   const hash = earlier.tree.hash(file);
@@ -34,7 +34,8 @@ export function successorOf(file: string, earlier: Workspace, { git, tree }: Wor
     ? ['diff-tree', '-r', earlier.tree.commit, tree.commit]
     : ['diff-index', '--cached', earlier.tree.commit];
   const records =
-    git.tryText([...versions, '-z', '--name-status', '--find-renames', '--diff-filter=R', '--'])?.split('\0') ?? [];
+    git.tryText([...versions, '-z', '--name-status', '--find-renames', '--diff-filter=R', '--relative'])?.split('\0') ??
+    [];
   const renamed = records.find((_, index) => index % 3 === 2 && records[index - 1] === file);
   return renamed !== undefined && tree.has(renamed) ? renamed : undefined;
 }

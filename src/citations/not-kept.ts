@@ -10,46 +10,36 @@ const OUTPUT =
 /** Tells the paths that a repository is not meant to hold: build output, ignored files, and those of a submodule. */
 export class NotKept {
   private readonly rules = new Map<string, Ignore>();
+  private starts?: string[];
 
   constructor(private readonly workspace: Workspace) {}
 
-  /** `path` may start at the root, above the file that cites it, or at any folder that has ignore rules. */
   covers(path: string, citing: string): boolean {
-    const { tree, git } = this.workspace;
-    const withRules = tree
-      .list()
-      .filter((file) => nameOf(file) === '.gitignore')
-      .map(folderOf);
-    const placed = (starts: string[]): string[] =>
-      unique(starts).flatMap((start) => joinPath(start || '.', path) || []);
-    const near = placed(['', ...foldersAbove(citing)]);
-    // A folder that ignores everything says nothing of a path that was never meant to start there.
-    const far = placed(withRules.filter((folder) => !this.isIgnored(inFolder(folder, 'anything'))));
+    const { tree } = this.workspace;
     const isOutput = OUTPUT.test(path) && !tree.hasFolder(folderOf(path) || path);
-    if (
-      isOutput ||
-      [...near.filter((one, index) => index === 0 || !this.isIgnored(citing)), ...far].some(
-        (one) => this.isIgnored(one) || this.isIgnored(`${one}/`),
-      )
-    )
-      return true;
-    if (this.submodules().some((folder) => near.some((one) => one === folder || isBelow(one, folder)))) return true;
-    // Rules outside the repository's files may hide one that is on disk.
-    return (
-      near.length > 0 &&
-      !git?.bare &&
-      Boolean(
-        git?.tryText([
-          'ls-files',
-          '--others',
-          '--ignored',
-          '--exclude-standard',
-          '--directory',
-          '--',
-          ...near.slice(0, 1),
-        ]),
-      )
+    const inSubmodule = [...(tree.absentSubmodules?.keys() ?? [])].some(
+      (folder) => path === folder || isBelow(path, folder),
     );
+    return isOutput || inSubmodule || this.mayBeIgnored(path, citing) || this.isIgnoredOnDisk(path);
+  }
+
+  /** The path may start at the root, above the file that cites it, or at any folder that has ignore rules. */
+  private mayBeIgnored(path: string, citing: string): boolean {
+    this.starts ??= this.workspace.tree.list().flatMap((file) => (nameOf(file) === '.gitignore' ? folderOf(file) : []));
+    // A folder whose every file is ignored says nothing of a path that was never meant to start there.
+    const starts = [...foldersAbove(citing), ...this.starts].filter(
+      (folder) => !this.isIgnored(inFolder(folder, 'anything')),
+    );
+    return unique(['', ...starts])
+      .flatMap((start) => joinPath(start || '.', path) || [])
+      .some((placed) => this.isIgnored(placed) || this.isIgnored(`${placed}/`));
+  }
+
+  /** By rules that are none of the repository's files, such as the user's own. */
+  private isIgnoredOnDisk(path: string): boolean {
+    const { git } = this.workspace;
+    const question = ['ls-files', '--others', '--ignored', '--exclude-standard', '--directory'];
+    return git !== undefined && !git.bare && Boolean(git.tryText([...question, '--', path]));
   }
 
   private isIgnored(path: string): boolean {
@@ -58,10 +48,5 @@ export class NotKept {
       const rules = getOrCreate(this.rules, folder, () => ignore({ allowRelativePaths: true }).add(text()));
       return rules.ignores(path.slice(folder === '' ? 0 : folder.length + 1));
     });
-  }
-
-  private submodules(): string[] {
-    const text = readSourceIfSmall(this.workspace.tree, '.gitmodules');
-    return [...text.matchAll(/^\s*path\s*=\s*(.+?)\s*$/gm)].map(([, folder = '']) => folder);
   }
 }

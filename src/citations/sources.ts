@@ -1,10 +1,9 @@
 import type { Citation } from '../map/citation.js';
 import { isScripted, type Family } from '../map/model.js';
 import { formatRoute } from '../routes/route.js';
-import { loadPages } from '../source/load-pages.js';
 import { unique } from '../support/collections.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { loadAddresses, targetsOf, type Addresses } from './addresses.js';
+import { loadAddresses, mayNamePages, targetsOf, type Addresses } from './addresses.js';
 import { fileFinder } from './files.js';
 import { Imports } from './imports.js';
 import { InterfaceWords } from './interface-words.js';
@@ -40,8 +39,7 @@ export async function inferSources(
   workspace: Workspace,
   cited: ReadonlyMap<Family, readonly Citation[]>,
 ): Promise<Map<Family, InferredSources>> {
-  const hasPages = (await loadPages(workspace)).pages.length > 0;
-  if (!hasPages && [...cited.keys()].every(isScripted)) return new Map();
+  if (!mayNamePages(cited) && [...cited.keys()].every(isScripted)) return new Map();
   const words = [...cited]
     .flatMap(([family, citations]) => (isScripted(family) ? [] : citations))
     .filter(({ kind }) => kind === 'testId' || kind === 'label');

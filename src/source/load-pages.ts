@@ -21,7 +21,12 @@ export const loadPages = perWorkspace(async (workspace): Promise<PageTable> => {
 export async function tracksPages(workspace: Workspace): Promise<boolean> {
   if (workspace.config.pages !== undefined) return workspace.config.pages !== false;
   // Reading the map is the dearer question, and most servers have no front end.
-  if ((await loadPages(workspace)).frontEnds.length === 0) return false;
+  const hasFrontEnd = await derive(
+    workspace,
+    ['front end'],
+    async (recorded) => (await import('./pages/read.js')).findFrontEnds(recorded).length > 0,
+  );
+  if (!hasFrontEnd) return false;
   const map = await findMap(workspace).catch(ifUnreadable(undefined));
   return map?.families.some(({ routes }) => routes.some(({ method }) => method === PAGE)) ?? false;
 }

@@ -5,7 +5,6 @@ import { family, MAP, NOTES } from './support.js';
 
 const FILES = {
   '.gitignore': '*.local\n/reports/\n',
-  '.gitmodules': '[submodule "engine"]\n\tpath = src/engine\n',
   Makefile: 'seed-notes lint:\n\tnode scripts/seed.js\ncheck-%:\n\ttrue\n',
   'package.json': '{ "scripts": { "test:e2e": "playwright test" }, "devDependencies": { "vitest": "4" } }',
   'docs/guide.md': '# Guide\n\n## Adding a `note`\n',
@@ -55,7 +54,7 @@ test.each([
 
 test.each([
   'From the skill, `scripts/up.sh`; by its end, `[id]/page.tsx`; as a module, `src/NoteList`; at `seed.js:2`.',
-  'Built or ignored: `dist/cli.js`, `src/config.local`, `reports/run.js`, `src/engine/core.ts`.',
+  'Built or ignored: `dist/cli.js`, `src/config.local`, `reports/run.js`.',
   'Placeholders: `src/<name>.tsx`, `src/*.tsx`, `path/to/file.ts`, `src/$NAME.ts`, `docs/[slug].md`.',
   'Run `echo x > src/tmp.ts && mkdir docs/new`, and open `src/tmp.ts` and `docs/new/a.md`.',
   'Save the list as `docs/list.json`. Then read `docs/list.json`.',

@@ -23,17 +23,18 @@ const SIDE_PROJECT = /(^|\/)(examples?|samples?|demos?|docs?|templates?|playgrou
 
 type Package = Pick<App, 'folder' | 'dependencies'> & { framework: PageFramework };
 
-/** The pages of all the repository's front ends. Examples and docs count only where the config names them, or there is nothing else. */
-export async function readPages(workspace: Workspace): Promise<PageTable> {
-  const { tree, config } = workspace;
+/** Examples and docs count only where the config names them, or there is nothing else. */
+export function findFrontEnds({ tree, config }: Workspace): Package[] {
   const all = findPackages(tree);
   const main = all.filter(({ folder }) => !SIDE_PROJECT.test(folder));
   const chosen = config.pages;
-  const packages = Array.isArray(chosen)
-    ? all.filter(({ folder }) => chosen.includes(folder))
-    : main.length > 0
-      ? main
-      : all;
+  if (Array.isArray(chosen)) return all.filter(({ folder }) => chosen.includes(folder));
+  return main.length > 0 ? main : all;
+}
+
+export async function readPages(workspace: Workspace): Promise<PageTable> {
+  const { config } = workspace;
+  const packages = findFrontEnds(workspace);
   return withModules(workspace, (modules) => {
     const table: PageTable = { frontEnds: unique(packages.map(({ folder }) => folder)), pages: [], unresolved: [] };
     const constants = new Constants(modules, config.settings);

@@ -8,6 +8,10 @@ const LOOPBACK = String.raw`(?:https?://)?(?:[\w-]+\.)?(?:localhost|127\.0\.0\.1
 const VARIABLE = String.raw`(?:\$\{?\w+\}?"?|<[\w -]+>|\w+\s*\+\s*['"\x60])`;
 const OPENS = String.raw`\b(?:goto|visit|open|navigate(?:To)?|nav|waitForURL|toHaveURL|wait_for_url)(?:\(\s*|\s+)f?['"\x60]?`;
 const OPENED = new RegExp(String.raw`${OPENS}(?:${VARIABLE}|\*\*)?(${PATH})`, 'dg');
+const OPENED_HOME = new RegExp(
+  String.raw`${OPENS}(${LOOPBACK}|\$\{?\w*(?:URL|BASE)\w*\}?)(?=["'\x60]?(?:[\s)]|$))`,
+  'dg',
+);
 const ON_LOOPBACK = new RegExp(String.raw`${LOOPBACK}(${PATH})`, 'dg');
 const ANY_PATH = new RegExp(String.raw`(?:^\s*|\s|href=['"]|\$\{?\w*(?:URL|BASE|ORIGIN)\w*\}?)(${PATH})`, 'dgi');
 const WHOLE_PATH = new RegExp(String.raw`^\s*${PATH}\s*$`);
@@ -39,7 +43,12 @@ export function addressesIn(snippet: Snippet, { isCode, isWayIn }: { isCode: boo
   add(ON_LOOPBACK, (before) => ({ firm: true, port: /:([^/]*)$/.exec(before)?.[1] ?? '' }));
   add(OPENED, () => ({ firm: true }));
   if (isCode) add(ANY_PATH, () => ({ firm: isDestination }));
-  return [...found.values()];
+  const homes = captures(text, OPENED_HOME).filter((origin) => !origin.text.includes('/', 'https://'.length));
+  const opensHome = homes.map((origin) => ({
+    ...cite(snippet, 'address', origin.start, origin.text, { firm: true }),
+    text: '/',
+  }));
+  return [...found.values(), ...opensHome];
 }
 
 export function testIdsIn(snippet: Snippet): Citation[] {
@@ -67,8 +76,8 @@ export function testIdsIn(snippet: Snippet): Citation[] {
 /** Words that the user interface may show: a code span or bold text that reads like a caption, or a quoted name. */
 export function labelsIn(snippet: Snippet, isCode: boolean): Citation[] {
   const pattern = isCode
-    ? /^\s*([^\p{Ll}\P{L}][^`=(){}\n]{5,80}?)\s*$|['"]([^\p{Ll}\P{L}][^'"\n]{5,80})['"]/dgu
-    : /\*\*(\p{Lu}[^*\n]{5,80}(?<![.:]))\*\*|["“](\p{L}[^"”\n]{5,80})["”]/dgu;
+    ? /^\s*([^\p{Ll}\P{L}][^`=(){}\n]{3,80}?)\s*$|['"]([^\p{Ll}\P{L}][^'"\n]{5,80})['"]/dgu
+    : /\*\*(\p{Lu}[^*\n]{5,80}(?<![.:]))\*\*|["“「](\p{L}[^"”」\n]{3,80})["”」]/dgu;
   return captures(snippet.text, pattern)
     .filter(({ text }) => /\s|[^\p{Script=Latin}\P{L}]/u.test(text))
     .map(({ text, start }) => cite(snippet, 'label', start, text, { firm: false }));
