@@ -200,6 +200,12 @@ describe('what every family depends on', () => {
   });
 });
 
+test('the files that build settings only list are not run', async () => {
+  const settings = '{"include": ["src/cli.js"], "compilerOptions": {"paths": {"@tax": ["src/tax.js"]}}}';
+  const files = { ...express("require('./tax').x"), 'tsconfig.json': settings };
+  expect([await afterEditing(files, 'src/cli.js'), await afterEditing(files, 'src/tax.js')]).toEqual(['', 'F02']);
+});
+
 describe('other ways in', () => {
   const HELPER = { 'src/helper.js': 'exports.sum = () => 1;\nexports.other = () => 2;\n' };
   const withHelper = { a: 'helper.sum() + helper.other()', top: "const helper = require('./helper');" };

@@ -136,6 +136,13 @@ describe('a commit', () => {
   });
 });
 
+test('a commit that changes a route which no family covers is told so', () => {
+  const serving = (answer: number) => server("app.get('/pets', () => []);", `app.get('/toys', () => ${answer});`);
+  const repo = hooked(project(serving(1)));
+  repo.stage(serving(2));
+  expect(commit(repo).output).toMatch(/ok, touches no family; no family covers the changed GET \/toys\n$/);
+});
+
 describe('install and uninstall', () => {
   test('can each be run twice, follow core.hooksPath, and keep the chosen config', () => {
     const repo = repository({

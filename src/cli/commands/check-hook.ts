@@ -1,11 +1,11 @@
-import { findAffected } from '../../impact/affected.js';
+import { findAffected, type Affected } from '../../impact/affected.js';
 import { renderCheck, renderFindings } from '../../report/findings.js';
 import { cannotTell } from '../../report/outside-files.js';
 import { checkCommit } from '../../review/hook/commit.js';
 import type { Review } from '../../review/model.js';
 import { touchedFamilies } from '../../review/touched.js';
 import { UsageError } from '../../support/errors.js';
-import { count } from '../../support/text.js';
+import { count, listOf } from '../../support/text.js';
 import { customRules } from '../custom-rules.js';
 import { print, style } from '../output.js';
 import type { CheckFlags } from './check.js';
@@ -30,15 +30,15 @@ export async function runCommitCheck(flags: CheckFlags): Promise<void> {
     return print([...renderCheck(result, workspace.tree, style, { all }), next]);
   }
   const { errors } = result.preexisting;
-  const touched =
-    base &&
-    (await touchedFamilies(workspace, base, await findAffected(workspace, base, { footprints: flags.footprints })));
+  const affected = base && (await findAffected(workspace, base, { footprints: flags.footprints }));
+  const touched = base && affected && (await touchedFamilies(workspace, base, affected));
+  const reach = touched ? touches(touched, result.totals.families) + uncoveredBy(affected) : '';
   print([
     ...renderFindings(result.findings, workspace.tree, style, { all }),
     ...(errors > 0
       ? [`featuremap: ${count(errors, 'error')} from before this commit; \`featuremap check\` lists all`]
       : []),
-    `featuremap: ${style.green('ok')}${style.plain(touched ? touches(touched, result.totals.families) : '')}`,
+    `featuremap: ${style.green('ok')}${style.plain(reach)}`,
   ]);
 }
 
@@ -49,4 +49,8 @@ function touches({ families, unplaced }: Pick<Review, 'families' | 'unplaced'>, 
   if (ids.length <= MAX_NAMED) return `, touches ${ids.join(', ')}`;
   if (ids.length === mapped) return `, touches all ${mapped} families`;
   return `, touches ${ids.slice(0, MAX_NAMED).join(', ')} and ${ids.length - MAX_NAMED} more`;
+}
+
+function uncoveredBy({ uncovered }: Affected): string {
+  return uncovered.length === 0 ? '' : `; no family covers the changed ${listOf(uncovered)}`;
 }

@@ -35,6 +35,9 @@ import { through, type Use } from './uses.js';
 const SHELL = /\.((ba)?sh|mk)$|(^|\/)[^./]+$/;
 const SETTINGS_TEXT = /\.(jsonc?|ya?ml|toml|ini|cfg|conf)$|(^|\/)\.[^/]+$/;
 
+/** Settings that say which files a tool looks at or leaves alone, and not which it runs. */
+const FILE_LISTS = /\b(include|exclude|files|ignore\w*|watch|types)"?\s*[:=]\s*\[[^\]]*\]|"paths"\s*:\s*\{[^}]*\}/g;
+
 /** Every way, besides an import, in which a file of one version gets into a replay. */
 export class WaysIn {
   /** By path: the files that a command or a setting names. */
@@ -122,7 +125,7 @@ export class WaysIn {
 
   private readCommand(text: string, use: Use, from?: readonly string[], isShell = true): void {
     const { tree, config } = this.workspace;
-    const words = wordsOf(text);
+    const words = wordsOf(isShell ? text : text.replace(FILE_LISTS, ''));
     const bases = workingFolders(tree, words, from ?? ['', ...(config.harness?.path ?? [])]);
     this.commands.push({ words: new Set(words), use });
     const seen = new Set<string>();
