@@ -68,7 +68,7 @@ export interface Call {
 }
 
 export interface Answer {
-  /** 0 where none came in time. */
+  /** 0 where none came. */
   status: number;
   body?: unknown;
   contentType?: string;

@@ -177,7 +177,7 @@ function troubleOf({ call, answer }: Done, { route, purpose }: { route: Route; p
   if (answer.status === NOT_SENT)
     return purpose === 'success' ? 'no request made anything to delete' : 'it takes no body';
   if (answer.isClosed) return 'the server closed the socket at once';
-  if (answer.status === 0) return `${who} did not answer in time`;
+  if (answer.status === 0) return `${who} gave no answer`;
   if (isLikelyBug(answer)) return `${who} answered ${answer.status}, which is likely a bug`;
   return `${who} answered ${answer.status}${isSuccess(answer) ? ', and refused nothing' : ''}`;
 }

@@ -28,6 +28,7 @@ interface Thing {
   made: Done;
   /** As it was last read. */
   seen?: string;
+  isChanged?: boolean;
 }
 
 const MAX_KEYS = 3;
@@ -65,13 +66,28 @@ export class Planner {
 
   /** Returns the call that failed, if one did. */
   private async succeed(route: Route): Promise<Done | undefined> {
-    const done = await this.reach(route);
+    const done = await this.reachAfresh(route);
     if (!isSuccess(done.answer)) return done;
     this.history.push(done);
     const filled = this.resources.filledBy(route);
     const isNew = filled !== undefined && (!isItem(route.path) || !this.things.has(placeOf(filled)));
     if (isNew) this.things.set(placeOf(filled), { made: done });
     return isWrite(done.call) && !(isNew && !isItem(route.path)) ? this.readBack(done.call) : undefined;
+  }
+
+  /** An earlier write may have given a thing another key, so a 404 is worth a try on a new one. */
+  private async reachAfresh(route: Route): Promise<Done> {
+    const place = placeOf(collectionOf(route.path) ?? '');
+    const used = this.things.get(place);
+    const done = await this.reach(route);
+    if (done.answer.status !== 404 || !used?.isChanged) return done;
+    const [start, things] = [this.history.length, new Map(this.things)];
+    this.forget(place);
+    const again = await this.reach(route);
+    if (isSuccess(again.answer)) return again;
+    this.history.length = start;
+    this.things = things;
+    return done;
   }
 
   private async reach(route: Route, isUpsert = false): Promise<Done> {
@@ -99,6 +115,7 @@ export class Planner {
     const thing = this.things.get(place);
     const isRemoval = route.method === 'DELETE' && (isItem(route.path) || this.things.has(placeOf(route.path)));
     if (isRemoval) this.forget(isItem(route.path) ? place : placeOf(route.path));
+    if (thing) thing.isChanged = true;
     if (!reader) return undefined;
 
     const call = { ...this.requester.make(reader, params, new Map()), credentials };

@@ -109,7 +109,8 @@ export class Requester {
       const done = await this.sendOrListen({ ...call, credentials });
       const isTurnedAway = asksForLogin(done.answer) || done.answer.status === 404;
       if (!isTurnedAway) return done;
-      if (!telling || telling.answer.status === 401 || done.answer.status === 404) telling = done;
+      // What an identity is told says more than what a stranger is.
+      if (!telling || (credentials.as !== undefined && telling.call.credentials.as === undefined)) telling = done;
     }
     return telling as Done;
   }

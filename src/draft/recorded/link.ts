@@ -36,6 +36,8 @@ interface Given {
 const KEY_NAME = /(^|-)(ids?|uuid|slug)$/;
 /** A shorter value may be equal by chance, so it counts only where a key is expected. */
 const DISTINCT_LENGTH = 8;
+/** What a run keeps in place of a secret. */
+const REDACTED = '[redacted]';
 /** The browser had the answer already, or gave up on it. */
 const UNANSWERED = [0, 304];
 
@@ -58,6 +60,8 @@ export function linkCalls(served: readonly { one: Observed; route: Route }[], id
   const secretNames = new Set<string>();
   const done: Done[] = [];
   let session: Call | undefined;
+  /** The latest token of an answer that a run has kept without it. */
+  let hiddenToken: Captured | undefined;
   let reads = new Set<string>();
 
   const sourceOf = (value: unknown, name: string, noun?: string): Captured | undefined => {
@@ -76,15 +80,21 @@ export function linkCalls(served: readonly { one: Observed; route: Route }[], id
       return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, linked(value, key, isRaw)]));
     const source = isSpliceable(data) ? sourceOf(data, slugOf(name)) : undefined;
     if (source) return new Captured(source.call, source.field, typeof data === 'number');
-    if (!isRaw || typeof data !== 'string' || !isSecretName(name)) return data;
+    if (typeof data !== 'string' || !(data === REDACTED || (isRaw && isSecretName(name)))) return data;
     return getOrCreate(
       secrets,
-      data,
-      () => new Setting(freeName(capitalsOf(name), secretNames, '_'), '', samplePassword(secrets.size + 1)),
+      data === REDACTED ? name : data,
+      () =>
+        new Setting(
+          freeName(capitalsOf(name).replace(/^(?=\d|$)/, 'SECRET'), secretNames, '_'),
+          '',
+          samplePassword(secrets.size + 1),
+        ),
     );
   };
   const credentialsOf = ({ credentials, authorization, sendsCookie, answer }: Observed): Credentials => {
-    const bearer = sourceOf(authorization?.replace(/^bearer /i, ''), '');
+    const sent = authorization?.replace(/^bearer /i, '');
+    const bearer = sent === REDACTED ? hiddenToken : sourceOf(sent, '');
     if (bearer) return { bearer };
     if (sendsCookie && session) return { ...credentials, session };
     if (credentials) return credentials;
@@ -115,6 +125,7 @@ export function linkCalls(served: readonly { one: Observed; route: Route }[], id
     const sent = new Set(done.flatMap((earlier) => sentBy(earlier.call)));
     for (const { keys, value } of isSuccess(one.answer) ? leavesOf(one.answer.body) : []) {
       const name = slugOf(String(keys.at(-1) ?? 'id'));
+      if (value === REDACTED && /^(access-)?token$|^jwt$/.test(name)) hiddenToken = new Captured(call, fieldOf(keys));
       const isMade = KEY_NAME.test(name) || isSecretName(name) || isVolatileText(String(value));
       if (!isMade || !isSpliceable(value) || (typeof value === 'string' && sent.has(value))) continue;
       getOrCreate(given, String(value), () => []).push({ captured: new Captured(call, fieldOf(keys)), name });

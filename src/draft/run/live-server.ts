@@ -11,7 +11,7 @@ import { Captured, sentBy, Upload, UPLOADS, type Answer, type Call, type Word } 
 import { argumentsOf } from '../command.js';
 import type { Send } from '../plan/requests.js';
 
-const TIMEOUT_SECONDS = 10;
+const TIMEOUT_SECONDS = 15;
 const MAX_CHARACTERS = 2_000_000;
 
 /** The last call ended the server. */
