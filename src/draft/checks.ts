@@ -98,7 +98,9 @@ export class Asserter {
     const type = second?.contentType === answer.contentType ? answer.contentType?.replace(/;.*/s, '') : undefined;
     return [
       status,
-      ...(all.length === 0 && second && type ? [['--check-header', 'content-type', 'contains', type]] : all),
+      ...(all.length === 0 && second && answer.body !== '' && type
+        ? [['--check-header', 'content-type', 'contains', type]]
+        : all),
     ];
   }
 

@@ -31,8 +31,8 @@ const MAX_DOCUMENTS = 10;
 export async function draftServer(workspace: Workspace, table: RouteTable | undefined): Promise<ServerDraft> {
   const routes = table?.routes ?? [];
   const plain = routes
-    .filter(({ path, conditional }) => /^[\w/.-]+$/.test(path) && !conditional)
-    .sort((a, b) => a.path.length - b.path.length);
+    .filter(({ path }) => /^[\w/.-]+$/.test(path))
+    .sort((a, b) => Number(a.conditional) - Number(b.conditional) || a.path.length - b.path.length);
   const probes = plain.filter(({ method, path }) => method === 'GET' && PROBE.test(path));
   return {
     ...(table && launchOf(workspace, table)),

@@ -39,6 +39,9 @@ const DATABASES = {
   MySQL: /mysql|mariadb/i,
   MongoDB: /mongo/i,
 };
+/** An example leaves these empty, and any text will do that is long enough. */
+const SIGNING_SECRET = /(^|_)(COOKIE|SESSION|JWT)_SECRET$|^SECRET_KEY$/;
+const SAMPLE_SECRET = 'only-for-replays-0123456789abcdef';
 /** A name that never resolves. */
 const NOWHERE = 'unset.invalid';
 const LOOPBACK = /^(localhost|127\.0\.0\.1|0\.0\.0\.0|::1?)$/;
@@ -52,7 +55,9 @@ export function serverSettings(tree: Tree, language: Language, folder: string, e
   const read = unique(texts.flatMap((text) => namesIn(READ, text)));
   const folders = [folder, ...foldersAbove(folder)];
   const example = exampleFile(tree, folders);
-  const given = assignmentsIn(tree, example).filter(([, value]) => value !== '');
+  const given = assignmentsIn(tree, example)
+    .map(([name, value]): [string, string] => [name, value || (SIGNING_SECRET.test(name) ? SAMPLE_SECRET : '')])
+    .filter(([, value]) => value !== '');
   // The server loads this one itself, and it may hold real secrets. Only what leads to a database is replaced.
   const own = assignmentsIn(
     tree,
@@ -72,7 +77,10 @@ export function serverSettings(tree: Tree, language: Language, folder: string, e
 
   const database = databaseOf([...given, ...own], manifests);
   if (database) for (const [name, value] of databaseSettings([...given, ...own])) env.set(name, { value });
-  return { env, example, takesPort: ports.length > 0, keyHeader: key?.header, database };
+  // Also by destructuring, a schema of settings or a file of the `config` package.
+  const configs = tree.list(inFolder(folder, 'config')).map((file) => readSource(tree, file) ?? '');
+  const namesPort = [...texts, ...configs].some((text) => /\bPORT\b(?! *= *\d)/.test(text));
+  return { env, example, takesPort: ports.length > 0 || namesPort, keyHeader: key?.header, database };
 }
 
 /** Of several, the one that the project's own instructions name. */

@@ -52,7 +52,7 @@ module.exports = { add };`,
     'app.js': `const app = require('express')();
 const rules = require('./rules');
 app.post('/joi', validate(rules.add), (req, res) => res.end());
-app.post('/plain', (req, res) => { const { name, colour = 'red' } = req.body; res.status(201).json(req.body.age); });
+app.post('/plain', (req, res) => { const { body } = req; const { name, colour = 'red' } = body; res.status(201).json(req.body.age); });
 app.listen(0);`,
   };
   expect(await requests('app.js', files)).toEqual({

@@ -22,7 +22,7 @@ export function imaginedServer(known: Known): Send {
     if (route.method === 'GET' && things.has(key) && !things.get(key)) return { status: 404 };
     const fields = { ...things.get(key), ...(isFields(call.body) && call.body) };
     things.set(key, route.method === 'DELETE' ? undefined : fields);
-    const body = shape?.fields ? echo(shape, fields) : route.method === 'DELETE' ? {} : { id: 'id' };
+    const body = shape?.fields ? echo(shape, fields) : route.method === 'DELETE' ? {} : { id: 'id', slug: 'slug' };
     return { status: status ?? 200, expect: status === undefined ? '2xx' : undefined, body };
   };
   return (call) => Promise.resolve(answer(call));

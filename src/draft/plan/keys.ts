@@ -45,7 +45,9 @@ export function keysOf({ call, answer }: Done, name: string, noun: string): Leaf
 export function fieldsNamed(history: readonly Done[], fits: (words: string) => boolean): Captured[] {
   return history.toReversed().flatMap(({ call, answer }) =>
     leavesOf(answer.body)
-      .filter(({ keys, value }) => keys.length <= 2 && isSpliceable(value) && fits(slugOf(String(keys.at(-1)))))
+      .filter(({ keys, value }) => keys.length <= MAX_KEY_DEPTH && isSpliceable(value))
+      // `refresh.token` is a refresh token.
+      .filter(({ keys }) => [1, 2].some((length) => fits(slugOf(keys.slice(-length).join(' ')))))
       .map(({ keys, value }) => new Captured(call, fieldOf(keys), typeof value === 'number')),
   );
 }

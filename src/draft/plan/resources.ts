@@ -119,7 +119,7 @@ export class Resources {
     if (creates) return 0;
     if (logsIn(route)) return 1;
     if (!isWrite({ route })) return isItem(path) ? 3 : 4;
-    if (method === 'DELETE') return isItem(path) ? 8 : 9;
+    if (method === 'DELETE') return path.includes('{') ? 8 : 9;
     if (RETIRES.test(last)) return 7;
     if (method === 'POST') return path.includes('{') || this.rootOf(route) !== '' ? 6 : 2;
     return 5;

@@ -44,9 +44,7 @@ export function sampleOf(shape: Shape, name: string, style: Style): Data {
       return true;
     case 'integer':
     case 'number':
-      return typeof shape.example === 'number'
-        ? shape.example
-        : clamp(/(^|-)id$/.test(words) ? 1 : style.serial + 1, shape);
+      return typeof shape.example === 'number' ? shape.example : clamp(numberFor(words, style.serial), shape);
     case 'string':
       return sampleText(shape, words, style);
   }
@@ -67,6 +65,13 @@ function typeByName(words: string): NonNullable<Shape['type']> {
   if (/^(is|has)-|^(enabled|active|done|completed|public|published)$/.test(words)) return 'boolean';
   if (/(^|-)(count|age|amount|price|quantity|limit|offset|page|size|year)$/.test(words)) return 'integer';
   return /(^|-)(ids|tags|list)$/.test(words) ? 'array' : 'string';
+}
+
+/** A list is asked for from its start. */
+function numberFor(words: string, serial: number): number {
+  if (/^(offset|skip)$/.test(words)) return 0;
+  if (/^(limit|per-page|page-size)$/.test(words)) return 50;
+  return /(^|-)id$|^page$/.test(words) ? 1 : serial + 1;
 }
 
 function clamp(value: number, { min = -Infinity, max = Infinity }: Shape, limit = Infinity): number {

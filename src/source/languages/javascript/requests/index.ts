@@ -71,8 +71,8 @@ class Reading {
 
   result(): RequestShape {
     const { declared, used, upload, status } = this;
-    const known =
-      declared.body ?? (Object.keys(used.body).length > 0 ? objectOf(Object.entries(used.body)) : undefined);
+    const read = objectOf(Object.entries(used.body));
+    const known = hasFields(read) && !hasFields(declared.body) && !declared.body?.items ? read : declared.body;
     return {
       body: upload === undefined ? known : merged([known, objectOf([[upload, { type: 'file' }]])]),
       isForm: this.isForm || upload !== undefined,
@@ -119,7 +119,7 @@ class Reading {
   private options(node: Node): void {
     for (const [key, value] of this.program.entriesOf(node)) {
       const part = partNamed(key);
-      if (part) this.declare(part, this.values.readFields(value) ?? this.inContent(value));
+      if (part) this.declare(part, this.values.readFields(value) ?? this.inContent(value) ?? objectOf([]));
       else if (/^responses?$/.test(key))
         this.status ??= [...this.program.entriesOf(value).keys()].map(successNamed).find(Boolean);
       else this.visit(value, false);
@@ -228,11 +228,21 @@ class Reading {
   private partIn(node: Node): Part | undefined {
     if (!ts.isIdentifier(node) && !ts.isPropertyAccessExpression(node) && !ts.isCallExpression(node)) return undefined;
     const value = ts.isIdentifier(node) ? this.program.valueOf(node) : node;
-    const text = unwrap(value).getText();
+    const text = this.destructured(node) ?? unwrap(value).getText();
     const word =
       /^(?:\w+\.)?(?:req|request|ctx)\.(body|query|json)(?:<.*>)?(?:\(\))?$/.exec(text)?.[1] ??
       /^\w*?(body|query)\w*\((?:req|request)\)$/i.exec(text)?.[1];
     return word === undefined || text === 'ctx.body' ? undefined : partNamed(word);
+  }
+
+  /** `req.body` for the name that `const { body } = req` binds. */
+  private destructured(node: Node): string | undefined {
+    const element = ts.isIdentifier(node)
+      ? this.program.checker.getSymbolAtLocation(node)?.valueDeclaration
+      : undefined;
+    if (!element || !ts.isBindingElement(element)) return undefined;
+    const holder = element.parent.parent.initializer;
+    return holder && `${holder.getText()}.${(element.propertyName ?? element.name).getText()}`;
   }
 }
 
