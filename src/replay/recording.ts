@@ -10,6 +10,7 @@ import { resultsFolder } from '../runtime/create.js';
 import { readRecordings } from '../runtime/recording.js';
 import { groupBy } from '../support/collections.js';
 import { fingerprint } from '../support/hash.js';
+import { withLock } from '../support/lock.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Replayed } from './against.js';
 import { withScratch, type ReplayContext } from './context.js';
@@ -60,8 +61,8 @@ export async function withRecording(
 }
 
 /** Keeps the footprints that a merged result brings along. */
-export function storeRecording(workspace: Workspace, recording: Recording | undefined): void {
-  if (recording?.footprints) store(workspace, broughtFootprints(recording), recording.missing);
+export async function storeRecording(workspace: Workspace, recording: Recording | undefined): Promise<void> {
+  if (recording?.footprints) await store(workspace, broughtFootprints(recording), recording.missing);
 }
 
 /** A replay of some of a family's recipes says nothing of the others, and leaves its footprint as it is. */
@@ -92,16 +93,18 @@ async function renew(workspace: Workspace, made: Footprints, missing: readonly M
   const { valid } = await judgeFootprints(workspace, map, new Map(stored));
   const withEarlier = (id: string, footprint: Footprint): Footprint => unite(footprint, valid.get(id) ?? footprint);
   const renewed = new Map([...made].map(([id, footprint]) => [id, withEarlier(id, footprint)]));
-  store(workspace, renewed, missing);
+  await store(workspace, renewed, missing);
   return renewed;
 }
 
-function store(workspace: Workspace, renewed: Footprints, missing: readonly Missing[]): void {
-  const { footprints } = readFootprints(workspace);
-  for (const [id, footprint] of footprints)
-    if (missing.some(({ family }) => family === id)) footprint.replay = WITHDRAWN;
-  resultsFolder(workspace.root);
-  writeFootprints(workspace, new Map([...footprints, ...renewed]));
+/** Shards may end together in one checkout. */
+function store(workspace: Workspace, renewed: Footprints, missing: readonly Missing[]): Promise<void> {
+  return withLock(join(resultsFolder(workspace.root), 'footprints'), () => {
+    const { footprints } = readFootprints(workspace);
+    for (const [id, footprint] of footprints)
+      if (missing.some(({ family }) => family === id)) footprint.replay = WITHDRAWN;
+    writeFootprints(workspace, new Map([...footprints, ...renewed]));
+  });
 }
 
 function missingNotes(missing: readonly Missing[]): string[] {

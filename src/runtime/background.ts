@@ -112,7 +112,7 @@ export class Background {
   async end({ hard = false } = {}): Promise<void> {
     const { pid } = this;
     const graceMs = this.kind === 'service' ? SERVICE_GRACE_MS : GRACE_MS;
-    if (pid !== undefined && hard) await requestReports(this.run);
+    if (pid !== undefined) await requestReports(this.run);
     if (pid !== undefined) await endGroup(pid, hard ? 0 : graceMs);
     this.disown();
   }

@@ -214,3 +214,23 @@ test('shards merge into the file that one run writes, and a renewal keeps what i
   await server.record({ selectors: ['F01'] });
   expect(await server.ran('lib.mjs')).toEqual({ F01: ['inChild'], F02: ['beforeKill'] });
 });
+
+test('a busy server that reports late still loses nothing to SIGTERM, and a spinning client still ends by it', async () => {
+  const server = recordable({
+    ...PLAIN,
+    'app.mjs': PLAIN['app.mjs'].replace(
+      /res\.json\(\{\}\);\s*\}\);\s*app\.listen/,
+      "{\n    for (let sent = 0; sent < 3000; sent++) res.socket._write('', 'utf8', () => {});\n    lib.inChild();\n    res.json(process.pid);\n  }\n});\napp.listen",
+    ),
+    ...starting('exec node app.mjs'),
+    ...owning(
+      'F02',
+      '/b',
+      `kill "$(curl -f "$FEATUREMAP_URL/b?step=beforeKill")"\nfeaturemap restart
+mkfifo "$FEATUREMAP_TMP/up"\nnode -e 'console.log(); for (;;);' | cat >"$FEATUREMAP_TMP/up" &
+read -r <"$FEATUREMAP_TMP/up"\nkill "$(jobs -p)"\nwait`,
+    ),
+  });
+  await server.record({ timeout: 100 });
+  expect(await server.ran('lib.mjs')).toEqual({ F02: ['beforeKill', 'inChild'] });
+});

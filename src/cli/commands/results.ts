@@ -59,6 +59,6 @@ async function merge(files: string[], options: ResultsOptions): Promise<void> {
   const run = mergeRuns(files.map((file) => parseRunResult(file, readNamed(file, options))));
   const workspace = await openWorkspace({ cwd: options.C });
   await storeRun(workspace, run);
-  storeRecording(workspace, run.recording);
+  await storeRecording(workspace, run.recording);
   await withoutWorkflowCommands(options.format, () => printRun(run, options.format));
 }

@@ -3,8 +3,6 @@ import { AnyMap, decodedMappings, type SourceMapSegment } from '@jridgewell/trac
 import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { CompiledText } from '../../recorders/protocol.js';
-import { messageOf } from '../../support/errors.js';
-import { NoFootprint } from './no-footprint.js';
 
 const MAP_COMMENT = /^[ \t]*\/\/[#@] sourceMappingURL=(\S+)[ \t]*\r?$/gm;
 
@@ -29,24 +27,17 @@ export interface Script {
   isMapped: boolean;
 }
 
-export function readScript(path: string, compiled: CompiledText | undefined, name: string): Script {
-  try {
-    if (compiled && 'map' in compiled) return mapped(compiled.lineLengths, compiled.map, pathToFileURL(path));
-    const text = compiled?.text ?? readFileSync(path, 'utf8');
-    const map = sourceMapOf(text, path);
-    if (map) return mapped(lineLengths(text), map.json, map.url);
-    const lengths = lineLengths(text);
-    // A loader that only blanks out types leaves each line where it was.
-    if (compiled && lineLengths(text.trimEnd()).length !== lineLengths(withoutTrailer(path, text)).length)
-      throw new Error('a loader changed it, and left no source map');
-    const stretches = lineStarts(lengths).map((offset, index) => ({ offset, source: 0, line: index + 1 }));
-    return { sources: [{ path }], stretches, isMapped: false };
-  } catch (error) {
-    throw new NoFootprint(
-      `${name} cannot be traced to its source: ${messageOf(error)}`,
-      'have the compiler or loader write source maps',
-    );
-  }
+export function readScript(path: string, compiled: CompiledText | undefined): Script {
+  if (compiled && 'map' in compiled) return mapped(compiled.lineLengths, compiled.map, pathToFileURL(path));
+  const text = compiled?.text ?? readFileSync(path, 'utf8');
+  const map = sourceMapOf(text, path);
+  if (map) return mapped(lineLengths(text), map.json, map.url);
+  const lengths = lineLengths(text);
+  // A loader that only blanks out types leaves each line where it was.
+  if (compiled && lineLengths(text.trimEnd()).length !== lineLengths(withoutTrailer(path, text)).length)
+    throw new Error('a loader changed it, and left no source map');
+  const stretches = lineStarts(lengths).map((offset, index) => ({ offset, source: 0, line: index + 1 }));
+  return { sources: [{ path }], stretches, isMapped: false };
 }
 
 /** The file's text, with the comment that names it if the loader added one. */

@@ -23,7 +23,7 @@ export function usageOf(notes: readonly Note[], sources: Sources): Usage {
   if (owesReport(notes)) {
     throw new NoFootprint(
       'a process was killed, or hung, before it had reported all that it ran',
-      'end it with SIGTERM or `featuremap restart --hard`, or wait a second before SIGKILL',
+      'let it end by itself, use `featuremap restart --hard`, or wait a second before SIGKILL',
     );
   }
 

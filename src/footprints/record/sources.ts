@@ -1,9 +1,10 @@
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { sourceMatches } from '../../map/sources.js';
 import type { CompiledText, ScriptFunction } from '../../recorders/protocol.js';
 import { readSource } from '../../repo/tree.js';
 import { getOrCreate } from '../../support/collections.js';
+import { messageOf } from '../../support/errors.js';
 import { pathWithin, realLocation } from '../../support/files.js';
 import { fingerprint } from '../../support/hash.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -39,11 +40,9 @@ export class Sources {
 
   /** The files that a script was made from, and where in them its functions lie. */
   ofScript(path: string, compiled: CompiledText | undefined, functions: readonly ScriptFunction[]): LoadedSource[] {
-    // A build may lie outside the repository. A script there that is gone or has no map is none of its code.
     const name = this.inRepository(path);
-    if (name === undefined && !compiled && !existsSync(path)) return [];
     const { script, files } = getOrCreate(this.scripts, fingerprint(path, JSON.stringify(compiled ?? '')), () => {
-      const read = readScript(path, compiled, name ?? path);
+      const read = traced(path, compiled, name);
       const builtAt = read.isMapped && !compiled ? statSync(path).mtimeMs : Infinity;
       return { script: read, files: read.sources.map((source) => this.fileOf(source, builtAt, name ?? path)) };
     });
@@ -73,6 +72,19 @@ export class Sources {
     throw new NoFootprint(
       `${script} was built from another version of ${file}`,
       'build it again, as `server.build` does',
+    );
+  }
+}
+
+/** A build may lie outside the repository. A script there that cannot be traced is none of its code. */
+function traced(path: string, compiled: CompiledText | undefined, name: string | undefined): Script {
+  try {
+    return readScript(path, compiled);
+  } catch (error) {
+    if (name === undefined) return { sources: [], stretches: [], isMapped: false };
+    throw new NoFootprint(
+      `${name} cannot be traced to its source: ${messageOf(error)}`,
+      'have the compiler or loader write source maps',
     );
   }
 }

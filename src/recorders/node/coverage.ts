@@ -46,9 +46,10 @@ export class Coverage {
   }
 
   private compiled(scriptId: string, url: string, path: string, length = 0): CompiledText | undefined {
-    if (/\.[cm]?js$/.test(path) && this.log.read(path)?.length === length) return undefined;
     // Starting the debugger costs a quarter of a start-up, so what Node has kept of a loader's work comes first.
     const kept = findSourceMap(url) as { payload: object; lineLengths?: number[] } | undefined;
+    const saved = this.log.read(path);
+    if (saved?.length === length && (!kept || saved.includes('sourceMappingURL='))) return undefined;
     if (kept?.lineLengths) return { lineLengths: kept.lineLengths, map: kept.payload };
     if (!this.isDebugging) this.ask('Debugger.enable');
     this.isDebugging = true;

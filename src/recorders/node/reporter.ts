@@ -15,6 +15,8 @@ const now = performance.now.bind(performance);
  * it tells anybody anything. When that gets too dear it notes that it owes a report: if it dies then, the runner knows.
  */
 export class Reporter {
+  /** Called when a report is first put off. */
+  onFirstDebt?: () => void;
   private isOwing = true;
   private answered = '';
   private readonly startedAt = now();
@@ -48,6 +50,8 @@ export class Reporter {
     if (this.canAfford()) return this.report();
     if (!this.isOwing) this.log.write({ kind: 'owing' });
     this.isOwing = true;
+    this.onFirstDebt?.();
+    this.onFirstDebt = undefined;
   }
 
   private poll(): void {

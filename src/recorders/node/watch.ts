@@ -71,23 +71,31 @@ export function watchEndings(reporter: Reporter, log: Log): void {
     const { threadId } = worker;
     worker.once('exit', () => log.write({ kind: 'ended' }, threadId));
   });
-  if (!threads.isMainThread) return;
+  if (threads.isMainThread) reporter.onFirstDebt = () => watchSignals(reporter);
+}
+
+/** A listener keeps a signal from ending a process that is stuck in a loop, so only one that gets into debt has any. */
+function watchSignals(reporter: Reporter): void {
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) {
     // It is gone before the program's own listeners run, some of which count the others.
-    process.once(signal, () => {
+    process.prependOnceListener(signal, () => {
       if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
-      else report();
+      else reporter.report();
     });
   }
 }
 
 /** A child or a worker that is given an environment of its own is recorded all the same. */
 export function passOnToChildren(reporter: Reporter, recorders: string, folder: string): void {
+  const withRecorders = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv => ({
+    ...env,
+    ...recorderVariables(env, recorders, folder),
+  });
   const passOn = (args: unknown[]): void => {
     for (const [at, options] of args.entries()) {
       const env = (options as { env?: NodeJS.ProcessEnv | symbol } | undefined)?.env;
       if (typeof env !== 'object' || env === null) continue;
-      args[at] = { ...(options as object), env: { ...env, ...recorderVariables(env, recorders, folder) } };
+      args[at] = { ...(options as object), env: withRecorders(env) };
     }
   };
   before(childProcess, 'spawnSync execSync execFileSync', (args) => {
@@ -95,7 +103,12 @@ export function passOnToChildren(reporter: Reporter, recorders: string, folder: 
     reporter.report();
     passOn(args);
   });
-  before(childProcess, 'spawn exec execFile fork', passOn);
+  before(childProcess.ChildProcess.prototype, 'spawn', ([given]) => {
+    const options = given as { envPairs?: string[] };
+    const pairs = (options.envPairs ?? []).map((pair) => pair.split(/=(.*)/s, 2) as [string, string]);
+    const env = Object.fromEntries(pairs);
+    options.envPairs = Object.entries(withRecorders(env)).map(([name, value]) => `${name}=${value}`);
+  });
   before(threads, 'Worker', passOn);
   syncBuiltinESMExports();
 }

@@ -19,10 +19,7 @@ def record(folder):
     seen = set()
 
     def is_ours(path):
-        return not (path.startswith(not_ours) or "-packages" + os.sep in path and is_installed(path))
-
-    def is_installed(path):
-        return not {"site-packages", "dist-packages"}.isdisjoint(path.split(os.sep))
+        return not (path.startswith(not_ours) or "/site-packages/" in path or "/dist-packages/" in path)
 
     def write(**note):
         # Opened anew each time: a fork has another log, and a daemon closes what it has open.
@@ -39,7 +36,7 @@ def record(folder):
             return
         if name == "<module>":
             write(kind="call", path=os.path.abspath(path), name="")
-        elif name == "<lambda>" or (code.co_flags & 1 and not name.startswith("<")):
+        elif name == "<lambda>" or (code.co_flags & 1 and not name.startswith(("<", "__annotate__"))):
             # Flag 1 marks a function. A class body or a comprehension belongs to the code around it.
             write(kind="call", path=os.path.abspath(path), line=code.co_firstlineno, name=name.replace("<lambda>", ""))
 
