@@ -7,7 +7,7 @@ export const HTTP_METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'O
 export const EXTENSION_METHODS = 'SEARCH PURGE REPORT PROPFIND PROPPATCH MKCOL COPY MOVE LOCK UNLOCK LINK UNLINK'.split(
   ' ',
 );
-export const METHODS = [...HTTP_METHODS, ...Object.keys(OTHER_KINDS), 'ALL'];
+export const METHODS = [...HTTP_METHODS, ...EXTENSION_METHODS, ...Object.keys(OTHER_KINDS), 'ALL'];
 
 /** A method and a path template: parameters are `{name}`, and a catch-all is `{name:path}`. */
 export interface Route {
@@ -23,7 +23,9 @@ export function formatRoute({ method, path }: Route): string {
 export function parseRoute(text: string): Route | undefined {
   const [, word = '', path = ''] = /^\s*([A-Za-z]+)\s+(\/\S*)\s*$/.exec(text) ?? [];
   const method = word.toUpperCase();
-  return METHODS.includes(method) ? { method, path: normalisePath(path) } : undefined;
+  // `copy /tmp` is a command, so the rarer methods count only in capitals.
+  const isMethod = EXTENSION_METHODS.includes(method) ? word === method : METHODS.includes(method);
+  return isMethod ? { method, path: normalisePath(path) } : undefined;
 }
 
 export function normalisePath(path: string): string {

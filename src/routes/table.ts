@@ -23,6 +23,8 @@ export interface ServedRoute extends Route, Place {
   builtin: boolean;
   /** Registered as `/` below a prefix. `path` has no trailing slash, and a generated document may show one. */
   slashed?: true;
+  /** It answers at `path` with a trailing slash and without one. */
+  eitherSlash?: true;
   /** The function that answers, where it was worked out and lies in the repository. */
   handler?: CodeRange & { name?: string };
   /**

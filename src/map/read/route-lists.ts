@@ -16,7 +16,9 @@ export function splitMethods(list: string): string[] {
 /** The routes that a code span names: several for `GET|PATCH /pets/:id`, none when it is something else. */
 export function routesIn(text: string): Route[] {
   const [, methods = '', path = ''] = WHOLE.exec(text) ?? [];
-  return splitMethods(methods).flatMap((method) => parseRoute(`${method} ${path.replace(/\?\w+=.*/, '')}`) ?? []);
+  return (methods.match(/[a-z]+/gi) ?? []).flatMap(
+    (method) => parseRoute(`${method} ${path.replace(/\?\w+=.*/, '')}`) ?? [],
+  );
 }
 
 /** The code spans of a list of routes, and the routes in it that lack their backticks. */

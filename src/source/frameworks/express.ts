@@ -18,8 +18,8 @@ import {
 import { javascript } from '../languages/javascript/index.js';
 import { callsDefaultOf, type Framework } from './framework.js';
 import { SEGMENTS } from './paths.js';
-import type { Router } from './router.js';
-import { chained, fluent, perVerb, routerOf, VERBS, type Method, type Routing } from './routing.js';
+import type { PathStyle, Router, RouterStep } from './router.js';
+import { chained, fluent, NODE_VERBS, perVerb, routerOf, type Method, type Routing } from './routing.js';
 
 /** Packages whose middleware answers requests itself. */
 const SERVES_REQUESTS =
@@ -92,23 +92,30 @@ export const express: Framework = {
   routeMakers:
     /^(awilix-express\.(loadControllers|controller)|express-(openapi\.initialize|file-routing|routes-mapper)|@decorators\/express\.attachControllers|@overnightjs\/core\..*addControllers|@ts-rest\/\w+\.createExpressEndpoints)/,
   model(routing, machine) {
-    const verbs = [...VERBS, 'all', 'del', 'trace', 'ws'];
+    const verbs = [...NODE_VERBS, 'all', 'del', 'ws'];
     const register = (router: Router, call: Invocation, verb: string, path: Value): void =>
       routing.route(router, call, { methods: verb === 'del' ? 'delete' : verb, path, handler: call.args.at(-1) });
 
     const route: Method = (router, { args: [path] }) => {
+      // Beside other verbs, `all` is how a route gets middleware, unless it cannot pass the request on.
+      let hasVerb = false;
+      let provisional: RouterStep[] = [];
       const add = (verb: string): [string, Behaviour] => [
         verb,
         (call) => {
-          // In a chain with other verbs, `all` is how a route gets middleware; it is a route only when it ends the request.
           const handler = machine.force(call.args.at(-1));
-          const passesOn = verb === 'all' && !(handler instanceof Closure && handler.node.parameters.length < 3);
+          const mayPassOn = verb === 'all' && !(handler instanceof Closure && handler.node.parameters.length < 3);
           const prefix = machine.byDefault(path);
-          if (passesOn)
+          if (mayPassOn)
             routing.middleware(router, call, {
               prefix: typeof prefix === 'string' ? router.style.parse(prefix)[0] : undefined,
             });
-          else register(router, call, verb, path);
+          if (mayPassOn && hasVerb) return call.self;
+          if (!mayPassOn) for (const step of provisional.splice(0)) router.steps.splice(router.steps.indexOf(step), 1);
+          const known = router.steps.length;
+          register(router, call, verb, path);
+          if (mayPassOn) provisional = [...provisional, ...router.steps.slice(known)];
+          else hasVerb = true;
           return call.self;
         },
       ];
@@ -116,6 +123,18 @@ export const express: Framework = {
     };
 
     const settingsOf = (self: Table): Table => (self.entries.get('settings') as Table | undefined) ?? new Table();
+    const configure = (value?: boolean): Method =>
+      fluent((router, { self, args }) => {
+        const [name, given] = [machine.byDefault(args[0]), value ?? args[1]];
+        if (name === 'strict routing') router.eitherSlash = !routing.flag(given);
+        machine.branches.write(settingsOf(self), name, given);
+      });
+    // Before version 5, a wildcard has no name: what follows it is text.
+    const style: PathStyle = {
+      ...SEGMENTS,
+      parse: (path) =>
+        SEGMENTS.parse(/\*\w/.test(path) && routing.majorOf('express') === 4 ? path.replace(/\*(?=\w)/g, '*\\') : path),
+    };
     const methods: Record<string, Method> = {
       ...perVerb(
         (verb) => (router, call) => {
@@ -126,20 +145,29 @@ export const express: Framework = {
         },
         verbs,
       ),
-      ...chained('enable', 'disable', 'engine'),
+      ...chained('engine'),
+      enable: configure(true),
+      disable: configure(false),
       route,
       use: fluent((router, call) => use(routing, machine, router, call)),
       param: routing.hook,
-      set: fluent((_, { self, args }) => machine.branches.write(settingsOf(self), machine.byDefault(args[0]), args[1])),
+      set: configure(),
       listen: routing.listen,
     };
-    const kind = { framework: 'express', style: SEGMENTS, methods };
+    const kind = { framework: 'express', style, methods };
     const app = routing.routerClass({
       ...kind,
       isApp: true,
-      create: (_, { self }) => self.entries.set('settings', new Table()).set('locals', new Table()),
+      create(created, { self }) {
+        created.eitherSlash = true;
+        self.entries.set('settings', new Table()).set('locals', new Table());
+      },
     });
-    const router = routing.routerClass({ ...kind, isApp: false });
+    const router = routing.routerClass({
+      ...kind,
+      isApp: false,
+      create: (created, { args }) => (created.eitherSlash = !routing.flag(routing.option(args[0], 'strict'))),
+    });
     return {
       patterns: [routing.derivedRouters(/^[\w@/-]*express[\w/-]*\.([A-Z]\w*)?Router$/, router)],
       exports: {

@@ -3,6 +3,7 @@ import { argument, within } from '../evaluate/modelling.js';
 import { applyBinary } from '../evaluate/operators.js';
 import {
   Class,
+  External,
   isFunction,
   isNullish,
   List,
@@ -63,22 +64,29 @@ export const fastapi: Framework = {
     const prefixed = ({ self }: Call, path: Value): Value =>
       applyBinary(machine, 'text', self.entries.get('prefix') ?? '', path);
 
+    /** Starlette's own methods know nothing of an APIRouter's prefix. */
     const adder =
-      (fixed?: string): Method =>
+      (origin: 'fastapi' | 'starlette', fixed?: string): Method =>
       (router, call) => {
         const given = machine.byDefault(argument(call, 2, 'methods'));
         const handler = argument(call, 1, 'endpoint') ?? keyword(call, 'route');
-        const type = machine.peek(handler);
-        // Starlette's class endpoints answer the verbs that they define.
-        const defined = type instanceof Class ? VERBS.filter((verb) => isFunction(machine.get(type, verb))) : ['get'];
-        const methods = fixed ?? (isNullish(given) ? new List(defined) : given);
+        const path = argument(call, 0, 'path');
         return void routing.route(router, call, {
-          methods,
-          path: prefixed(call, argument(call, 0, 'path')),
+          methods:
+            fixed ??
+            (isNullish(given) ? (origin === 'fastapi' ? 'get' : methodsOf(machine.byDefault(handler))) : given),
+          path: origin === 'fastapi' ? prefixed(call, path) : path,
           handler,
           ...flagsOf(router, call),
         });
       };
+    /** A function answers GET, and a class endpoint the verbs that it defines. Any other ASGI app is given every method. */
+    const methodsOf = (endpoint: Value): Value => {
+      if (endpoint instanceof External) return /\.[A-Z]\w*\(\)$|asgi/.test(endpoint.name) ? 'all' : 'get';
+      if (!(endpoint instanceof Table) || isFunction(endpoint)) return 'get';
+      const defined = endpoint instanceof Class ? VERBS.filter((verb) => isFunction(machine.get(endpoint, verb))) : [];
+      return defined.length > 0 ? new List(defined) : 'all';
+    };
     // Through the object's own methods, because subclasses override them.
     const decorator =
       (target: string): Method =>
@@ -126,12 +134,12 @@ export const fastapi: Framework = {
       ...perVerb(verb, [...VERBS, 'trace']),
       api_route: decorator('add_api_route'),
       route: decorator('add_route'),
-      add_api_route: adder(),
-      add_route: adder(),
+      add_api_route: adder('fastapi'),
+      add_route: adder('starlette'),
       websocket: decorator('add_api_websocket_route'),
       websocket_route: decorator('add_websocket_route'),
-      add_api_websocket_route: adder('ws'),
-      add_websocket_route: adder('ws'),
+      add_api_websocket_route: adder('fastapi', 'ws'),
+      add_websocket_route: adder('starlette', 'ws'),
       mount,
       add_middleware: hook,
       add_exception_handler: hook,

@@ -18,6 +18,9 @@ import type { Routing } from './routing.js';
 
 type Register = (instance: Table, plugin: Value, options: Value) => void;
 
+/** `Symbol.for('skip-override')`, which marks a plugin that gets no scope of its own. */
+export const SKIPS_SCOPE = 'Symbol(skip-override)';
+
 const SCRIPT = /(?<!\.d)\.[cm]?[jt]s$/;
 const INDEX = /^index\.[cm]?[jt]s$/i;
 const HOOKS = /^[_.]?auto_?hooks\.[cm]?[jt]s$/i;
@@ -37,8 +40,14 @@ export function autoload(routing: Routing, machine: Machine, call: Invocation, r
   const option = (name: string): Value => machine.byDefault(routing.option(given, name));
   const matches = (filter: Value, text: string): boolean => {
     if (typeof filter === 'string') return text.includes(filter);
-    if (filter instanceof Regex) return safeRegExp(machine, filter, text)?.test(text) ?? false;
-    return isFunction(filter) && routing.flag(machine.call(filter, [text], call));
+    if (filter === undefined) return false;
+    const answer =
+      filter instanceof Regex
+        ? safeRegExp(machine, filter, text)?.test(text)
+        : machine.test(machine.call(filter, [text], call));
+    const byDefault = typeof answer === 'object' ? answer.byDefault : answer;
+    if (byDefault === undefined) machine.report(call.site, 'which files are autoloaded is not known');
+    return byDefault ?? false;
   };
   const named = (pattern: string, byDefault: RegExp, name: string): boolean =>
     option(pattern) ? matches(option(pattern), name) : byDefault.test(name);
@@ -61,16 +70,24 @@ export function autoload(routing: Routing, machine: Machine, call: Invocation, r
 
     const options = new Table();
     for (const source of [exported('autoConfig'), option('options')]) copyEntries(machine, options, source);
-    const parts = [machine.byDefault(options.entries.get('prefix')), exported('autoPrefix') ?? folder.prefix].filter(
-      (part) => part !== undefined,
-    );
-    const joined = parts.every((part) => typeof part === 'string')
-      ? parts.join('/').replace(/\/+/g, '/')
-      : parts.find((part) => typeof part !== 'string');
-    const prefix = exported('prefixOverride') ?? joined;
-    const withParameters = option('routeParams') === true && typeof prefix === 'string';
-    options.entries.set('prefix', withParameters ? prefix.replaceAll('__', ':').replaceAll('/_', '/:') : prefix);
+    options.entries.set('prefix', prefixOf(folder, options.entries.get('prefix'), exported));
+    if (option('encapsulate') === false && plugin instanceof Table) plugin.entries.set(SKIPS_SCOPE, true);
     register(scope, plugin, options);
+  };
+
+  const prefixOf = (folder: Folder, configured: Value, exported: (key: string) => Value): Value => {
+    const own = exported('autoPrefix');
+    const appends = own !== undefined && folder.prefix !== '' && option('appendAutoPrefix') === true;
+    const parts = [
+      machine.byDefault(configured) ?? '',
+      ...(appends ? [folder.prefix, '/', own] : [own ?? folder.prefix]),
+    ];
+    const prefix =
+      exported('prefixOverride') ??
+      parts.find((part) => typeof part !== 'string') ??
+      (parts[0] as string).replace(/\/$/, '') + (parts.slice(1) as string[]).join('').replace(/\/+/g, '/');
+    if (option('routeParams') !== true || typeof prefix !== 'string') return prefix;
+    return prefix.includes('__') ? prefix.replaceAll('__', ':') : prefix.replaceAll('/_', '/:');
   };
 
   const routeObjects = (content: Value): Value => {
@@ -79,7 +96,10 @@ export function autoload(routing: Routing, machine: Machine, call: Invocation, r
   };
 
   const visit = (folder: Folder): void => {
-    const names = (namesIn(machine, folder.path) ?? []).filter((name) => !matches(option('ignorePattern'), name));
+    const names = namesIn(machine, folder.path) ?? [];
+    const ignored = option('ignorePattern');
+    const isWanted = (name: string): boolean =>
+      !matches(typeof ignored === 'string' ? new Regex(ignored, '') : ignored, `${folder.relative}/${name}`.slice(1));
     const folders = names.filter((name) => isFolder(machine, posix.join(folder.path, name)));
     const scripts = names.filter((name) => !folders.includes(name) && named('scriptPattern', SCRIPT, name));
     const own = option('autoHooks') === true ? scripts.filter((name) => named('autoHooksPattern', HOOKS, name)) : [];
@@ -88,7 +108,9 @@ export function autoload(routing: Routing, machine: Machine, call: Invocation, r
       ...own.map((name) => posix.join(folder.path, name)),
     ];
     const index = scripts.find((name) => named('indexPattern', INDEX, name));
-    const plugins = index ? [index] : scripts.filter((name) => !named('autoHooksPattern', HOOKS, name));
+    const plugins = index
+      ? [index]
+      : scripts.filter((name) => isWanted(name) && !named('autoHooksPattern', HOOKS, name));
 
     const registerAll = (scope: Table): void => plugins.forEach((name) => registerFile(scope, folder, name));
     if (hooks.length === 0) registerAll(instance);
@@ -102,13 +124,13 @@ export function autoload(routing: Routing, machine: Machine, call: Invocation, r
 
     const limit = option('maxDepth');
     if (typeof limit === 'number' && folder.depth >= limit) return;
-    for (const name of folders) {
+    for (const name of folders.filter(isWanted)) {
       const naming = option('dirNameRoutePrefix');
       const segment = isFunction(naming)
         ? machine.byDefault(machine.call(naming, [folder.path, name], call))
         : naming !== false && name;
       if (isOpaque(segment)) return routing.notFollowed(call, segment, 'prefix of an autoloaded folder');
-      const prefix = typeof segment === 'string' && segment !== '' ? `${folder.prefix}/${segment}` : folder.prefix;
+      const prefix = `${folder.prefix}/${typeof segment === 'string' ? segment : ''}`;
       const inherited = option('cascadeHooks') === true ? hooks : [];
       visit({
         path: posix.join(folder.path, name),

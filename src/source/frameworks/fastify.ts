@@ -14,15 +14,15 @@ import {
 } from '../evaluate/values.js';
 import { javascript } from '../languages/javascript/index.js';
 import { defaultIn } from '../languages/javascript/library/settings-packages.js';
-import { autoload } from './fastify-autoload.js';
 import { isInvalidSchema } from './json-schema.js';
+import { autoload, SKIPS_SCOPE } from './fastify-autoload.js';
 import { callsDefaultOf, type Framework } from './framework.js';
 import { locate, unwrap } from './handlers.js';
-import { CONCATENATED } from './paths.js';
+import { CONCATENATED, keepingSlash, parseFastifyPath } from './paths.js';
 import type { Router } from './router.js';
 import { chained, fluent, perVerb, routerOf, VERBS, type Method } from './routing.js';
 
-const SKIPS_SCOPE = 'skip-override';
+const STYLE = keepingSlash(CONCATENATED, parseFastifyPath);
 
 /** Plugins that answer below a prefix: the option that names it, and its default. */
 const SERVING_PLUGINS = new Map([
@@ -53,7 +53,13 @@ export const fastify: Framework = {
       handler: Value,
     ): Value => {
       const schema = routing.option(options, 'schema');
+      const slash =
+        machine.byDefault(path) === '/'
+          ? (machine.byDefault(routing.option(options, 'prefixTrailingSlash')) ?? 'both')
+          : undefined;
       const flags = {
+        ...(slash === 'both' && { eitherSlash: true }),
+        ...(slash === 'slash' && { root: 'needsSlash' as const }),
         deprecated: routing.flag(routing.option(schema, 'deprecated')),
         hidden: routing.flag(routing.option(schema, 'hide')),
       };
@@ -92,11 +98,12 @@ export const fastify: Framework = {
       if (!isFunction(plugin)) return routing.notFollowed(call, plugin, 'plugin');
       const options = isFunction(machine.peek(given)) ? machine.call(given, [self], call) : (given ?? new Table());
       const done = new Native(() => undefined);
-      if (plugin.entries.has(SKIPS_SCOPE)) return void machine.force(machine.call(plugin, [self, options, done], call));
+      if (routing.flag(plugin.entries.get(SKIPS_SCOPE)))
+        return void machine.force(machine.call(plugin, [self, options, done], call));
 
       const child = Object.assign(new Table(), { type: self.type, prototype: self });
       const source = locate(unwrap(machine, plugin));
-      child.host = Object.assign(routing.create('fastify', CONCATENATED, source ?? call.site, false), {
+      child.host = Object.assign(routing.create('fastify', STYLE, source ?? call.site, false), {
         name: source?.name,
       });
       const prefix = machine.across(routing.optional(routing.option(options, 'prefix')), (text) =>
@@ -109,10 +116,22 @@ export const fastify: Framework = {
     const { hook } = routing;
     const app: Class = routing.routerClass({
       framework: 'fastify',
-      style: CONCATENATED,
+      style: STYLE,
       isApp: true,
+      create(router, { args: [options] }) {
+        const holders = [options, routing.option(options, 'routerOptions')];
+        router.eitherSlash = holders.some((holder) => routing.flag(routing.option(holder, 'ignoreTrailingSlash')));
+      },
       methods: {
-        ...perVerb(shorthand, [...VERBS, 'all', 'trace']),
+        ...perVerb(shorthand, [...VERBS, 'all', 'trace', 'query']),
+        addHttpMethod: fluent((_, { self, args }) => {
+          const method = machine.byDefault(args[0]);
+          if (typeof method !== 'string') return;
+          const added = new Native((call) =>
+            shorthand(method)(routerOf(call.self) as Router, call as Parameters<Method>[1]),
+          );
+          machine.branches.write(self, method.toLowerCase(), added);
+        }),
         ...chained('withTypeProvider', 'addSchema', 'addConstraintStrategy', 'setGenReqId', 'setChildLoggerFactory'),
         ...perVerb(
           () => hook,

@@ -1,14 +1,28 @@
+import { posix } from 'node:path';
 import { shellQuote } from '../../support/text.js';
 import { invokeMethod } from '../evaluate/calls.js';
 import { construct } from '../evaluate/classes.js';
 import { forEachItem, itemsOf, pairsOf } from '../evaluate/iteration.js';
 import { argument, within } from '../evaluate/modelling.js';
-import { Class, Deferred, List, Native, UNKNOWN, withMethods, type Behaviour, type Value } from '../evaluate/values.js';
+import {
+  Class,
+  Deferred,
+  isNullish,
+  List,
+  Native,
+  UNKNOWN,
+  withMethods,
+  type Behaviour,
+  type Invocation,
+  type Table,
+  type Value,
+} from '../evaluate/values.js';
 import { python } from '../languages/python/index.js';
 import { flaskApis } from './flask-apis.js';
 import { configuration } from './flask-config.js';
-import { addView, RULES } from './flask-views.js';
+import { addView, applyUrlMaps, RULES, urlMap } from './flask-views.js';
 import type { Framework } from './framework.js';
+import type { Router } from './router.js';
 import { perVerb, routerOf, type Method } from './routing.js';
 
 export const flask: Framework = {
@@ -20,6 +34,7 @@ export const flask: Framework = {
   creation: /\b(Flask|APIFlask|OpenAPI|Quart)\(|\((Flask|Quart)\):/,
   registers: ['route', 'add_url_rule', 'add_resource'],
   mounts: ['register_blueprint'],
+  ambient: ['flask.current_app'],
   routeMakers: /^flask_class(ful|y)\.FlaskView\.register/,
   startCommand: (_, entry) => `flask --app ${shellQuote(entry)} run --port $PORT`,
   model(routing, machine) {
@@ -61,11 +76,22 @@ export const flask: Framework = {
       register_api: (_, call) => invokeMethod(machine, call.self, 'register_blueprint', call),
       run: (router) => void (router.started = true),
     };
+    /** Static files are served below the folder's name, unless a path is given. */
+    const serveStatic = (router: Router, call: Invocation, folder: Value, path: Value): void => {
+      const name = machine.byDefault(folder);
+      if (isNullish(name)) return;
+      const prefix = machine.byDefault(path) ?? (typeof name === 'string' ? `/${posix.basename(name)}` : '/static');
+      if (typeof prefix === 'string') routing.opaque(router, call, prefix);
+    };
+    const maps = new Map<Router, Table>();
     const kind = { framework: 'flask', style: RULES, methods };
     const blueprint = routing.routerClass({
       ...kind,
       isApp: false,
-      create: (_, call) => call.self.entries.set('url_prefix', argument(call, 5, 'url_prefix') ?? null),
+      create(router, call) {
+        call.self.entries.set('url_prefix', argument(call, 5, 'url_prefix') ?? null);
+        serveStatic(router, call, argument(call, 2, 'static_folder'), argument(call, 3, 'static_url_path'));
+      },
     });
     let current: Value = UNKNOWN;
     const app = routing.routerClass({
@@ -74,8 +100,10 @@ export const flask: Framework = {
       create(router, call) {
         current = call.self;
         call.self.entries.set('config', configuration(machine, call.site.file)).set('wsgi_app', call.self);
-        const path = machine.byDefault(argument(call, 1, 'static_url_path')) ?? '/static';
-        if (argument(call, 2, 'static_folder') !== null && typeof path === 'string') routing.opaque(router, call, path);
+        maps.set(router, urlMap(routing, machine, router));
+        call.self.entries.set('url_map', maps.get(router));
+        const folder = argument(call, 2, 'static_folder');
+        serveStatic(router, call, folder === undefined ? 'static' : folder, argument(call, 1, 'static_url_path'));
       },
     });
     const view = new Class('View');
@@ -113,6 +141,7 @@ export const flask: Framework = {
         'flask.current_app': new Deferred(() => current, true),
         ...flaskApis(routing, machine, view),
       },
+      finish: () => applyUrlMaps(routing, machine, maps),
     };
   },
 };

@@ -90,6 +90,7 @@ export function flatten(app: Router): Flattened {
         });
       if (budget <= 0) return;
       if (step.kind === 'middleware' || own.copying.some((mount) => mount.at < step.at && mount.copies?.())) continue;
+      if (step.kind === 'route' && step.root === 'needsPrefix' && withoutTrailingSlash(own.prefix) === '') continue;
       const trail = {
         ...own,
         guards: [...own.guards, ...step.guards],
@@ -124,7 +125,9 @@ function descend(router: Router, trail: Trail, prefix: Path, site: CodeRange): T
   return {
     ...trail,
     // A path that has no slash of its own needs the prefix's.
-    prefix: prefix.endsWith('/') && !joined.endsWith('/') ? `${joined}/` : joined,
+    prefix:
+      router.style.nest?.(trail.prefix, prefix) ??
+      (prefix.endsWith('/') && !joined.endsWith('/') ? `${joined}/` : joined),
     mounts: [...trail.mounts, { file: site.file, line: site.line, prefix }],
   };
 }
@@ -193,7 +196,9 @@ function reaches(below: string, path: string): boolean {
 }
 
 function toRoute(router: Router, trail: Trail, step: RouteStep, own: string): ServedRoute {
-  const joined = router.style.join(trail.prefix, own);
+  const joined = step.root === 'needsSlash' ? trail.prefix + own : router.style.join(trail.prefix, own);
+  const eitherSlash =
+    step.eitherSlash ?? trail.routers.findLast((above) => above.eitherSlash !== undefined)?.eitherSlash;
   const path = joined.startsWith('/') ? joined : `/${joined}`;
   const inScope = trail.scope.filter(({ below }) => reaches(below, path));
   const namedGuards = [...inScope.flatMap(({ name }) => name ?? []), ...(step.namedGuards ?? [])];
@@ -207,6 +212,7 @@ function toRoute(router: Router, trail: Trail, step: RouteStep, own: string): Se
     hidden: Boolean(trail.hidden || step.hidden),
     builtin: step.builtin === true,
     ...(own === '/' && !path.endsWith('/') && { slashed: true }),
+    ...(eitherSlash && path !== '/' && !(own === '/' && step.eitherSlash && path.endsWith('/')) && { eitherSlash }),
     ...(step.handler && { handler: step.handler }),
     registrations: step.registrations,
     scope: [...inScope.flatMap(({ site, name }) => (name === undefined ? site : [])), ...(step.scope ?? [])],

@@ -44,6 +44,8 @@ export interface Framework {
   serverFolders?: (tree: Tree, files: readonly string[]) => string[];
   /** The methods that register a route, besides HTTP's verbs. They tell a router that we lost track of. */
   registers?: readonly string[];
+  /** Its exports through which any file can get at the app, by dotted name. */
+  ambient?: readonly string[];
   /** The methods that mount a router. */
   mounts?: readonly string[];
   /** Matches the functions of packages without a model that turn the user's code into routes. */

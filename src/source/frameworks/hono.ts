@@ -5,11 +5,14 @@ import { External, List, Table, withMethods, type Class, type Invocation, type V
 import { javascript } from '../languages/javascript/index.js';
 import { splitPath } from './express.js';
 import type { Framework } from './framework.js';
-import { SEGMENTS } from './paths.js';
-import type { Flags, Router } from './router.js';
+import { keepingSlash, parseHonoPath, SEGMENTS, withoutTrailingSlash } from './paths.js';
+import type { Flags, PathStyle, Router } from './router.js';
 import { chained, fluent, perVerb, routerOf, VERBS, type Method, type RouteSpec } from './routing.js';
 
 type Call = Invocation & { self: Table };
+
+const { parse, join } = keepingSlash(SEGMENTS, parseHonoPath);
+const STYLE: PathStyle = { parse, join, nest: join };
 
 export const hono: Framework = {
   name: 'hono',
@@ -27,7 +30,14 @@ export const hono: Framework = {
     const add = (router: Router, call: Call, spec: RouteSpec): Value => {
       const handler = machine.force(spec.handler);
       const isSocket = call.args.some((arg) => arg instanceof External && /upgradeWebSocket\(\)$/.test(arg.name));
-      routing.route(target(router, call), call, { ...spec, handler, methods: isSocket ? 'ws' : spec.methods });
+      const route = { ...spec, handler, methods: isSocket ? 'ws' : spec.methods };
+      routing.route(target(router, call), call, route);
+      // `/files/*` answers `/files` too.
+      routing.eachText(spec.path, (text) => {
+        if (typeof text !== 'string' || !/(^|\/)\*$/.test(text)) return;
+        const path = withoutTrailingSlash(text.slice(0, -1));
+        routing.route(target(router, call), call, { ...route, path, root: path === '' ? 'needsPrefix' : undefined });
+      });
       return call.self;
     };
     const pathIn = ({ self, args }: Call, otherwise: Value): Value => {
@@ -44,8 +54,11 @@ export const hono: Framework = {
 
     const app: Class = routing.routerClass({
       framework: 'hono',
-      style: SEGMENTS,
+      style: STYLE,
       isApp: true,
+      create(router, { args }) {
+        if (machine.byDefault(routing.option(args[0], 'strict')) === false) router.eitherSlash = true;
+      },
       methods: {
         ...perVerb(
           (verb) => (router, call) =>
@@ -54,7 +67,7 @@ export const hono: Framework = {
               path: pathIn(call, lastPath.get(call.self) ?? '/'),
               handler: call.args.at(-1),
             }),
-          [...VERBS, 'all'],
+          [...VERBS, 'query', 'all'],
         ),
         ...chained('fire'),
         onError: routing.hook,
@@ -76,7 +89,9 @@ export const hono: Framework = {
           const [route, handler] = call.args;
           return add(router, call, {
             methods: machine.get(route, 'method'),
-            path: machine.get(route, 'path'),
+            path: machine.across(machine.get(route, 'path'), (path) =>
+              typeof path === 'string' ? path.replace(/\/\{(.+?)\}/g, '/:$1') : path,
+            ),
             handler,
             ...documented(route),
           });
@@ -90,7 +105,7 @@ export const hono: Framework = {
             routing.opaque(target(router, call), call, path.replace(/\*$/, ''));
           }
           routing.middleware(target(router, call), call, {
-            prefix: typeof path === 'string' ? SEGMENTS.parse(path)[0] : undefined,
+            prefix: typeof path === 'string' ? parse(path).at(-1) : undefined,
           });
           return call.self;
         },
@@ -105,7 +120,7 @@ export const hono: Framework = {
         mount: fluent((router, call) => routing.opaque(target(router, call), call, call.args[0])),
         basePath: (router, call) => {
           const view = Object.assign(new Table(), { type: call.self.type, host: router });
-          const inner = routing.create('hono', SEGMENTS, call.site, false);
+          const inner = routing.create('hono', STYLE, call.site, false);
           routing.mount(target(router, call), call, call.args[0], inner);
           views.set(view, inner);
           return view;

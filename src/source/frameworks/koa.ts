@@ -4,9 +4,12 @@ import { Table, type Behaviour, type Invocation, type Value } from '../evaluate/
 import { javascript } from '../languages/javascript/index.js';
 import { use } from './express.js';
 import { callsDefaultOf, type Framework } from './framework.js';
-import { CONCATENATED, MAX_VARIANTS, withoutTrailingSlash } from './paths.js';
-import type { Path, Router } from './router.js';
-import { chained, fluent, perVerb, routerOf, VERBS, type Method } from './routing.js';
+import { CONCATENATED, keepingSlash, MAX_VARIANTS, withoutTrailingSlash } from './paths.js';
+import type { Path, PathStyle, Router } from './router.js';
+import { chained, fluent, NODE_VERBS, perVerb, routerOf, VERBS, type Method } from './routing.js';
+
+const { parse, join } = keepingSlash(CONCATENATED, CONCATENATED.parse);
+const STYLE: PathStyle = { parse, join, nest: join };
 
 export const koa: Framework = {
   name: 'koa',
@@ -16,16 +19,27 @@ export const koa: Framework = {
   creation: callsDefaultOf('koa', /\bnew Koa\b/i),
   routeMakers: /^awilix-koa\.(loadControllers|controller)/,
   model(routing, machine) {
-    // A second prefix goes in front of the first.
-    const addPrefix = (router: Router, prefix: Value): void =>
-      routing.eachText(routing.optional(prefix), (text) => {
-        const heads = typeof text === 'string' ? router.style.parse(text).map(withoutTrailingSlash) : [text];
-        const join = (head: Path, old: Path): Path => {
-          if (typeof head !== 'string') return head;
-          return typeof old === 'string' ? head + old : old;
-        };
-        router.prefixes = heads.flatMap((head) => router.prefixes.map((old) => join(head, old))).slice(0, MAX_VARIANTS);
-      });
+    const setPrefix = (router: Router, prefix: Value, keepsSlash: boolean): void => {
+      const [first] = router.steps;
+      // Before version 15, the routes so far keep their old prefix too, behind the new one.
+      if (first && router.prefixes.some((old) => old !== '') && (routing.majorOf('@koa/router') ?? 0) < 15) {
+        const child = routing.create('koa', STYLE, router.site, false);
+        Object.assign(child, { prefixes: router.prefixes, name: router.name, mounted: true });
+        child.steps.push(...router.steps);
+        const middleware = router.steps.filter(({ kind }) => kind === 'middleware');
+        router.steps.splice(
+          0,
+          Infinity,
+          { kind: 'mount', prefix: '', child, site: router.site, at: first.at, guards: [] },
+          ...middleware,
+        );
+      }
+      const prefixes: Path[] = [];
+      routing.eachPath(router, routing.optional(prefix), (path) =>
+        prefixes.push(typeof path === 'string' && !keepsSlash ? withoutTrailingSlash(path) : path),
+      );
+      router.prefixes = prefixes.slice(0, MAX_VARIANTS);
+    };
 
     /** `get(name?, path, ...handlers)` */
     const pathOf = ({ args }: Invocation): Value =>
@@ -33,9 +47,12 @@ export const koa: Framework = {
     const routes: Method = (_, { self }) => self;
     const router = routing.routerClass({
       framework: 'koa',
-      style: CONCATENATED,
+      style: STYLE,
       isApp: false,
-      create: (created, { args }) => addPrefix(created, routing.option(args[0], 'prefix')),
+      create(created, { args }) {
+        created.eitherSlash = !routing.flag(routing.option(args[0], 'strict'));
+        setPrefix(created, routing.option(args[0], 'prefix'), true);
+      },
       methods: {
         ...perVerb(
           (verb) => (target, call) => {
@@ -46,7 +63,7 @@ export const koa: Framework = {
             });
             return call.self;
           },
-          [...VERBS, 'all', 'del'],
+          [...NODE_VERBS, 'all', 'del'],
         ),
         ...{ routes, middleware: routes },
         register: (target, call) =>
@@ -60,14 +77,14 @@ export const koa: Framework = {
           }),
         ),
         redirect: fluent((target, call) => routing.route(target, call, { methods: 'all', path: call.args[0] })),
-        prefix: fluent((target, call) => addPrefix(target, call.args[0])),
+        prefix: fluent((target, call) => setPrefix(target, call.args[0], false)),
         use: fluent((target, call) => use(routing, machine, target, call, () => true)),
         param: routing.hook,
       },
     });
     const app = routing.routerClass({
       framework: 'koa',
-      style: CONCATENATED,
+      style: STYLE,
       isApp: true,
       methods: {
         ...chained('on'),
@@ -92,7 +109,7 @@ export const koa: Framework = {
         'koa-compose': ({ args }) => args[0],
         'koa-mount': (call) => {
           const holder = new Table();
-          holder.host = routing.create('koa', CONCATENATED, call.site, false);
+          holder.host = routing.create('koa', STYLE, call.site, false);
           use(routing, machine, routerOf(holder) as Router, call);
           return holder;
         },

@@ -24,6 +24,14 @@ const VERBS = {
   Options: 'OPTIONS',
   All: 'ALL',
   Sse: 'GET',
+  Search: 'SEARCH',
+  Propfind: 'PROPFIND',
+  Proppatch: 'PROPPATCH',
+  Mkcol: 'MKCOL',
+  Copy: 'COPY',
+  Move: 'MOVE',
+  Lock: 'LOCK',
+  Unlock: 'UNLOCK',
 };
 
 export function nestDecorators(routing: Routing, machine: Machine, notes: Map<Value, NestMetadata>): Models {
@@ -57,7 +65,7 @@ export function nestDecorators(routing: Routing, machine: Machine, notes: Map<Va
     '@nestjs/common.Controller': decorator(([given]) =>
       isOptions(given)
         ? { controller: { path: routing.optional(machine.get(given, 'path')) }, version: machine.get(given, 'version') }
-        : { controller: { path: routing.optional(given) } },
+        : { controller: { path: routing.optional(given) }, version: undefined },
     ),
     '@nestjs/common.applyDecorators': ({ args: decorators }) =>
       new Native((call) => void decorators.forEach((inner) => machine.call(inner, call.args, call))),

@@ -112,8 +112,14 @@ export function addNestRoutes(
         group: { file: range.file, line: range.line, name: type.name },
       };
       eachJoined(routing, [modulePath, own.controller.path, route.path], (path) => {
+        // Nest tests the path with the slash that an empty method path leaves at its end.
+        const methodPath = machine.byDefault(route.path);
+        const endings = typeof methodPath === 'string' && /(^|\/)$/.test(methodPath) ? ['', '/'] : [''];
         const isExcluded =
-          typeof path === 'string' && excluded.match(route.method, parseColonPath(path)[0] || '/').length > 0;
+          typeof path === 'string' &&
+          endings.some(
+            (ending) => excluded.match(route.method, `${parseColonPath(path)[0]}${ending}` || '/').length > 0,
+          );
         const plain = { method: route.method, path: (typeof path === 'string' && parseColonPath(path)[0]) || '/' };
         const guarded = { ...details, namedGuards: guards.inFrontOf(plain, type) };
         eachVersion(machine.force(version) ?? machine.force(own.version), (segment) =>

@@ -1,6 +1,8 @@
+import { invokeMethod } from '../evaluate/calls.js';
 import { mapOptions } from '../evaluate/choices.js';
 import { itemsOf } from '../evaluate/iteration.js';
-import { inject } from '../languages/javascript/library/containers.js';
+import { partsOf } from '../evaluate/reach.js';
+import { inject, loadedTokensOf } from '../languages/javascript/library/containers.js';
 import { environmentVariable } from '../evaluate/modelling.js';
 import { defaultIn, readPath } from '../languages/javascript/library/settings-packages.js';
 import type { Machine, Models } from '../evaluate/machine.js';
@@ -8,6 +10,7 @@ import {
   Class,
   Closure,
   External,
+  isFunction,
   isOpaque,
   List,
   Native,
@@ -26,6 +29,10 @@ export interface Services {
   provide(token: Value, call: Invocation): Value;
   /** Takes note of a module's `providers`. */
   addProviders(providers: Value): void;
+  /** Says what `HttpAdapterHost` holds. */
+  setAdapter(adapter: Value): void;
+  /** Builds a provider and runs its start-up hooks, if it is given the adapter and so may add routes. */
+  startIfItTakesAdapter(provider: Value, site: Invocation['site']): void;
 }
 
 /** Nest's injection and `@nestjs/config`, as far as a prefix can come through them. */
@@ -91,10 +98,28 @@ export function nestServices(routing: Routing, machine: Machine): Services {
     machine.across(token, (type) => {
       const custom = customProviders().get(type);
       if (custom) return provideCustom(custom, call);
+      if (type === adapterHost) return adapterHost;
       if (type instanceof Native) return machine.call(type, [], call);
       if (!(type instanceof Class)) return isOpaque(type) ? type : UNKNOWN;
       return inject(machine, type, call, (dependency) => provide(dependency, call));
     });
+
+  /** It is its own token. */
+  const adapterHost = new Table();
+  const started = new Set<Value>();
+  const startIfItTakesAdapter = (given: Value, site: Invocation['site']): void => {
+    const provider = machine.peek(given);
+    if (!(provider instanceof Table) || started.has(provider)) return;
+    const type = provider instanceof Class ? provider : machine.peek(provider.entries.get('useClass'));
+    const tokens =
+      type instanceof Class ? loadedTokensOf(machine, type) : partsOf(machine.peek(provider.entries.get('inject')));
+    if (!tokens.includes(adapterHost)) return;
+    started.add(provider);
+    const call = { args: [], site };
+    const instance = machine.force(provider instanceof Class ? provide(provider, call) : provideCustom(provider, call));
+    for (const hook of ['onModuleInit', 'onApplicationBootstrap'])
+      if (isFunction(machine.get(instance, hook))) machine.force(invokeMethod(machine, instance, hook, call));
+  };
 
   const registerAs: Behaviour = ({ args: [namespace, factory] }) => {
     const wrapper = new Native((call) => machine.call(factory, [], call));
@@ -103,8 +128,11 @@ export function nestServices(routing: Routing, machine: Machine): Services {
   };
   return {
     provide,
+    startIfItTakesAdapter,
+    setAdapter: (adapter) => void adapterHost.entries.set('httpAdapter', adapter),
     addProviders: (providers) => void unread.push(providers),
     exports: {
+      '@nestjs/core.HttpAdapterHost': adapterHost,
       '@nestjs/config.ConfigService': service,
       '@nestjs/config.ConfigModule.forRoot': load,
       '@nestjs/config.ConfigModule.forFeature': load,

@@ -1,6 +1,7 @@
-import { HTTP_METHODS } from '../../routes/route.js';
+import { EXTENSION_METHODS, HTTP_METHODS } from '../../routes/route.js';
 import { getOrCreate } from '../../support/collections.js';
 import { construct } from '../evaluate/classes.js';
+import { itemsOf } from '../evaluate/iteration.js';
 import { itself } from '../evaluate/modelling.js';
 import { concatenate } from '../evaluate/operators.js';
 import {
@@ -49,7 +50,8 @@ export const nestjs: Framework = {
   name: 'nestjs',
   title: 'NestJS',
   language: javascript,
-  mention: /\bNestFactory\b/,
+  mention: /\b(NestFactory|HttpAdapterHost)\b/,
+  ambient: ['@nestjs/core.HttpAdapterHost'],
   creation: /\bNestFactory\s*\.create\s*[(<]/,
   routeMakers: /^@(nestjsx|dataui)\/crud\.Crud$/,
   wiring: { container: nestContainer },
@@ -141,6 +143,8 @@ export const nestjs: Framework = {
           const app = { router: routerOf(self) as Router, root: call.args[0] };
           apps.set(app.router, app);
           app.router.routesFollow = true;
+          app.router.eitherSlash = !routing.dependsOn('@nestjs/platform-fastify');
+          services.setAdapter(machine.defer(() => platformOf(app.router, call)));
           const adapter = machine.byDefault(call.args[1]);
           const platform = adapter instanceof External ? machine.byDefault(adapter.call?.args[0]) : undefined;
           if (routerOf(platform)) platforms.set(app.router, adopt(app.router, call, platform));
@@ -156,14 +160,20 @@ export const nestjs: Framework = {
         '@nestjs/common.forwardRef': (call) => machine.defer(() => machine.call(call.args[0], [], call)),
         '@nestjs/common.VERSION_NEUTRAL': NEUTRAL_VERSION,
         '@nestjs/common.VersioningType': named(['URI', 'HEADER', 'MEDIA_TYPE', 'CUSTOM']),
-        '@nestjs/common.RequestMethod': named([...HTTP_METHODS, 'ALL']),
+        '@nestjs/common.RequestMethod': named([...HTTP_METHODS, ...EXTENSION_METHODS, 'ALL']),
         '@nestjs/swagger.SwaggerModule.setup': (call) => {
           const router = routerOf(machine.byDefault(call.args[1]));
           return router && void routing.opaque(router, call, call.args[0]);
         },
       },
       finish() {
-        for (const app of apps.values()) addNestRoutes(routing, machine, notes, app, modulePaths);
+        for (const app of apps.values()) {
+          addNestRoutes(routing, machine, notes, app, modulePaths);
+          eachModule(routing, machine, notes, app, (module, metadata) => {
+            const lists = ['providers', 'controllers'].map((key) => itemsOf(machine, machine.get(metadata, key)).items);
+            for (const member of [module, ...lists.flat()]) services.startIfItTakesAdapter(member, app.router.site);
+          });
+        }
       },
     };
   },

@@ -1,7 +1,7 @@
 import { folderOf, foldersAbove, inFolder, nameOf } from '../../repo/paths.js';
 import { readSource, type Tree } from '../../repo/tree.js';
 import { unique } from '../../support/collections.js';
-import { External, isFunction, Table, type Value } from '../evaluate/values.js';
+import { External, isFunction, List, Table, type Value } from '../evaluate/values.js';
 import { javascript } from '../languages/javascript/index.js';
 import type { Framework } from './framework.js';
 import { locate, unwrap } from './handlers.js';
@@ -9,13 +9,13 @@ import { SEGMENTS } from './paths.js';
 import type { PathStyle } from './router.js';
 import { VERBS } from './routing.js';
 
-const SCRIPT = /(?<!\.d)\.[jt]sx?$/;
+const DEFAULT_EXTENSIONS = ['tsx', 'ts', 'jsx', 'js'];
 
-/** Folder names as path segments. Groups and slots add none, and an optional catch-all gives two paths. */
+/** Folder names as path segments. An optional catch-all gives two paths. */
 const FOLDERS: PathStyle = {
   join: SEGMENTS.join,
   parse(path) {
-    const segments = path.split('/').filter((segment) => !/^(\(.*\)|@.*|)$/.test(segment));
+    const segments = path.split('/').filter(Boolean);
     const spelt = segments.map(
       (segment) =>
         `/${segment
@@ -35,9 +35,9 @@ export const nextjs: Framework = {
   loadsByName: /^(src\/)?(middleware|proxy|instrumentation)\.[jt]s$/,
   model(routing, machine) {
     const { tree } = machine.environment;
-    const findScript = (folders: string[], name: string): string | undefined =>
+    const findScript = (folders: string[], name: string, types: string[]): string | undefined =>
       folders
-        .flatMap((folder) => ['ts', 'mjs', 'js'].map((type) => inFolder(folder, `${name}.${type}`)))
+        .flatMap((folder) => types.map((type) => inFolder(folder, `${name}.${type}`)))
         .find((file) => tree.has(file));
 
     /** The entry may also be the `api` folder, or the project's. */
@@ -48,13 +48,13 @@ export const nextjs: Framework = {
       return (isProject ? inner.find((folder) => tree.hasFolder(folder)) : undefined) ?? entry;
     };
 
-    /** Plugins wrap the config, as in `withIntl(config)`, and keep its `basePath`. */
-    const basePathIn = (value: Value, depth = 0): Value =>
+    /** Plugins wrap the config, as in `withIntl(config)`, and keep its options. */
+    const optionIn = (value: Value, name: string, depth = 0): Value =>
       machine.across(value, (config) => {
         if (depth > 8) return config;
-        if (isFunction(config)) return basePathIn(machine.call(config, [], { site: machine.place }), depth + 1);
-        if (config instanceof External) return basePathIn(config.call?.args[0], depth + 1);
-        return config instanceof Table ? config.entries.get('basePath') : undefined;
+        if (isFunction(config)) return optionIn(machine.call(config, [], { site: machine.place }), name, depth + 1);
+        if (config instanceof External) return optionIn(config.call?.args[0], name, depth + 1);
+        return config instanceof Table ? config.entries.get(name) : undefined;
       });
 
     return {
@@ -64,7 +64,7 @@ export const nextjs: Framework = {
         const base = folderOf(folder);
         const app = nameOf(folder) === 'pages' ? inFolder(base, 'app') : folder;
         const pages = inFolder(base, 'pages');
-        const config = findScript([base, folderOf(base)], 'next.config');
+        const config = findScript([base, folderOf(base)], 'next.config', ['js', 'mjs', 'ts', 'mts']);
         const site = { file: config ?? entry, line: 1, endLine: 1 };
         const root = routing.create('nextjs', FOLDERS, site, true);
         const router = routing.create('nextjs', FOLDERS, site, false);
@@ -72,14 +72,21 @@ export const nextjs: Framework = {
           machine.loader.loadedByName.add(file);
           return machine.loader.file(file);
         };
-        routing.mount(
-          root,
-          { site },
-          machine.byDefault(config && basePathIn(machine.get(load(config), 'default'))) ?? '',
-          router,
-        );
+        const option = (name: string): Value =>
+          machine.byDefault(config && optionIn(machine.get(load(config), 'default'), name));
+        routing.mount(root, { site }, option('basePath') ?? '', router);
+        const extensions: string[] = [];
+        routing.eachText(option('pageExtensions') ?? new List(DEFAULT_EXTENSIONS), (extension) => {
+          if (typeof extension !== 'string') machine.report(site, 'the pageExtensions are not known');
+          extensions.push(...(typeof extension === 'string' ? [extension] : DEFAULT_EXTENSIONS));
+        });
+        /** A page's or a route's file, without its extension. */
+        const stemOf = (file: string): string | undefined => {
+          const [longest] = extensions.filter((type) => file.endsWith(`.${type}`)).sort((a, b) => b.length - a.length);
+          return longest === undefined || file.endsWith('.d.ts') ? undefined : file.slice(0, -longest.length - 1);
+        };
 
-        const middleware = findScript([base], 'middleware') ?? findScript([base], 'proxy');
+        const middleware = findScript([base], 'middleware', extensions) ?? findScript([base], 'proxy', extensions);
         if (middleware) {
           load(middleware);
           const endLine = machine.environment.summaryOf(middleware)?.body.at(-1)?.endLine ?? 1;
@@ -99,35 +106,48 @@ export const nextjs: Framework = {
             { methods, path, handler, group: { file, line: 1 } },
           );
         };
+        const exportsOf = (file: string): string[] => machine.loader.namesOf(machine.loader.file(file));
         for (const file of tree.list(app)) {
-          const path = folderOf(file).slice(app.length);
-          if (nameOf(file).replace(SCRIPT, '.') !== 'route.' || path.includes('/_')) continue;
-          const names = machine.loader.namesOf(machine.loader.file(file));
-          for (const method of VERBS.map((verb) => verb.toUpperCase()))
-            if (names.includes(method)) add(file, method, method, path);
+          const [folders, stem] = [folderOf(file).slice(app.length), stemOf(file)];
+          if (folders.includes('/_')) continue;
+          // Groups and slots add no segment.
+          const path = folders.replace(/\/(\([^/]*\)|@[^/]*)(?=\/|$)/g, '');
+          if (stem !== undefined && nameOf(stem) === 'route') {
+            for (const method of VERBS.map((verb) => verb.toUpperCase()))
+              if (exportsOf(file).includes(method)) add(file, method, method, path);
+          } else if (stem !== undefined) {
+            const name = metadataName(folders, nameOf(stem), () => exportsOf(file));
+            if (name !== undefined) add(file, 'default', 'get', `${path}/${name}`);
+          }
         }
-        for (const file of tree.list(inFolder(pages, 'api'))) {
-          if (!SCRIPT.test(file) || !machine.loader.namesOf(machine.loader.file(file)).includes('default')) continue;
-          add(
-            file,
-            'default',
-            'all',
-            file
-              .slice(pages.length)
-              .replace(SCRIPT, '')
-              .replace(/\/index$/, ''),
-          );
+        for (const file of tree.list(pages)) {
+          const path = stemOf(file)?.slice(pages.length) ?? '';
+          if (/^\/api(\/|$)/.test(path) && exportsOf(file).includes('default'))
+            add(file, 'default', 'all', path.replace(/\/index$/, ''));
         }
       },
     };
   },
 };
 
+/** What a file such as `sitemap.js` or `icon.js` is served as, in its folder. Undefined for any other file. */
+function metadataName(folders: string, stem: string, exported: () => string[]): string | undefined {
+  const hasMany = (): boolean => exported().some((name) => /^generate(Sitemaps|ImageMetadata)$/.test(name));
+  if (folders === '' && stem === 'robots') return 'robots.txt';
+  if (folders === '' && stem === 'manifest') return 'manifest.webmanifest';
+  if (stem === 'sitemap') return hasMany() ? 'sitemap/[id]' : 'sitemap.xml';
+  if (!/^((apple-)?icon|(opengraph|twitter)-image)\d?$/.test(stem)) return undefined;
+  // Next.js keeps the images of groups apart by a djb2 hash of their folders.
+  const hash = [...folders].reduce((sum, letter) => (sum * 33 + letter.charCodeAt(0)) % 2 ** 32, 5381);
+  const suffix = /\/[(@]/.test(folders) ? `-${hash.toString(36).slice(0, 6)}` : '';
+  return `${stem}${suffix}${hasMany() ? '/[id]' : ''}`;
+}
+
 /** The app or pages folders of the packages that depend on Next.js. */
 function serverFolders(tree: Tree, files: readonly string[]): string[] {
   const folders = files.flatMap(
     (file) =>
-      /^((?:.*?\/)??app)\/(?:.*\/)?route\.[jt]sx?$|^((?:.*?\/)??pages)\/api\//.exec(file)?.slice(1).filter(Boolean) ??
+      /^((?:.*?\/)??app)\/(?:.*\/)?route\.[\w.]+$|^((?:.*?\/)??pages)\/api[/.]/.exec(file)?.slice(1).filter(Boolean) ??
       [],
   );
   return unique(folders).filter((folder) => {

@@ -4,9 +4,11 @@ import { tick, Unknown } from '../evaluate/values.js';
 
 /** How a framework spells paths. */
 export interface PathStyle {
-  /** Our templates for a path as it is written: more than one when it has optional parts. */
+  /** Our templates for a path as it is written: more than one when it has optional parts, none when no template can spell it. */
   parse: (path: string) => string[];
   join: (prefix: string, path: string) => string;
+  /** Joins two prefixes, where that is not as `join` does it with the inner one's trailing slash kept. */
+  nest?: (outer: string, inner: string) => string;
 }
 
 export type Path = string | Unknown;
@@ -41,6 +43,10 @@ export interface RouteStep extends Step, Flags {
   /** Where it belongs, for frameworks in which that is not the router that holds it. */
   group?: ServedRoute['router'];
   builtin?: boolean;
+  /** Overrides its router's. */
+  eitherSlash?: boolean;
+  /** For a path of `/`: it is served only below a prefix, or only with the slash after its prefix. */
+  root?: 'needsPrefix' | 'needsSlash';
 }
 
 export interface MountOptions extends Flags {
@@ -92,6 +98,8 @@ export class Router {
   /** The package's class that made it, where that is not the framework's own. It may bring routes of its own. */
   origin?: string;
   mounted = false;
+  /** Whether its routes answer with a trailing slash and without. Unset, it is as in the router above. */
+  eitherSlash?: boolean;
   /** Its model adds the routes once the program has run. */
   routesFollow = false;
   /** It was told to listen. */

@@ -1,4 +1,4 @@
-import { METHODS } from '../../routes/route.js';
+import { EXTENSION_METHODS, HTTP_METHODS, METHODS } from '../../routes/route.js';
 import type { CodeRange, Unresolved } from '../../routes/table.js';
 import { guardsSince } from '../evaluate/branches.js';
 import { argumentsOf } from '../evaluate/call-sites.js';
@@ -37,8 +37,13 @@ import {
 } from './router.js';
 
 export const VERBS = ['get', 'post', 'put', 'patch', 'delete', 'head', 'options'];
+/** Those that Node's HTTP server knows, for each of which Express and Koa have a method. */
+export const NODE_VERBS = [
+  ...[...HTTP_METHODS, ...EXTENSION_METHODS].map((method) => method.toLowerCase()),
+  ...'acl checkout m-search merge mkactivity mkcalendar notify rebind source subscribe unbind unsubscribe'.split(' '),
+];
 
-export interface RouteSpec extends Flags, Pick<RouteStep, 'scope' | 'group' | 'builtin'> {
+export interface RouteSpec extends Flags, Pick<RouteStep, 'scope' | 'group' | 'builtin' | 'eitherSlash' | 'root'> {
   /** A method or a list of them, in any letter case. */
   methods: Value;
   /** A path or a list of them. */
@@ -125,7 +130,8 @@ export class Routing {
     const common = { ...details, registrations, site: registrations[0] as CodeRange, handler: locate(layers) };
     this.eachText(methods, (word) => {
       const method = typeof word === 'string' ? word.toUpperCase() : 'ALL';
-      if (!METHODS.includes(method)) return;
+      if (!METHODS.includes(method))
+        return this.machine.report(site, `a map cannot name the method ${method}, so this route is not listed`);
       this.eachPath(router, typeof word === 'string' ? path : word, (template) =>
         router.steps.push({ kind: 'route', method, path: template, ...common, ...this.now(router) }),
       );
@@ -236,6 +242,13 @@ export class Routing {
     return this.machine.environment.manifests(['package.json']).some((text) => text.includes(`"${name}"`));
   }
 
+  /** The major version that the entry's package asks for. */
+  majorOf(name: string): number | undefined {
+    const ranges = this.machine.environment.manifests(['package.json']).map((text) => text.split(`"${name}"`)[1] ?? '');
+    const major = ranges.map((rest) => /^\s*:\s*"[\^~>=v ]*(\d+)/.exec(rest)?.[1]).find(Boolean);
+    return major === undefined ? undefined : Number(major);
+  }
+
   /** An optional prefix: none where it is certainly not given. A setting that has no default stays unknown. */
   optional(prefix: Value): Value {
     return this.machine.force(prefix) ?? '';
@@ -253,10 +266,11 @@ export class Routing {
     return this.machine.byDefault(value) === true;
   }
 
-  private eachPath(router: Router, path: Value, visit: (template: Path) => void): void {
+  eachPath(router: Router, path: Value, visit: (template: Path) => void): void {
     this.eachText(path, (text) => {
       this.machine.spend(typeof text === 'string' ? text.length : 1);
-      for (const template of typeof text === 'string' ? router.style.parse(text) : [text]) visit(template);
+      const templates = typeof text === 'string' ? router.style.parse(text) : [text];
+      for (const template of templates.length > 0 ? templates : [REGULAR_EXPRESSION]) visit(template);
     });
   }
 

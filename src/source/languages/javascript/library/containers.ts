@@ -33,6 +33,15 @@ export function inject(machine: Machine, type: Class, { site }: Site, provide: (
   return construct(machine, type, { args, site });
 }
 
+/** What a class's constructor asks for, as far as no file has to be loaded to know. */
+export function loadedTokensOf(machine: Machine, type: Class): Value[] {
+  const constructor = constructorOf(machine, type);
+  return (constructor?.node.parameters ?? []).flatMap(({ type: declared, decorators }) => {
+    const token = tokenIn(decorators) ?? declared;
+    return token && constructor ? [machine.peek(evaluate(machine, token, constructor.scope))] : [];
+  });
+}
+
 function constructorOf(machine: Machine, type: Class): Closure | undefined {
   return lineage(machine, type)
     .map((ancestor) => (ancestor instanceof Class ? ancestor.members.entries.get('#constructor') : undefined))

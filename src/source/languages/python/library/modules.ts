@@ -42,7 +42,9 @@ const withMachine =
     onText((...texts) => compute(machine, ...texts))(call, machine);
 
 const OS_PATH: Models = {
-  join: onText((...parts) => parts.reduce((path, part) => (part.startsWith('/') ? part : posix.join(path, part)))),
+  join: onText((first = '.', ...parts) =>
+    parts.reduce((path, part) => (part.startsWith('/') ? part : posix.join(path, part)), first),
+  ),
   dirname: onText((path) => posix.dirname(path)),
   basename: onText((path) => posix.basename(path)),
   splitext: onText((path) => [path.slice(0, path.length - posix.extname(path).length), posix.extname(path)]),
