@@ -15,7 +15,7 @@ import { chooseApp } from './frameworks/choose-app.js';
 import { frameworksOf, languageOfEntry } from './frameworks/index.js';
 import { Routing } from './frameworks/routing.js';
 import { startServer } from './frameworks/start-up.js';
-import { unreachedRegistrations } from './frameworks/unreached.js';
+import { noteUnreachedUses, unreachedRegistrations } from './frameworks/unreached.js';
 import { vocabularyOf } from './frameworks/vocabulary.js';
 import { watchers, type Watchers } from './frameworks/watchers.js';
 import { languageOf } from './languages/index.js';
@@ -66,6 +66,7 @@ interface ExtractionInput {
 interface Run {
   extraction: Extraction;
   lacksSetting?: boolean;
+  wasCutShort: boolean;
 }
 
 const MAX_RUNS = 6;
@@ -121,11 +122,15 @@ function extractWithExamples(input: ExtractionInput): Extraction {
 
 /** Runs start-up again, with fewer shortcuts, for as long as one of them hid something. */
 function extract(input: ExtractionInput): Run {
-  for (let runs = 1; ; runs++) {
-    const insisted = input.insistence.size;
-    const run = runOnce(input);
-    if (runs === MAX_RUNS || input.insistence.size === insisted) return run;
+  let run = runOnce(input);
+  for (let runs = 1, insisted = 0; runs < MAX_RUNS && input.insistence.size > insisted; runs++) {
+    insisted = input.insistence.size;
+    const next = runOnce(input);
+    // The earlier run has more routes then, and says what it left out.
+    if (next.wasCutShort) break;
+    run = next;
   }
+  return run;
 }
 
 function runOnce(input: ExtractionInput): Run {
@@ -156,6 +161,7 @@ function runOnce(input: ExtractionInput): Run {
   ];
   const reports = withinLimits(machine, () => {
     startServer(machine, routing, models, entry, input.isTrial);
+    noteUnreachedUses(machine, routing.routers);
     return routing.routers.length > 0 ? doubts() : machine.unresolved;
   });
   const { app, routes, unresolved, opaqueMounts, lacksSetting } = chooseApp(routing.routers);
@@ -174,7 +180,7 @@ function runOnce(input: ExtractionInput): Run {
     opaqueMounts,
     loadedFiles,
   };
-  return { extraction, lacksSetting };
+  return { extraction, lacksSetting, wasCutShort: machine.effort.isSpent };
 }
 
 /** What `work` has to report. Where it does not get to its end, that is said too. */

@@ -2,13 +2,14 @@
 // could get at a router is run after all, and if it does anything to one, start-up is run again with it in its turn.
 import { readSource } from '../repo/tree.js';
 import type { CodeRange, Unresolved } from '../routes/table.js';
-import { getOrCreate } from '../support/collections.js';
+import { getOrCreate, unique } from '../support/collections.js';
 import { formatPlace } from '../support/position.js';
 import { DeepSearch } from './evaluate/deep-search.js';
 import type { Machine } from './evaluate/machine.js';
 import { holdsHost } from './evaluate/reach.js';
 import type { Module } from './evaluate/scope.js';
 import { ABSENT, Table, tick, type Change, type Period, type Value } from './evaluate/values.js';
+import { frameworkNamed } from './frameworks/index.js';
 import type { Routing } from './frameworks/routing.js';
 import { upstreamOf, type Import, type ImportGraph } from './modules/import-graph.js';
 import { linksOf } from './syntax/linkage.js';
@@ -32,6 +33,8 @@ export class Insistence {
 export class Shortcuts {
   private readonly start = tick();
   private readonly registries: Set<Value>;
+  /** The files that were tried because they can get at a router. */
+  private readonly takers = new Set<string>();
   private readonly words = new Map<string, Set<string>>();
 
   constructor(
@@ -62,30 +65,52 @@ export class Shortcuts {
     const tried = late.filter(({ ran }) => this.wasTried(ran));
     const doubted = new Set(tried.length > 0 ? findDoubts().map(({ file }) => file) : []);
     const changers = late.filter(({ ran }) => changedOlder(changes, ran));
-    for (const file of this.withLoaders([...changers, ...tried.filter(({ file }) => doubted.has(file))]))
+    const takers = tried.filter(({ file }) => doubted.has(file) && this.takers.has(file));
+    for (const file of [...changers, ...takers].flatMap((module) => this.withLoaders(module, insistence)))
       insistence.files.add(file);
 
     return [
+      ...changers
+        .filter(({ file, ran }) => this.wasTried(ran) && this.isImportedAtTopLevel(file))
+        .map(({ file }) => ({ file, line: 1, message: 'this file adds routes, and was not followed' })),
       ...calls.map(({ site: { file, line } }) => ({
         file,
         line,
         message: 'this call adds routes, and was not followed',
       })),
-      ...changers.filter(({ ran }) => this.wasTried(ran)).flatMap((module) => this.unreachedImportsOf(module)),
+      ...tried
+        .filter((module) => changers.includes(module) || this.madeRoutes(module))
+        .flatMap((module) => this.unreachedImportsOf(module)),
     ];
+  }
+
+  private isImportedAtTopLevel(file: string): boolean {
+    return [...(this.graph?.importers.get(file) ?? [])].some((importer) => {
+      const links = this.machine.environment.summaryOf(importer)?.body.flatMap(linksOf) ?? [];
+      return this.graph?.resolve(importer, links).some((found) => found.file === file);
+    });
+  }
+
+  private madeRoutes({ file }: Module): boolean {
+    return this.routing.routers.some(
+      ({ site, isApp, steps }) => site.file === file && !isApp && steps.some(({ kind }) => kind === 'route'),
+    );
   }
 
   private ranInTurn({ isRouting, ran }: Module): boolean {
     return isRouting && !this.wasTried(ran);
   }
 
-  /** A file runs in its turn only if those that load it do. */
-  private withLoaders(modules: readonly Module[]): string[] {
-    const { loader } = this.machine;
-    if (modules.length > 0) this.graph?.add(loader.started.map(({ file }) => file));
-    const isInTurn = (file: string): boolean => this.ranInTurn(loader.file(file));
-    const files = modules.map(({ file }) => file);
-    return [...upstreamOf(files, this.graph?.loaders ?? new Map(), isInTurn)].filter((file) => !isInTurn(file));
+  /** A file runs in its turn only if one that loads it does. The nearest way is tried first, and then all of them. */
+  private withLoaders({ file }: Module, insistence: Insistence): string[] {
+    const { graph, machine } = this;
+    if (!graph) return [file];
+    graph.add(machine.loader.started.map((module) => module.file));
+    const isInTurn = (other: string): boolean => this.ranInTurn(machine.loader.file(other));
+    const way = insistence.files.has(file)
+      ? upstreamOf([file], graph.loaders, isInTurn)
+      : graph.nearestWay(file, isInTurn);
+    return [...way].filter((other) => !isInTurn(other));
   }
 
   /** Whether it ran only for this check. */
@@ -104,7 +129,10 @@ export class Shortcuts {
     const holders = started.filter((module) => byValue.findsIn(module)).map(({ file }) => file);
     const globals = machine.external('globals.globalThis');
     const hasGlobal = byValue.finds([globals]);
-    if (holders.length > 0 || hasGlobal) graph?.add(started.map(({ file }) => file));
+    const ambient = unique(this.routing.routers.map(({ framework }) => framework)).flatMap(
+      (name) => frameworkNamed(name)?.ambient ?? [],
+    );
+    if (holders.length > 0 || hasGlobal || ambient.length > 0) graph?.add(started.map(({ file }) => file));
     const near = upstreamOf(holders, graph?.importers ?? new Map());
     const search = new DeepSearch(machine, isWanted, ({ file }) => hasGlobal || near.has(file));
 
@@ -118,6 +146,7 @@ export class Shortcuts {
       return canUse(importer, value === ABSENT ? module : value);
     };
     const files = [
+      ...ambient.flatMap((name) => this.usersOf(name)).filter(isUnread),
       ...(graph?.imports ?? []).filter(takesRouter).map(({ importer }) => importer),
       ...(hasGlobal ? (graph?.files ?? []) : []).filter(
         (file) => isUnread(file) && search.findsByName(globals, this.wordsOf(file)),
@@ -128,9 +157,22 @@ export class Shortcuts {
         result.state === 'waiting' &&
         (search.finds(rest) || (search.finds([callee]) && search.findsByName(callee, new Set(rest)))),
     );
-    for (const file of files) machine.loader.run(machine.loader.file(file));
+    // A router may also be made by a file that only a request's handler loads.
+    const routing = (graph?.files ?? []).filter((file) => isUnread(file) && machine.environment.runsEagerly(file));
+    for (const file of files) this.takers.add(file);
+    for (const file of [...files, ...routing]) machine.loader.run(machine.loader.file(file));
     for (const { result } of calls) machine.force(result);
     return files.length + calls.length > 0;
+  }
+
+  /** The files that may use a package's export. */
+  private usersOf(name: string): string[] {
+    const dot = name.lastIndexOf('.');
+    const ofWhole = this.graph?.usersOf.get(`${name.slice(0, dot)}.*`) ?? [];
+    return [
+      ...(this.graph?.usersOf.get(name) ?? []),
+      ...ofWhole.filter((file) => this.wordsOf(file).has(name.slice(dot + 1))),
+    ];
   }
 
   private wordsOf(file: string): Set<string> {

@@ -24,6 +24,7 @@ test('a route carries its handler, scope, router and mounts', async () => {
   const { routes } = await loadRoutes(await memoryWorkspace(SERVER));
   expect(routes).toEqual([
     {
+      eitherSlash: true,
       ...{ method: 'GET', path: '/v1/pets/{id}', file: 'src/pets.ts', line: 5 },
       ...{ builtin: false, conditional: false, deprecated: false, hidden: false },
       handler: { file: 'src/pets.ts', line: 3, endLine: 4, name: 'read' },

@@ -5,6 +5,8 @@ import { ABSENT, tick, type Cells, type Value } from './values.js';
 export interface Fork {
   /** The outcome under the default settings, where that is known. */
   readonly byDefault?: boolean;
+  /** The settings that cannot have their defaults on the other side. */
+  readonly rulesOut?: readonly string[];
 }
 
 export type Truth = boolean | Fork;

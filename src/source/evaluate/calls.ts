@@ -94,7 +94,9 @@ function callForeign(machine: Machine, callee: Unknown | External, call: Invocat
       callback: target instanceof Closure ? target : undefined,
       self: callback instanceof Bound ? callback.self : undefined,
       run: () =>
-        machine.branches.under(guard, () => invoke(machine, callback, { args: [], open: true, site: call.site })),
+        machine.branches.under(guard, () =>
+          machine.environment.onEscape(invoke(machine, callback, { args: [], open: true, site: call.site })),
+        ),
     });
   }
   if (callee instanceof Unknown) return callee.lost ? callee : UNKNOWN;

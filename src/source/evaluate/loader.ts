@@ -7,7 +7,17 @@ import { repositoryPath, spellUrl } from './file-system.js';
 import type { Machine } from './machine.js';
 import { Module } from './scope.js';
 import { runBlock } from './statements.js';
-import { ABSENT, Deferred, isOpaque, tick, Unknown, UNKNOWN, unknownFrom, type Value } from './values.js';
+import {
+  ABSENT,
+  Deferred,
+  isOpaque,
+  tick,
+  Unknown,
+  UNKNOWN,
+  unknownFrom,
+  type External,
+  type Value,
+} from './values.js';
 
 /** Finds modules, runs each at most once, and reads their exports. */
 export class Loader {
@@ -15,6 +25,8 @@ export class Loader {
   readonly loadedByName = new Set<string>();
   /** The files that have run, in order. */
   readonly started: Module[] = [];
+  /** The imports that were taken for installed packages, though no manifest lists them. */
+  private readonly undeclared = new Set<string>();
   entry?: Module;
   private readonly modules = new Map<string, Module>();
   private readonly searching = new Set<Module>();
@@ -29,7 +41,14 @@ export class Loader {
   open(importer: Module, specifier: string): Value {
     const resolution = this.machine.environment.resolver.resolve(importer.file, relativeSpecifier(importer, specifier));
     if (resolution.kind === 'missing') return new Unknown(`the import of ${specifier}, which matches no file`, true);
-    return this.runIfEager(this.moduleOf(resolution));
+    if (resolution.kind === 'external' && resolution.isUndeclared) this.undeclared.add(resolution.name);
+    const module = this.moduleOf(resolution);
+    if (resolution.kind === 'file' && module instanceof Module) module.hides ??= resolution.hides;
+    return this.runIfEager(module);
+  }
+
+  isUndeclared({ name, from }: External): boolean {
+    return from ? this.isUndeclared(from) : this.undeclared.has(name);
   }
 
   /** A package's module of that name, or ABSENT. */

@@ -14,6 +14,8 @@ export class Module {
   started = false;
   finished = false;
   ran?: Period;
+  /** The built-in module that has its name. */
+  hides?: string;
   /** For languages in which a module sets its exports while it runs, as through CommonJS's `module`. */
   readonly handle = new Table([['exports', new Table()]]);
   /** ES exports: the local name by exported name. */

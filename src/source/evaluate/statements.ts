@@ -2,6 +2,7 @@ import type { Expression, Statement } from '../syntax/summary.js';
 import { evaluateCall } from './call-sites.js';
 import { whenPresent } from './choices.js';
 import { NORMAL, runAfter, runEither, type Completion } from './completion.js';
+import { evaluateCondition } from './conditions.js';
 import { evaluate } from './expressions.js';
 import { unknownAfter } from './failures.js';
 import { runExport, runImport } from './imports.js';
@@ -84,7 +85,7 @@ function runByKind(machine: Machine, statement: Statement, scope: Scope): Comple
     case 'if':
       return runEither(
         machine,
-        machine.test(evaluate(machine, statement.test, scope)),
+        evaluateCondition(machine, statement.test, scope),
         scope,
         () => runNested(machine, statement.then, scope),
         () => runNested(machine, statement.otherwise, scope),

@@ -34,6 +34,13 @@ function isMiddlewareOfPackage(value: Value): boolean {
   return value.call !== undefined || !/\(\)|prefix|path|base|url|route|api|version/i.test(value.name);
 }
 
+/** Middleware is made by a call, and comes from a package that the project lists. A router has a path to itself. */
+function mayBeRouter(machine: Machine, value: External, hasPath: boolean): boolean {
+  if (/rout(er|es)(\(\))?$/i.test(value.name)) return true;
+  const signs = [hasPath, value.call === undefined, machine.loader.isUndeclared(value)];
+  return signs.filter(Boolean).length > 1;
+}
+
 function combinedIn(value: Value): Value[] | undefined {
   if (!(value instanceof External) || !COMBINES_ROUTERS.test(value.name)) return undefined;
   return value.call?.args.length ? value.call.args : combinedIn(value.from);
@@ -70,8 +77,15 @@ export function use(
     if (combined) return routing.each(new List(combined), add);
     const child = routerOf(handler);
     if (child) return routing.mount(router, call, prefix, child, { copies });
-    if (handler instanceof Unknown && handler.lost) routing.notFollowed(call, handler, 'middleware or router');
-    if (handler instanceof External && SERVES_REQUESTS.test(handler.name)) routing.opaque(router, call, prefix);
+    const isLast = machine.peek(handlers.at(-1)) === handler;
+    if (handler instanceof Unknown && (handler.lost || (isLast && path !== undefined)))
+      routing.notFollowed(call, handler, 'middleware or router');
+    if (handler === undefined && isLast) routing.notFollowed(call, UNKNOWN, 'middleware or router');
+    if (handler instanceof External) {
+      if (SERVES_REQUESTS.test(handler.name)) routing.opaque(router, call, prefix);
+      else if (isLast && mayBeRouter(machine, handler, path !== undefined))
+        routing.missingRouter(call, handler, 'router');
+    }
     // An error handler takes four parameters, and follows the routes that it serves.
     routing.middleware(router, call, {
       prefix: below,

@@ -123,8 +123,8 @@ export const fastapi: Framework = {
       const listed = keyword(call, 'routes');
       routing.each(listed ? invoke(machine, apiRouter, { ...call, args: [] }) : argument(call, 1, 'app'), (value) => {
         const child = routerOf(value) ?? routing.wrappedRouter(value);
-        if (child) routing.mount(router, call, prefix, child);
-        else if (value instanceof Unknown && value.lost) routing.notFollowed(call, value, 'mounted app');
+        if (child) routing.mount(router, call, prefix, child, { isOfApp: true });
+        else if (value instanceof Unknown) routing.notFollowed(call, value, 'mounted app');
         else routing.opaque(router, call, prefix);
       });
       return undefined;
@@ -151,6 +151,7 @@ export const fastapi: Framework = {
           ...flagsOf(router, call),
           guarded: call.keywords?.has('dependencies'),
           copies: () => includesAreCopies(machine),
+          dropsApps: true,
         };
         routing.each(argument(call, 0, 'router'), (value) => {
           const child = routerOf(value);

@@ -92,10 +92,13 @@ export const fastify: Framework = {
           : value;
       if (plugin instanceof External) {
         const [option, byDefault] = SERVING_PLUGINS.get(plugin.name.replace(/\.\w+$/, '')) ?? [];
+        const prefix = machine.byDefault(routing.option(given, 'prefix'));
         if (option) routing.opaque(router, call, machine.byDefault(routing.option(given, option)) ?? byDefault);
+        else if (machine.loader.isUndeclared(plugin) || (typeof prefix === 'string' && /\w/.test(prefix)))
+          routing.missingRouter(call, plugin, 'plugin');
         return routing.middleware(router, call, { anyOrder: true });
       }
-      if (!isFunction(plugin)) return routing.notFollowed(call, plugin, 'plugin');
+      if (!isFunction(plugin)) return routing.missingRouter(call, plugin, 'plugin');
       const options = isFunction(machine.peek(given)) ? machine.call(given, [self], call) : (given ?? new Table());
       const done = new Native(() => undefined);
       if (routing.flag(plugin.entries.get(SKIPS_SCOPE)))

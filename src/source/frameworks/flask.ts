@@ -124,6 +124,7 @@ export const flask: Framework = {
       forEachItem(machine, pairsOf(machine, argument(call, 1, 'mounts')), (pair) => {
         const [prefix, mounted] = itemsOf(machine, pair).items;
         const child = routerOf(machine.byDefault(mounted));
+        routing.notFollowed(call, machine.byDefault(mounted), 'mounted app');
         return void (child ? routing.mount(parent, call, prefix, child) : routing.opaque(parent, call, prefix));
       });
       return main;

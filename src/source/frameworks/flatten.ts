@@ -5,12 +5,14 @@ import { isNonDefault, type Guard } from '../evaluate/branches.js';
 import type { Unknown } from '../evaluate/values.js';
 import { withoutTrailingSlash } from './paths.js';
 import {
+  OtherValue,
   REGULAR_EXPRESSION,
   type Flags,
   type MiddlewareStep,
   type MountStep,
   type Path,
   type Router,
+  type RouterStep,
   type RouteStep,
 } from './router.js';
 
@@ -89,8 +91,7 @@ export function flatten(app: Router): Flattened {
           message: `the server has more than ${MAX_STEPS} routes and mounts; the rest are not listed`,
         });
       if (budget <= 0) return;
-      if (step.kind === 'middleware' || own.copying.some((mount) => mount.at < step.at && mount.copies?.())) continue;
-      if (step.kind === 'route' && step.root === 'needsPrefix' && withoutTrailingSlash(own.prefix) === '') continue;
+      if (step.kind === 'middleware' || isLeftOut(step, router, own)) continue;
       const trail = {
         ...own,
         guards: [...own.guards, ...step.guards],
@@ -117,6 +118,13 @@ export function flatten(app: Router): Flattened {
 
   const routes = [...groupBy(found, ({ route }) => routeKey(route)).values()].map(mergeOccurrences).sort(compareRoutes);
   return { routes, unresolved, opaqueMounts: unique(opaqueMounts).sort(), lacksSetting };
+}
+
+function isLeftOut(step: RouterStep, router: Router, { copying, prefix }: Trail): boolean {
+  if (copying.some((mount) => mount.at < step.at && mount.copies?.())) return true;
+  if (step.kind === 'route') return step.root === 'needsPrefix' && withoutTrailingSlash(prefix) === '';
+  const isApp = step.kind === 'opaque' || (step.kind === 'mount' && step.isOfApp === true);
+  return isApp && copying.some((mount) => mount.child === router && mount.dropsApps && mount.copies?.());
 }
 
 function descend(router: Router, trail: Trail, prefix: Path, site: CodeRange): Trail {
@@ -160,6 +168,14 @@ function throughGate(route: ServedRoute, gate: string | undefined): ServedRoute 
 
 /** Two branches that mount one router in different places are one setting: the default's place stands. */
 function isDisplaced(mount: MountStep, { steps }: Router): boolean {
+  if (
+    mount.prefix instanceof OtherValue &&
+    steps.some(
+      (other) =>
+        other !== mount && other.kind === 'mount' && other.child === mount.child && typeof other.prefix === 'string',
+    )
+  )
+    return true;
   return mount.guards
     .filter(isNonDefault)
     .some(({ fork, side }) =>

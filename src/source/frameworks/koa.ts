@@ -4,12 +4,9 @@ import { Table, type Behaviour, type Invocation, type Value } from '../evaluate/
 import { javascript } from '../languages/javascript/index.js';
 import { use } from './express.js';
 import { callsDefaultOf, type Framework } from './framework.js';
-import { CONCATENATED, keepingSlash, MAX_VARIANTS, withoutTrailingSlash } from './paths.js';
-import type { Path, PathStyle, Router } from './router.js';
+import { CONCATENATED, MAX_VARIANTS, withoutTrailingSlash } from './paths.js';
+import type { Path, Router } from './router.js';
 import { chained, fluent, NODE_VERBS, perVerb, routerOf, VERBS, type Method } from './routing.js';
-
-const { parse, join } = keepingSlash(CONCATENATED, CONCATENATED.parse);
-const STYLE: PathStyle = { parse, join, nest: join };
 
 export const koa: Framework = {
   name: 'koa',
@@ -23,7 +20,7 @@ export const koa: Framework = {
       const [first] = router.steps;
       // Before version 15, the routes so far keep their old prefix too, behind the new one.
       if (first && router.prefixes.some((old) => old !== '') && (routing.majorOf('@koa/router') ?? 0) < 15) {
-        const child = routing.create('koa', STYLE, router.site, false);
+        const child = routing.create('koa', CONCATENATED, router.site, false);
         Object.assign(child, { prefixes: router.prefixes, name: router.name, mounted: true });
         child.steps.push(...router.steps);
         const middleware = router.steps.filter(({ kind }) => kind === 'middleware');
@@ -44,10 +41,12 @@ export const koa: Framework = {
     /** `get(name?, path, ...handlers)` */
     const pathOf = ({ args }: Invocation): Value =>
       args.length > 2 && typeof machine.byDefault(args[1]) === 'string' ? args[1] : args[0];
+    const isSlashedRoot = ({ prefixes: [prefix] }: Router, call: Invocation): boolean =>
+      typeof prefix === 'string' && /.\/$/.test(prefix) && machine.byDefault(pathOf(call)) === '/';
     const routes: Method = (_, { self }) => self;
     const router = routing.routerClass({
       framework: 'koa',
-      style: STYLE,
+      style: CONCATENATED,
       isApp: false,
       create(created, { args }) {
         created.eitherSlash = !routing.flag(routing.option(args[0], 'strict'));
@@ -58,7 +57,7 @@ export const koa: Framework = {
           (verb) => (target, call) => {
             routing.route(target, call, {
               methods: verb === 'del' ? 'delete' : verb,
-              path: pathOf(call),
+              ...(isSlashedRoot(target, call) ? { path: '', root: 'needsSlash' } : { path: pathOf(call) }),
               handler: call.args.at(-1),
             });
             return call.self;
@@ -84,7 +83,7 @@ export const koa: Framework = {
     });
     const app = routing.routerClass({
       framework: 'koa',
-      style: STYLE,
+      style: CONCATENATED,
       isApp: true,
       methods: {
         ...chained('on'),
@@ -109,7 +108,7 @@ export const koa: Framework = {
         'koa-compose': ({ args }) => args[0],
         'koa-mount': (call) => {
           const holder = new Table();
-          holder.host = routing.create('koa', STYLE, call.site, false);
+          holder.host = routing.create('koa', CONCATENATED, call.site, false);
           use(routing, machine, routerOf(holder) as Router, call);
           return holder;
         },

@@ -93,7 +93,7 @@ export function parseFastifyPath(path: string): string[] {
 
 /** In Hono a parameter is a whole segment, and a `*` is one segment unless it ends the path. */
 export function parseHonoPath(path: string): string[] {
-  const segments = path.match(/(?:^|\/)(?:\{(?:[^{}]|\{[^{}]*\})*\}|[^/])*/g) ?? [];
+  const segments = path.match(/(?:\/|^)(?:\{(?:[^{}]|\{[^{}]*\})*\}|[^/])*/g) ?? [];
   const shorter: string[] = [];
   let template = '';
   for (const [index, segment] of segments.entries()) {

@@ -16,6 +16,9 @@ export type Path = string | Unknown;
 /** A path that no template can spell. */
 export const REGULAR_EXPRESSION = new Unknown('a regular expression');
 
+/** A setting, in a branch that is not taken while it has its default. */
+export class OtherValue extends Unknown {}
+
 export interface Flags {
   deprecated?: boolean;
   hidden?: boolean;
@@ -57,6 +60,9 @@ export interface MountOptions extends Flags {
    * stripped from it.
    */
   delegatedAt?: string;
+  /** A copy leaves out the apps and static files that are mounted in the child. */
+  dropsApps?: boolean;
+  isOfApp?: boolean;
   /** The mounting call also puts middleware in front of the child. */
   guarded?: boolean;
 }

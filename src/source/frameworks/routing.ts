@@ -3,6 +3,7 @@ import type { CodeRange, Unresolved } from '../../routes/table.js';
 import { guardsSince } from '../evaluate/branches.js';
 import { argumentsOf } from '../evaluate/call-sites.js';
 import { optionsOf } from '../evaluate/choices.js';
+import { isRuledOut } from '../evaluate/conditions.js';
 import { LIMITS } from '../evaluate/effort.js';
 import { forEachItem } from '../evaluate/iteration.js';
 import type { Machine, ModelPattern } from '../evaluate/machine.js';
@@ -26,6 +27,7 @@ import {
 } from '../evaluate/values.js';
 import { locate, registeringCalls, unwrap } from './handlers.js';
 import {
+  OtherValue,
   REGULAR_EXPRESSION,
   Router,
   type Flags,
@@ -176,7 +178,7 @@ export class Routing {
   missingRouter(call: Site, value: Value, what: string): void {
     if (value instanceof External)
       this.machine.report(call.site, `the ${what} comes from an installed package: ${value.name}`);
-    else this.notFollowed(call, value, what);
+    else this.notFollowed(call, value instanceof Unknown ? value : new Unknown(), what);
   }
 
   /** Visits all that a value may be, and all that its lists hold, each under its own condition. */
@@ -211,6 +213,7 @@ export class Routing {
     const vague = options.find(isOpaque);
     if (forced instanceof Choice && !forced.hasDefault && !vague)
       return this.each(forced, (option) => this.eachText(option, visit));
+    if (isRuledOut(this.machine, forced)) return visit(new OtherValue(unknownFrom(vague).cause));
     const text = this.machine.byDefault(forced);
     if (text instanceof List) return this.eachText(text, visit);
     visit(typeof text === 'string' ? text : text instanceof Regex ? REGULAR_EXPRESSION : unknownFrom(text, vague));

@@ -6,7 +6,7 @@ import type { Module } from '../evaluate/scope.js';
 import { Class, Closure, Table, type Invocation, type Value } from '../evaluate/values.js';
 import { languageOf } from '../languages/index.js';
 import { isPackageFile } from '../syntax/linkage.js';
-import type { Expression, FunctionExpression } from '../syntax/summary.js';
+import type { Expression, FunctionExpression, Spread } from '../syntax/summary.js';
 import { findAll, lastName } from '../syntax/walk.js';
 import type { Model } from './framework.js';
 import type { Router } from './router.js';
@@ -99,7 +99,7 @@ function touchesRouter(
     return machine.peek(expression.name === 'this' ? self : scope.find(expression.name)?.entries.get(expression.name));
   };
   return findAll(node.body, 'call').some(({ callee, args: given }) => {
-    if (given.some((argument) => holdsHost(machine, valueOf(argument), 0))) return true;
+    if (given.flatMap(itemsIn).some((argument) => holdsHost(machine, valueOf(argument), 0))) return true;
     const helper =
       callee.kind === 'member' && callee.object.kind === 'name' && callee.object.name === 'this'
         ? (self instanceof Table ? self.type : undefined)?.members.entries.get(callee.name)
@@ -114,6 +114,13 @@ function touchesRouter(
       (value) => routerOf(value) && (value as Table).type?.members.entries.has(callee.name),
     );
   });
+}
+
+/** An argument, or what it holds where it is written as a list or an object. */
+function itemsIn(argument: Expression | Spread): Expression[] {
+  if (argument.kind === 'spread') return itemsIn(argument.value);
+  if (argument.kind === 'list') return argument.items.flatMap(itemsIn);
+  return argument.kind === 'object' ? argument.properties.flatMap(({ value }) => itemsIn(value)) : [argument];
 }
 
 /** Whether a function makes an app itself, and has not been run: one file may build an API and a metrics server. */

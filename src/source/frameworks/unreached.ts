@@ -1,6 +1,7 @@
 import type { Unresolved } from '../../routes/table.js';
 import { isConcrete, optionsOf } from '../evaluate/choices.js';
 import type { Machine } from '../evaluate/machine.js';
+import { namedIn, partsOf } from '../evaluate/reach.js';
 import { Module, type Block, type Scope } from '../evaluate/scope.js';
 import { Deferred, External, isFunction, Table, type Value } from '../evaluate/values.js';
 import { someBodyText } from '../syntax/packed-summary.js';
@@ -12,6 +13,7 @@ import {
 } from '../syntax/registrations.js';
 import type { Expression, Pattern, Spread } from '../syntax/summary.js';
 import { findAll, walk } from '../syntax/walk.js';
+import type { Router } from './router.js';
 import { routerOf } from './routing.js';
 
 type Look = (expression: Expression | Spread | undefined) => Value;
@@ -30,6 +32,25 @@ export function unreachedRegistrations(machine: Machine, vocabulary: Vocabulary)
       return first ? { file, line: first.call.line, message } : [];
     }),
   );
+}
+
+/** A router that nothing mounts may still be served by a function that names it, such as a middleware that calls it. */
+export function noteUnreachedUses(machine: Machine, routers: readonly Router[]): void {
+  const strays = routers.filter(
+    ({ mounted, isApp, escapedAt, steps }) => !mounted && !isApp && !escapedAt && steps.length > 0,
+  );
+  if (strays.length === 0) return;
+  const straysIn = (values: Iterable<Value>): Router[] =>
+    [...values]
+      .flatMap((value) => optionsOf(machine.peek(value)))
+      .flatMap((value) => (routerOf(value) ? value : [...partsOf(value)]))
+      .flatMap((value) => strays.filter((stray) => stray === routerOf(machine.peek(value))));
+  const isInSight = (scope: Scope | undefined): boolean =>
+    scope !== undefined && (straysIn(scope.entries.values()).length > 0 || isInSight(scope.parent));
+  for (const { file, unreached } of machine.loader.started) {
+    for (const [{ body, line, endLine }, scope] of [...unreached].filter(([, around]) => isInSight(around)))
+      for (const stray of straysIn(namedIn(machine, body, scope as Scope))) stray.escapedAt ??= { file, line, endLine };
+  }
 }
 
 function registers({ call, receiver, method, use }: PossibleRegistration, look: Look, { mounts }: Vocabulary): boolean {

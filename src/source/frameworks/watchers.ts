@@ -34,7 +34,7 @@ export function watchers(language: Language, current: () => { machine: Machine; 
     if (given.some((value) => isRegistrar(machine, value))) return true;
     const routers = given.flatMap((value) => routerOf(value) ?? []);
     if (routers.length === 0) return routerOf(call.self) !== undefined && hasPathAndHandler(machine, call);
-    return FILLS_ROUTER.test(name) || given.some(isPath);
+    return FILLS_ROUTER.test(name) || given.some(isPath) || machine.loader.isUndeclared(callee);
   };
 
   return {

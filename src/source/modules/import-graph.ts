@@ -15,6 +15,8 @@ export class ImportGraph {
   readonly importers = new Map<string, Set<string>>();
   /** Those too that load it only as the package around what they name. */
   readonly loaders = new Map<string, Set<string>>();
+  /** For each package's export, by dotted name, the files that import it. A whole package is listed as `name.*`. */
+  readonly usersOf = new Map<string, string[]>();
   private readonly visited = new Set<string>();
 
   constructor(
@@ -43,6 +45,16 @@ export class ImportGraph {
     }
   }
 
+  /** The file, and the shortest chain of loaders from it to one that `ends` the search. */
+  nearestWay(file: string, ends: (file: string) => boolean): string[] {
+    const ways = new Map([[file, [file]]]);
+    for (const [last, way] of ways) {
+      if (ends(last)) return way;
+      for (const loader of this.loaders.get(last) ?? []) getOrCreate(ways, loader, () => [...way, loader]);
+    }
+    return [file];
+  }
+
   resolve(importer: string, links: readonly Link[]): Import[] {
     const imports: Import[] = [];
     const sources = new Map<string, Resolution>();
@@ -51,6 +63,8 @@ export class ImportGraph {
       const submodule = member === undefined ? undefined : this.resolver.submodule?.(source, member);
       if (submodule?.kind === 'file') imports.push({ importer, file: submodule.path });
       else if (source.kind === 'file') imports.push({ importer, file: source.path, member });
+      else if (source.kind === 'external')
+        getOrCreate(this.usersOf, `${source.name}.${member ?? '*'}`, () => []).push(importer);
     }
     return imports;
   }

@@ -4,10 +4,12 @@ import type { Expression, ImportBinding, Statement } from './summary.js';
 import type { Traits } from './traits.js';
 
 export type Resolution =
-  | { kind: 'file'; path: string }
+  /** Where it `hides` a built-in module, what it does not export is that module's. */
+  | { kind: 'file'; path: string; hides?: string }
   /** A package that is only folders. An installed package of its `name` would win over it. */
   | { kind: 'namespace'; folders: string[]; name?: string }
-  | { kind: 'external'; name: string }
+  /** One that no manifest declares may be the project's own code, under an alias that we do not know. */
+  | { kind: 'external'; name: string; isUndeclared?: boolean }
   | { kind: 'missing' };
 
 /** Finds the files that one language's imports name. */

@@ -19,6 +19,7 @@ export const modules: ModuleSemantics = {
   exportOf(machine, module, name) {
     if (isEsModule(module)) {
       const found = machine.loader.lookUp(module, name);
+      if (found === ABSENT && module.hides) return machine.get(machine.external(module.hides), name);
       return found !== ABSENT ? found : module.finished ? undefined : UNKNOWN;
     }
     const exports = required(machine, module);

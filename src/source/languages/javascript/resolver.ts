@@ -1,41 +1,44 @@
 import { isBuiltin } from 'node:module';
+import satisfies from 'semver/functions/satisfies.js';
 import type { Cache } from '../../../repo/cache.js';
-import { folderOf, foldersAbove, inFolder, joinPath, nameOf } from '../../../repo/paths.js';
+import { folderOf, foldersAbove, inFolder, isBelow, joinPath, nameOf } from '../../../repo/paths.js';
 import { type Tree, readSource } from '../../../repo/tree.js';
 import { getOrCreate, groupBy, isRecord } from '../../../support/collections.js';
 import { parseJson } from '../../../support/json.js';
 import type { Resolution, Resolver } from '../../syntax/linkage.js';
 import { loadCompiler } from './parser/compiler.js';
 import { parseLooseJson } from './parser/summarise.js';
+import { bySubpath, targetsFor } from './subpaths.js';
+import { aliasedPaths, TsConfigs, type Json } from './tsconfig.js';
 
 const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs', '.json'];
 const BUILD_FOLDER = /(^|\/)(dist|build|lib|out)(\/(?:esm|cjs|src))?(?=\/|$)/;
-const MAX_EXTENDS = 8;
-
-type Json = Record<string, unknown>;
-
-/** What a tsconfig says about bare specifiers. */
-interface Aliases {
-  baseUrl?: string;
-  paths?: Json;
-  /** The folder of the config that holds `paths`. */
-  home?: string;
-}
+/** Unlike `lib`, these hold nothing but built files, even where they are committed. */
+const BUILT = /(^|\/)(dist|build|out)\//;
+const PACKAGE_NAME = /^((?:@[^/]+\/)?[^/]+)(.*)$/;
+const DEPENDENCIES = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies'];
 
 /** Finds the file that an import names, as TypeScript and Node would once the project is installed and built. */
 export class JavaScriptResolver implements Resolver {
   private readonly resolutions = new Map<string, Resolution>();
   private readonly jsonFiles = new Map<string, Json | undefined>();
-  private readonly aliasesByFolder = new Map<string, Aliases>();
+  private readonly configs: TsConfigs;
   private packagesByName?: Map<unknown, string[]>;
 
   constructor(
     private readonly tree: Tree,
     private readonly cache: Cache,
-  ) {}
+  ) {
+    this.configs = new TsConfigs({
+      tree,
+      readJson: (path) => this.readJson(path),
+      inPackage: (from, specifier) => this.configsInPackage(from, specifier),
+    });
+  }
 
   resolve(importer: string, specifier: string): Resolution {
     const folder = folderOf(importer);
+    if (isBuiltin(specifier)) return this.builtin(importer, specifier);
     return getOrCreate(this.resolutions, `${folder}\0${specifier}`, () => this.resolveFrom(folder, specifier));
   }
 
@@ -54,20 +57,32 @@ export class JavaScriptResolver implements Resolver {
     });
   }
 
+  /** For TypeScript, an alias may hide one of Node's modules from the files outside it. */
+  private builtin(importer: string, specifier: string): Resolution {
+    const path = /\.[cm]?tsx?$/.test(importer) ? this.byAlias(folderOf(importer), specifier) : undefined;
+    const isHidden = path !== undefined && nameOf(path).startsWith('index.') && !isBelow(importer, folderOf(path));
+    return isHidden
+      ? { kind: 'file', path, hides: specifier }
+      : { kind: 'external', name: specifier.replace(/^node:/, '') };
+  }
+
   private resolveFrom(folder: string, specifier: string): Resolution {
-    if (isBuiltin(specifier)) return { kind: 'external', name: specifier.replace(/^node:/, '') };
     // Deno names a package's registry and version.
     const [, published, subpath] = /^(?:npm|jsr):(@?[^@]+)(?:@[^/]*)?(.*)$/.exec(specifier) ?? [];
     if (published !== undefined) return { kind: 'external', name: published + (subpath ?? '') };
     const isRelative = /^\.\.?(\/|$)/.test(specifier);
     const path = isRelative
-      ? this.locate(joinPath(folder, specifier), specifier.endsWith('/'))
+      ? this.locate(joinPath(folder, specifier), /(^|\/)\.{0,2}$/.test(specifier))
       : (this.byAlias(folder, specifier) ??
         this.byManifest(folder, specifier) ??
         this.inWorkspace(folder, specifier) ??
         this.fromSourceRoot(folder, specifier));
     if (path !== undefined) return { kind: 'file', path };
-    return isRelative || /^([#/~$]|@\/)/.test(specifier) ? { kind: 'missing' } : { kind: 'external', name: specifier };
+    if (isRelative || /^([#/~$]|@\/)/.test(specifier)) return { kind: 'missing' };
+    const declared = this.dependenciesAbove(folder);
+    const name = PACKAGE_NAME.exec(specifier)?.[1] ?? '';
+    const isUndeclared = declared.length > 0 && !declared.some(([, ranges]) => name in ranges);
+    return { kind: 'external', name: specifier, ...(isUndeclared && { isUndeclared }) };
   }
 
   private locate(path: string | undefined, isFolder = false): string | undefined {
@@ -90,7 +105,9 @@ export class JavaScriptResolver implements Resolver {
     for (const target of targets) {
       if (typeof target !== 'string') continue;
       const stem = target.replace(/(\.d)?\.[cm]?[jt]sx?$/, '');
-      const spellings = [stem.replace(BUILD_FOLDER, '$1src'), target, stem.replace(BUILD_FOLDER, '$1.')];
+      const source = stem.replace(BUILD_FOLDER, '$1src');
+      const likeliest = BUILT.test(target) || target.endsWith('.d.ts') ? [source, target] : [target, source];
+      const spellings = [...likeliest, stem.replace(BUILD_FOLDER, '$1.')];
       for (const path of spellings.map((spelling) => joinPath(folder, spelling))) {
         const found = path === undefined ? undefined : (this.file(path) ?? this.file(inFolder(path, 'index')));
         if (found !== undefined) return found;
@@ -104,36 +121,14 @@ export class JavaScriptResolver implements Resolver {
   }
 
   private byAlias(folder: string, specifier: string): string | undefined {
-    const { baseUrl, paths, home = '' } = this.aliasesFor(folder);
-    const targets = mapped(paths, specifier).map((target) => joinPath(baseUrl ?? home, target));
-    const candidates = baseUrl === undefined ? targets : [...targets, joinPath(baseUrl, specifier)];
-    return candidates.reduce<string | undefined>((found, path) => found ?? this.locate(path), undefined);
+    return this.configs
+      .aliasesFor(folder)
+      .flatMap((aliases) => aliasedPaths(aliases, specifier))
+      .reduce<string | undefined>((found, path) => found ?? this.locate(path), undefined);
   }
 
-  private aliasesFor(folder: string): Aliases {
-    return getOrCreate(this.aliasesByFolder, folder, () => {
-      const config = ['tsconfig.json', 'jsconfig.json']
-        .map((name) => inFolder(folder, name))
-        .find((path) => this.tree.has(path));
-      const own = config === undefined ? {} : this.readAliases(config, MAX_EXTENDS);
-      return own.paths || own.baseUrl !== undefined || folder === '' ? own : this.aliasesFor(folderOf(folder));
-    });
-  }
-
-  private readAliases(config: string, depth: number): Aliases {
-    const { extends: bases, compilerOptions: options, references } = this.readJson(config) ?? {};
-    const home = folderOf(config);
-    // A config that only lists references leaves the options to them.
-    const delegates = !options && Array.isArray(references) ? references.filter(isRecord).map(({ path }) => path) : [];
-    const aliases: Aliases = {};
-    for (const base of depth > 0 ? [bases, ...delegates].flat() : []) {
-      if (typeof base !== 'string') continue;
-      const path = base.startsWith('.') ? this.file(joinPath(home, base) ?? '') : this.inWorkspace(home, base);
-      if (path?.endsWith('.json')) Object.assign(aliases, this.readAliases(path, depth - 1));
-    }
-    if (isRecord(options) && typeof options.baseUrl === 'string') aliases.baseUrl = joinPath(home, options.baseUrl);
-    if (isRecord(options) && isRecord(options.paths)) Object.assign(aliases, { paths: options.paths, home });
-    return aliases;
+  private conditionsFor(folder: string): string[] {
+    return this.configs.aliasesFor(folder).flatMap(({ conditions = [] }) => conditions);
   }
 
   /** `imports` in package.json, and the `_moduleAliases` of module-alias. */
@@ -144,7 +139,7 @@ export class JavaScriptResolver implements Resolver {
     const prefixed = Object.entries(isRecord(aliases) ? aliases : {})
       .filter(([alias]) => `${specifier}/`.startsWith(`${alias}/`))
       .map(([alias, target]) => `${String(target)}${specifier.slice(alias.length)}`);
-    return this.firstBuilt(folder, [...mapped(imports, specifier), ...prefixed]);
+    return this.firstBuilt(folder, [...targetsFor(imports, specifier, this.conditionsFor(from)), ...prefixed]);
   }
 
   /** Babel, a bundler or `NODE_PATH` may make `src` a root. Their settings are code, so the layout has to say it. */
@@ -165,53 +160,68 @@ export class JavaScriptResolver implements Resolver {
   }
 
   private inWorkspace(from: string, specifier: string): string | undefined {
-    const [, name = '', rest = ''] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
-    this.packagesByName ??= groupBy(
-      this.tree
-        .list()
-        .filter((path) => nameOf(path) === 'package.json' && !path.includes('node_modules/'))
-        .map(folderOf),
-      (folder) => this.manifest(folder)?.name,
-    );
-    const folder = this.packagesByName.get(name)?.find((candidate) => this.dependsOn(from, name, candidate));
+    const [, name = '', rest = ''] = PACKAGE_NAME.exec(specifier) ?? [];
+    const folder = this.packageFolder(from, name);
     if (folder === undefined) return undefined;
-    const { exports } = this.manifest(folder) ?? {};
-    const bySubpath =
-      isRecord(exports) && Object.keys(exports).some((key) => key.startsWith('.')) ? exports : { '.': exports };
+    const exported = targetsFor(bySubpath(this.manifest(folder)?.exports), `.${rest}`, this.conditionsFor(from));
     return (
-      this.firstBuilt(folder, mapped(bySubpath, `.${rest}`)) ??
+      this.firstBuilt(folder, exported) ??
       (rest === '' ? this.mainOf(folder) : undefined) ??
       this.firstBuilt(folder, [`.${rest}`, `src${rest}`])
     );
   }
 
-  /** A folder may bear the name of a published package that the importer really means. */
-  private dependsOn(from: string, name: string, folder: string): boolean {
-    const everyPackage = [...(this.packagesByName?.values() ?? [])].flat();
-    const range = [from, ...foldersAbove(from), ...everyPackage]
-      .flatMap((above) => ['dependencies', 'devDependencies'].map((key) => this.manifest(above)?.[key]))
-      .map((dependencies) => (isRecord(dependencies) ? dependencies[name] : undefined))
-      .find((wanted) => typeof wanted === 'string');
-    const major = (version: unknown): string | undefined => /\d+/.exec(String(version))?.[0];
-    return range === undefined || !/^[\^~>=]*\d/.test(range) || major(range) === major(this.manifest(folder)?.version);
+  private configsInPackage(from: string, specifier: string): string[] {
+    const [, name = '', rest = ''] = PACKAGE_NAME.exec(specifier) ?? [];
+    const folder = this.packageFolder(from, name);
+    if (folder === undefined) return [];
+    const { exports, tsconfig } = this.manifest(folder) ?? {};
+    const own = rest === '' && typeof tsconfig === 'string' ? tsconfig : `.${rest}`;
+    return [...targetsFor(bySubpath(exports), `.${rest}`), own].flatMap((path) => joinPath(folder, path) ?? []);
   }
-}
 
-/** The targets that a table of `*` patterns gives for a specifier, most specific pattern first. */
-function mapped(table: unknown, specifier: string): string[] {
-  const patterns = Object.entries(isRecord(table) ? table : {}).sort(
-    ([a], [b]) => `${b}*`.indexOf('*') - `${a}*`.indexOf('*'),
-  );
-  return patterns.flatMap(([pattern, target]) => {
-    const [before = '', after] = pattern.split('*');
-    const matches =
-      after === undefined ? pattern === specifier : specifier.startsWith(before) && specifier.endsWith(after);
-    const middle = specifier.slice(before.length, specifier.length - (after?.length ?? 0));
-    return matches ? leaves(target).map((path) => path.replaceAll('*', () => middle)) : [];
-  });
-}
+  /** The folder that a package is linked to once the project is installed. */
+  private packageFolder(from: string, name: string): string | undefined {
+    const [home = '', ranges] = this.dependenciesAbove(from).find(([, listed]) => name in listed) ?? [];
+    const wanted = ranges?.[name];
+    const range = typeof wanted === 'string' ? wanted : undefined;
+    const [, path] = /^(?:file:|link:|portal:|workspace:(?=\.)|(?=\.\.?\/))(.*)/.exec(range ?? '') ?? [];
+    const linked = path === undefined ? undefined : joinPath(home, path);
+    if (linked !== undefined && this.tree.hasFolder(linked)) return linked;
 
-function leaves(target: unknown): string[] {
-  if (typeof target === 'string') return [target];
-  return typeof target === 'object' && target !== null ? Object.values(target).flatMap(leaves) : [];
+    this.packagesByName ??= groupBy(
+      this.tree
+        .list()
+        .filter((file) => nameOf(file) === 'package.json' && !file.includes('node_modules/'))
+        .map(folderOf),
+      (folder) => this.manifest(folder)?.name,
+    );
+    const [, realName = name] = /^workspace:(.+)@/.exec(range ?? '') ?? [];
+    return this.packagesByName.get(realName)?.find((folder) => this.fits(folder, range ?? this.rangeAnywhere(name)));
+  }
+
+  /** The tables of dependencies in the manifests of a folder and above it, nearest first. */
+  private dependenciesAbove(from: string): [folder: string, ranges: Json][] {
+    return [from, ...foldersAbove(from)].flatMap((folder) =>
+      DEPENDENCIES.map((key) => this.manifest(folder)?.[key])
+        .filter(isRecord)
+        .map((ranges): [string, Json] => [folder, ranges]),
+    );
+  }
+
+  private rangeAnywhere(name: string): string | undefined {
+    return [...(this.packagesByName?.values() ?? [])]
+      .flat()
+      .flatMap((folder) => this.dependenciesAbove(folder).map(([, ranges]) => ranges[name]))
+      .find((range) => typeof range === 'string');
+  }
+
+  /** A folder may bear the name of a published package that the importer really means. */
+  private fits(folder: string, range: string | undefined): boolean {
+    if (range === undefined || !/^[\^~<>= ]*\d/.test(range)) return true;
+    const version = String(this.manifest(folder)?.version);
+    return (
+      /\d+/.exec(range)?.[0] === /\d+/.exec(version)?.[0] || satisfies(version, range, { includePrerelease: true })
+    );
+  }
 }
