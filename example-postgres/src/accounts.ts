@@ -17,7 +17,7 @@ const schema = {
 
 const hashOf = (password: string, salt: Buffer): Buffer => scryptSync(password, salt, 32);
 
-export async function accounts(app: FastifyInstance): Promise<void> {
+export function accounts(app: FastifyInstance): void {
   app.post<Credentials>('/users', { schema }, async ({ body }, reply) => {
     const salt = randomBytes(16);
     const user = await firstRow(

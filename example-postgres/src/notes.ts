@@ -2,6 +2,11 @@ import type { FastifyInstance } from 'fastify';
 import { firstRow, pool } from './database.js';
 import { refusal, requireSession } from './session.js';
 
+interface Note {
+  id: number;
+  text: string;
+}
+
 interface OneNote {
   Params: { id: number };
 }
@@ -9,7 +14,7 @@ interface OneNote {
 const body = { type: 'object', required: ['text'], properties: { text: { type: 'string', minLength: 1 } } };
 const params = { type: 'object', properties: { id: { type: 'integer', minimum: 1, maximum: 2 ** 31 - 1 } } };
 
-export async function notes(app: FastifyInstance): Promise<void> {
+export function notes(app: FastifyInstance): void {
   app.post<{ Body: { text: string } }>('', { schema: { body } }, async (request, reply) => {
     const { userId } = await requireSession(request);
     const sql = 'INSERT INTO notes (user_id, text) VALUES ($1, $2) RETURNING id, text';
@@ -18,7 +23,7 @@ export async function notes(app: FastifyInstance): Promise<void> {
 
   app.get('', async (request) => {
     const { userId } = await requireSession(request);
-    return (await pool.query('SELECT id, text FROM notes WHERE user_id = $1 ORDER BY id', [userId])).rows;
+    return (await pool.query<Note>('SELECT id, text FROM notes WHERE user_id = $1 ORDER BY id', [userId])).rows;
   });
 
   app.get<OneNote>('/:id', { schema: { params } }, async (request) => {
