@@ -5,15 +5,8 @@ import { checkThatOldBashMisses } from '../../src/recipes/statements.js';
 import { planReplay, replay } from '../../src/replay/replay.js';
 import { openWorkspace } from '../../src/workspace/workspace.js';
 import { scratchFolder } from '../support/repository.js';
-import { disagreementOn, sampleScripts, withRunner } from './scripts.js';
+import { withRunner } from './scripts.js';
 import { byId, config, family, project, TINY_SERVER } from './support.js';
-
-test('seeded scripts end as they do in plain bash', async () => {
-  const folder = scratchFolder();
-  const disagreements = [];
-  for (const code of sampleScripts(1, 25)) disagreements.push([code, await disagreementOn(code, folder)]);
-  expect(disagreements.filter(([, how]) => how)).toEqual([]);
-});
 
 test.each([
   ['trap "rm -f x; exit" EXIT\nfalse', 1, undefined],

@@ -76,8 +76,8 @@ test('an edit of the script, or of a file that it reads, affects every family', 
     ...family('F01', [{ id: 'a', code: 'true' }], { header: 'Routes: `POST /seed`' }),
     ...family('F02', [{ id: 'a', code: 'true' }], { header: 'Routes: `GET /pets/{id}`' }),
   });
-  for (const file of ['shared.sh', 'seed.json']) {
-    repo.write({ [file]: repo.read(file).replace(/}|POST/, ' $&') });
+  for (const [file, text] of Object.entries({ 'shared.sh': 'PET=rex', 'seed.json': '{"pet": "rex"}' })) {
+    repo.write({ [file]: text });
     const workspace = await openWorkspace({ cwd: repo.root, cache: false });
     const { families } = await findAffected(workspace, await requireMapBase(workspace, 'HEAD'));
     expect(families.map(({ id }) => id)).toEqual(['F01', 'F02']);

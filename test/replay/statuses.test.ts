@@ -48,6 +48,7 @@ skipped F01.after Try (F01.wrong failed)
   expect(steady(stdout)).toBe(`xpass F01.mended Try
    --> feature-map/F01-family.md:${mended}
   note: the bug seems fixed: drop "known bug" from the label, and \`# bug\` from line ${mended + 2}
+  replay: featuremap run F01.mended
   evidence: .featuremap/runs/RUN/F01/03-F01.mended.log
 
 fail F01.wrong Try
