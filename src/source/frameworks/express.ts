@@ -108,7 +108,13 @@ export const express: Framework = {
   model(routing, machine) {
     const verbs = [...NODE_VERBS, 'all', 'del', 'ws'];
     const register = (router: Router, call: Invocation, verb: string, path: Value): void =>
-      routing.route(router, call, { methods: verb === 'del' ? 'delete' : verb, path, handler: call.args.at(-1) });
+      routing.route(router, call, {
+        methods: verb === 'del' ? 'delete' : verb,
+        path,
+        handler: call.args.at(-1),
+        // A mount takes the slash after its prefix, however strict the router is.
+        ...(path === '/' && { eitherSlash: true }),
+      });
 
     const route: Method = (router, { args: [path] }) => {
       // Beside other verbs, `all` is how a route gets middleware, unless it cannot pass the request on.

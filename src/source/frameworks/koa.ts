@@ -55,9 +55,12 @@ export const koa: Framework = {
       methods: {
         ...perVerb(
           (verb) => (target, call) => {
+            const path = pathOf(call);
             routing.route(target, call, {
               methods: verb === 'del' ? 'delete' : verb,
-              ...(isSlashedRoot(target, call) ? { path: '', root: 'needsSlash' } : { path: pathOf(call) }),
+              ...(isSlashedRoot(target, call) ? { path: '', root: 'needsSlash' } : { path }),
+              // A slash may be added to a path, but not left out of it.
+              ...(typeof path === 'string' && /.\/$/.test(path) && { eitherSlash: false }),
               handler: call.args.at(-1),
             });
             return call.self;
