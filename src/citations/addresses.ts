@@ -1,7 +1,7 @@
 import type { Citation } from '../map/citation.js';
 import { loadCitations } from '../map/load.js';
 import type { Family } from '../map/model.js';
-import { PAGE } from '../routes/kinds.js';
+import { kindOf, PAGE } from '../routes/kinds.js';
 import { RouteMatcher, UNKNOWN_PART } from '../routes/match.js';
 import { isFallback, pathShape, routeKey, type Route } from '../routes/route.js';
 import type { RouteTable, ServedRoute } from '../routes/table.js';
@@ -39,7 +39,7 @@ export class Addresses {
       })),
     ];
     const forms = this.targets.flatMap((target) => {
-      const method = target.route.method === PAGE ? 'GET' : target.route.method;
+      const method = requestMethod(target.route);
       const paths = waysToWrite(target);
       return paths.some((path) => isFallback({ method, path })) ? [] : paths.map((path) => ({ method, path, target }));
     });
@@ -53,8 +53,8 @@ export class Addresses {
   }
 
   /** The most literal of what answers a request, short of a catch-all at the root. */
-  match({ method, path }: Route): Target[] {
-    const matches = this.matcher.match(method === PAGE ? 'GET' : method, path.replace(/(?!^)\/$/, ''));
+  match(request: Route): Target[] {
+    const matches = this.matcher.match(requestMethod(request), request.path.replace(/(?!^)\/$/, ''));
     const targets = unique(matches.map(({ target }) => target));
     // A page comes before the server's route that only hands out the front end.
     return targets.some(({ page }) => page) ? targets.filter(({ page }) => page) : targets;
@@ -72,6 +72,10 @@ export class Addresses {
     const opened = this.match({ method: 'GET', path });
     return opened.length > 0 ? opened : this.match({ method: UNKNOWN_PART, path });
   }
+}
+
+function requestMethod(route: Route): string {
+  return kindOf(route).openedBy ?? route.method;
 }
 
 function waysToWrite({ route: { path }, page }: Target): string[] {

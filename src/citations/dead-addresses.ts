@@ -22,7 +22,7 @@ export interface DeadAddress {
 const REDIRECTS =
   /(?:^|\/)(?:(?:next|nuxt|vite)\.config\.\w+|(?:middleware|proxy|hooks(?:\.server)?)\.[jt]s|vercel\.json|netlify\.toml|_redirects)$/;
 const REDIRECT_SOURCE = /(?:\bsource['"]?\s*:|\bfrom\s*=|===?|^)\s*['"]?(\/[^\s'"]*)|['"](\/[^\s'"]*)['"]\s*:/gm;
-const TEMPLATE = /(?:^|\/)(?:templates|views)\/.*\.(?:html|jinja2?|j2|ejs|hbs|pug|njk)$/;
+const TEMPLATE = /(?:^|\/)(?:templates|views)\/.*\.(?:html(?:\.\w+)?|ejs|hbs|pug|njk)$/;
 const NOT_FOUND = /not.?found|404/i;
 
 /** The addresses that families visit and nothing serves: surely pages of ours, or ones that were when the map was written. */

@@ -36,7 +36,7 @@ export class PathJudge {
     if (exact !== undefined) return this.faultWithin(citation, [exact]);
 
     const loosely = finder.find(citation, citing);
-    const isSure = loosely.length === 0 && this.isSurelyOurs(citation, citing);
+    const isSure = loosely.length === 0 && this.isSurelyOurs(inquiry);
     const lost = await this.lostSince(inquiry, loosely, isSure);
     if (!lost && !isSure) return this.faultWithin(citation, loosely);
     const path =
@@ -70,7 +70,8 @@ export class PathJudge {
   }
 
   /** Prose is full of words with slashes and dots, and of files that belong to a user, a fixture or a run. */
-  private isSurelyOurs({ kind, text, firm, run, line }: Citation, citing: string): boolean {
+  private isSurelyOurs({ citation, citing, scripted }: Inquiry): boolean {
+    const { kind, text, firm, run, line } = citation;
     if (!firm) return false;
     if (kind === 'link') return joinPath(folderOf(citing) || '.', text.replace(/^\//, '')) !== undefined;
     const { tree } = this.workspace;
@@ -88,7 +89,7 @@ export class PathJudge {
       return false;
     if (run) return true;
     if (first === path) return line !== undefined && isProgramText(path);
-    if (isProgramText(path)) return !/.\./.test(first);
+    if (isProgramText(path) && !scripted) return !/.\./.test(first);
     return foldersAbove(citing).some((folder) => tree.hasFolder(inFolder(folder, first)));
   }
 

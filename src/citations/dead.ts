@@ -42,7 +42,7 @@ export async function findDeadReferences(workspace: Workspace): Promise<DeadRefe
       isDead || !isScripted(family) ? versionsDescribed(workspace) : [];
     const asked = citations.filter(({ firm }) => firm || !isScripted(family));
     for (const citation of uniqueBy(asked, (one) => JSON.stringify({ ...one, span: undefined }))) {
-      const death = await judge({ citation, citing: family.file, earlier });
+      const death = await judge({ citation, citing: family.file, scripted: isScripted(family), earlier });
       if (death) dead.push({ family, citation, ...death });
     }
   }

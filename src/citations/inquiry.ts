@@ -6,6 +6,8 @@ export interface Inquiry {
   citation: Citation;
   /** The family's file. */
   citing: string;
+  /** The family's recipes run. */
+  scripted: boolean;
   /**
    * The versions that the map described. Reading them takes git's time, so a family whose recipes run gets them only
    * for a citation that `isDead` already, to find its successor.

@@ -23,6 +23,7 @@ const CORRECT = 'correct the text, or delete it';
 test.each([
   ['See `src/NotesList.tsx`.', 'cites src/NotesList.tsx, which does not exist; did you mean src/NoteList.tsx?'],
   ['See lib/NoteList.tsx, too.', 'cites lib/NoteList.tsx, which does not exist; did you mean src/NoteList.tsx?'],
+  ['It adds a note, in `src/add.ts`.', `cites src/add.ts, which does not exist; ${CORRECT}`],
   ['They are in `src/notes/`.', `cites src/notes/, which does not exist; ${CORRECT}`],
   [
     'See `src/app/(shop)/cart/page.tsx`.',
@@ -66,6 +67,15 @@ test.each([
   'See [it](../../../../docs/guide.md#adding-a-note), [up](#sub-features) and [out](https://example.com/a.md).',
   "`getByTestId('note-list')`, `getByTestId('row-7')`, `getByTestId('save')` and `[data-testid^=\"row-\"]`.",
 ])('nothing is dead in %j', async (text) => expect(await deadIn(text)).toEqual([]));
+
+test("beside a script, only what it runs and what lies in the repository's folders is dead", async () => {
+  const remarks = 'The agent runs `python hello.py` in `pkg/main.js`, by `src/agent.js` and `src/kept.js`.';
+  const recipe = `- **Add (\`F01.add\`).** ${remarks}\n  \`\`\`sh\n  touch "$W"/src/kept.js\n  node tools/add.js src/in.js\n  \`\`\``;
+  expect(dead(await checkFiles({ ...FILES, [NOTES]: family(recipe, { ids: '- `F01.add`: adds.' }) }))).toEqual([
+    `notes cites src/agent.js, which does not exist; ${CORRECT}`,
+    `notes runs tools/add.js, which does not exist; ${CORRECT}`,
+  ]);
+});
 
 describe('with history', () => {
   const TEXT = 'In `NoteList.tsx`, `note-list` shows. `yarn seed` fills it, and `scripts/seed.js` writes `NOTES.md`.';

@@ -1,17 +1,19 @@
 import type { Citation } from '../../citation.js';
 import { asCall, isOnePath, trimPath } from '../mentions.js';
 import { METHOD_LIST } from '../route-lists.js';
-import { captures, cite, type Details, type Snippet } from './snippet.js';
+import { captures, cite, type Details, type Setting, type Snippet } from './snippet.js';
 
 const PATH = String.raw`/(?:#!?/)?(?:<[^>]{1,40}>|[^\s\x60'"|;<>]){0,300}`;
 const LOOPBACK = String.raw`(?:https?://)?(?:[\w-]+\.)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?::[^\s/\x60'"]{1,40})?`;
 const VARIABLE = String.raw`(?:\$\{?\w+\}?"?|<[\w -]+>|\w+\s*\+\s*['"\x60])`;
-const OPENS = String.raw`\b(?:goto|visit|open|navigate(?:To)?|nav|waitForURL|toHaveURL|wait_for_url)(?:\(\s*|\s+)f?['"\x60]?`;
+/** A bare `open(` is a file's. */
+const OPENS = String.raw`\b(?:goto|visit|open|navigate(?:To)?|nav|waitForURL|toHaveURL|wait_for_url)(?:(?<!(?<![.\w])open)\(\s*|\s+)f?['"\x60]?`;
 const OPENED = new RegExp(String.raw`${OPENS}(?:${VARIABLE}|\*\*)?(${PATH})`, 'dg');
 const OPENED_HOME = new RegExp(
   String.raw`${OPENS}(${LOOPBACK}|\$\{?\w*(?:URL|BASE)\w*\}?)(?=["'\x60]?(?:[\s)]|$))`,
   'dg',
 );
+const OPENED_ON_LOOPBACK = new RegExp(`${OPENS}${LOOPBACK}(${PATH})`, 'dg');
 const ON_LOOPBACK = new RegExp(String.raw`${LOOPBACK}(${PATH})`, 'dg');
 const ANY_PATH = new RegExp(String.raw`(?:^\s*|\s|href=['"]|\$\{?\w*(?:URL|BASE|ORIGIN)\w*\}?)(${PATH})`, 'dgi');
 const WHOLE_PATH = new RegExp(String.raw`^\s*${PATH}\s*$`);
@@ -27,8 +29,8 @@ const TEST_ID = new RegExp(
 );
 const CALLED_TEST_ID = /\b(?:data-)?test[ -]?ids?\W{0,3}(?:(?:is|are) )?(?:`[^`]+`,? (?:and |or )?)*$/i;
 
-/** The addresses that a snippet opens or names. `isWayIn` holds in the section on how to get to the feature. */
-export function addressesIn(snippet: Snippet, { isCode, isWayIn }: { isCode: boolean; isWayIn: boolean }): Citation[] {
+/** The addresses that a snippet opens or names. A scripted family names its server's all the time, so it must open one. */
+export function addressesIn(snippet: Snippet, isCode: boolean, { scripted, isWayIn }: Setting): Citation[] {
   const { text, lead } = snippet;
   const isDestination = WHOLE_PATH.test(text) && (isWayIn || SENDS_THERE.test(lead));
   const found = new Map<number, Citation>();
@@ -40,9 +42,12 @@ export function addressesIn(snippet: Snippet, { isCode, isWayIn }: { isCode: boo
       found.set(start, { ...cite(snippet, 'address', start, written, detailsOf(before)), text: asCall(path) });
     }
   };
-  add(ON_LOOPBACK, (before) => ({ firm: true, port: /:([^/]*)$/.exec(before)?.[1] ?? '' }));
+  add(scripted ? OPENED_ON_LOOPBACK : ON_LOOPBACK, (before) => ({
+    firm: true,
+    port: /:([^/]*)$/.exec(before)?.[1] ?? '',
+  }));
   add(OPENED, () => ({ firm: true }));
-  if (isCode) add(ANY_PATH, () => ({ firm: isDestination }));
+  if (isCode && !scripted) add(ANY_PATH, () => ({ firm: isDestination }));
   const homes = captures(text, OPENED_HOME).filter((origin) => !origin.text.includes('/', 'https://'.length));
   const opensHome = homes.map((origin) => ({
     ...cite(snippet, 'address', origin.start, origin.text, { firm: true }),

@@ -9,13 +9,16 @@ import { Passage, type Inline } from '../passage.js';
 import { addressesIn, labelsIn, testIdsIn } from './browser.js';
 import { citedByCommands } from './commands.js';
 import { pathIn, pathsInProse } from './paths.js';
-import { captures, type Snippet } from './snippet.js';
+import { captures, type Setting, type Snippet } from './snippet.js';
 
 const SHELL = /^(?:sh|bash|shell|zsh|console)$/i;
 const LINK = /\]\(\s*(?:<([^>\n]+)>|((?:[^\s()]|\([^\s()]*\))+))(?:\s+["'][^)]*)?\s*\)|^\s*\[[^\]^]+\]:\s*(\S+)/dgm;
+const WRITE = String.raw`\b(?:writ(?:e|es|ten|ing)|(?:sav|creat|captur|produc|generat)(?:e|es|ed|ing)|(?:output|emit|export|download|record|scaffold|add)s?|for example|such as|like)\b|\be\.g\.`;
 /** The sentence has something write the file, or gives it as an example. */
-const WRITES =
-  /\b(?:writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|creat(?:e|es|ed|ing)|captur(?:e|es|ed)|produc(?:e|es|ed)|generat(?:e|es|ed)|outputs?|emits?|exports?|downloads?|records?|scaffolds?|adds?|new file|screenshots?|evidence|artifacts?|for example|such as|like)\b|\be\.g\./i;
+const WRITES_IT = new RegExp(String.raw`(?:${WRITE})(?:.{0,40} (?:as|to|into|file|named|called))?[\s,]*$`, 'i');
+/** For data, which steps write far more often than code, the word may stand further off. */
+const WRITES_SOMETHING = new RegExp(String.raw`${WRITE}|\b(?:screenshots?|evidence|artifacts?)\b`, 'i');
+const DATA = /\.(?:json|txt|md|ya?ml|csv|html|xml)$|\/[^./]*$/;
 const IS_WRITTEN =
   /^\W*(?:is|are|gets?|will be) (?:\w+ )?(?:written|saved|created|generated|produced)|^\W*(?:now )?(?:appears|exists)\b/i;
 
@@ -28,7 +31,7 @@ export function readCitations(document: Document, family: Family): Citation[] {
   const citations = descendants(document.root, 'paragraph', 'definition', 'code').flatMap((node) =>
     node.type === 'code'
       ? inFence(document, node, scripted)
-      : inParagraph(Passage.of(document, node), waysIn.has(node)),
+      : inParagraph(Passage.of(document, node), { scripted, isWayIn: waysIn.has(node) }),
   );
   const own = new Set(family.subFeatures.map(({ id }) => id));
   const stated = [...family.sources, ...family.routes].map(({ span }) => span);
@@ -36,10 +39,7 @@ export function readCitations(document: Document, family: Family): Citation[] {
     stated.some(
       ({ line, column, endColumn }) => line === span.line && column <= span.column && span.column < endColumn,
     );
-  // Recipes that run name many files of their own, and `Source:` says which are the repository's.
-  return citations.filter(
-    (citation) => !isStated(citation) && (citation.firm || citation.made || (!scripted && !own.has(citation.text))),
-  );
+  return citations.filter((citation) => !isStated(citation) && (citation.firm || !own.has(citation.text)));
 }
 
 function inFence(document: Document, fence: Code, scripted: boolean): Citation[] {
@@ -52,26 +52,27 @@ function inFence(document: Document, fence: Code, scripted: boolean): Citation[]
   const isShell = SHELL.test(fence.lang ?? '');
   const commands = isShell || !fence.lang ? citedByCommands(snippet, isShell && !scripted) : [];
   const expectsMiss = ({ span }: Citation): boolean => /\b404\b/.test(document.lines[span.line - 1] ?? '');
-  // What a script calls on a loopback address is checked as a recipe's request.
-  const addresses = addressesIn(snippet, { isCode: true, isWayIn: false }).filter(
-    (address) =>
-      !expectsMiss(address) &&
-      !(scripted && address.port !== undefined && !/goto|open/.test(document.lines[address.span.line - 1] ?? '')),
-  );
-  return [...commands, ...addresses, ...testIdsIn(snippet), ...(scripted ? [] : labelsIn(snippet, true))];
+  const setting = { scripted, isWayIn: false };
+  const addresses = addressesIn(snippet, true, setting).filter((address) => !expectsMiss(address));
+  return worthKeeping([...commands, ...addresses, ...testIdsIn(snippet), ...labelsIn(snippet, true)], setting);
 }
 
-function inParagraph(passage: Passage, isWayIn: boolean): Citation[] {
+/** Recipes that run name many things of their own, and `Source:` says which are the repository's, so no guess counts there. */
+function worthKeeping(citations: Citation[], { scripted }: Setting): Citation[] {
+  return scripted ? citations.filter(({ firm, made }) => firm || made) : citations;
+}
+
+function inParagraph(passage: Passage, setting: Setting): Citation[] {
   const prose: Snippet = { text: passage.prose, lead: '', span: (start, end) => passage.span(start, end) };
   const offsetOf = ({ span }: Citation): number => passage.offsetOf(span);
-  const bare = [...pathsInProse(prose), ...addressesIn(prose, { isCode: false, isWayIn })].flatMap((citation) =>
+  const bare = [...pathsInProse(prose), ...addressesIn(prose, false, setting)].flatMap((citation) =>
     inSentence(citation, contextOf(passage, offsetOf(citation), offsetOf(citation) + citation.text.length, false)),
   );
-  const quoted = passage.codes.flatMap((code) => inCodeSpan(passage, code, isWayIn));
-  return [...linksIn(prose), ...bare, ...quoted, ...labelsIn(prose, false)];
+  const quoted = passage.codes.flatMap((code) => inCodeSpan(passage, code, setting));
+  return worthKeeping([...linksIn(prose), ...bare, ...quoted, ...labelsIn(prose, false)], setting);
 }
 
-function inCodeSpan(passage: Passage, { start, end, text: content }: Inline, isWayIn: boolean): Citation[] {
+function inCodeSpan(passage: Passage, { start, end, text: content }: Inline, setting: Setting): Citation[] {
   const context = contextOf(passage, start, end, false);
   const text = passage.text.slice(start, end).replace(/^`+|`+$|\n/g, (marks) => ' '.repeat(marks.length));
   const snippet: Snippet = { text, lead: context.before, span: (from, to) => passage.span(start + from, start + to) };
@@ -83,11 +84,13 @@ function inCodeSpan(passage: Passage, { start, end, text: content }: Inline, isW
     ...(/^[a-z][\w-]*(?::[\w-]+)+$/.test(content)
       ? [{ kind: 'script' as const, text: content, span: snippet.span(1, text.length - 1), firm: false }]
       : []),
-    ...addressesIn(snippet, { isCode: true, isWayIn }),
+    ...addressesIn(snippet, true, setting),
     ...testIdsIn(snippet),
     ...labelsIn(snippet, true),
   ];
-  return cited.flatMap((citation) => inSentence(citation, context));
+  // Beside a script, inline code is a remark on it: what it runs may be a fixture's.
+  const remarks = setting.scripted ? cited.map(({ run: _, ...citation }) => citation) : cited;
+  return worthKeeping(remarks, setting).flatMap((citation) => inSentence(citation, context));
 }
 
 /** What the words around a citation make of it. */
@@ -95,8 +98,9 @@ function inSentence(citation: Citation, context: Context): Citation[] {
   if (citation.kind === 'address') return disclaimerIn(context) === 'plain' ? [] : [citation];
   // A test id that must not show is still in the source.
   if (isSaidToBeAbsent(context)) return citation.kind === 'testId' ? [{ ...citation, firm: false }] : [];
+  const lead = context.before.replace(/`[^`]*`(?:,| and| or)?|^\W*\*\*.*?\*\*/g, '').slice(-80);
   const isWritten =
-    WRITES.test(context.before.replace(/`[^`]*`|^\W*\*\*.*?\*\*/g, '').slice(-80)) || IS_WRITTEN.test(context.after);
+    (DATA.test(citation.text) ? WRITES_SOMETHING : WRITES_IT).test(lead) || IS_WRITTEN.test(context.after);
   return citation.kind === 'path' && !citation.run && citation.line === undefined && isWritten
     ? [{ ...citation, made: true }]
     : [citation];

@@ -11,7 +11,7 @@ const IN_PROSE = /(?<![^\s(])((?:[\w.-]+\/)+[\w.-]+\.[a-z]{1,6}(?::\d+(?:-\d+)?)
 
 /** The citation of a word that may be a path. `start` is the word's place in the snippet. */
 export function pathIn(snippet: Snippet, word: string, start: number, details: Details): Citation[] {
-  const [, inner] = BELOW_VARIABLE.exec(word) ?? [];
+  const [, inner] = BELOW_VARIABLE.exec(word.replaceAll('"', '')) ?? [];
   if (inner !== undefined)
     return [cite(snippet, 'path', start + word.length - inner.length, inner, { firm: false, made: true })];
 

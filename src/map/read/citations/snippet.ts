@@ -9,6 +9,14 @@ export interface Snippet {
   span(start: number, end: number): Span;
 }
 
+/** Where a snippet stands. */
+export interface Setting {
+  /** In a family whose recipes run. */
+  scripted: boolean;
+  /** In the section on how to get to the feature. */
+  isWayIn: boolean;
+}
+
 export type Details = Omit<Citation, 'kind' | 'text' | 'span'>;
 
 /** A citation of `text`, which stands in the snippet at `start`. */
