@@ -5,12 +5,14 @@ import { kindOf, PAGE } from '../routes/kinds.js';
 import { RouteMatcher, UNKNOWN_PART } from '../routes/match.js';
 import { isFallback, pathShape, routeKey, type Route } from '../routes/route.js';
 import type { RouteTable, ServedRoute } from '../routes/table.js';
+import { findServers } from '../source/find-servers.js';
 import { loadPages, pageRoute } from '../source/load-pages.js';
 import { findRoutes } from '../source/load-routes.js';
 import type { Page, PageTable } from '../source/pages/model.js';
 import { getOrCreate, unique } from '../support/collections.js';
 import { ifUnreadable } from '../support/errors.js';
 import { perWorkspace } from '../workspace/derive.js';
+import type { Workspace } from '../workspace/workspace.js';
 
 /** What answers at an address: a route of the server or, with `page`, a front end. */
 export interface Target {
@@ -29,10 +31,11 @@ export class Addresses {
   constructor(
     readonly server: RouteTable | undefined,
     readonly frontEnd: PageTable,
+    routes: readonly ServedRoute[] = server?.routes ?? [],
   ) {
     const read = new Set(frontEnd.pages.map((page) => routeKey(pageRoute(page))));
     this.targets = [
-      ...(server?.routes ?? []).filter((route) => !read.has(routeKey(route))).map((route) => ({ route })),
+      ...routes.filter((route) => !read.has(routeKey(route))).map((route) => ({ route })),
       ...frontEnd.pages.map((page) => ({
         route: { ...pageRoute(page), ...(page.endpoint && { method: 'ALL' }) },
         page,
@@ -86,10 +89,18 @@ function waysToWrite({ route: { path }, page }: Target): string[] {
   return unique([...forms, ...shortened].map((form) => form.replace(/\/$/, '') || '/'));
 }
 
-/** With several servers and no choice among them, the pages alone. */
+/** With several servers and no choice among them there is no `server`, and the routes of all are targets. */
 export const loadAddresses = perWorkspace(async (workspace): Promise<Addresses> => {
-  const server = await findRoutes(workspace).catch(ifUnreadable(undefined));
-  return new Addresses(server, await loadPages(workspace));
+  const tableOf = (version: Workspace): Promise<RouteTable | undefined> =>
+    findRoutes(version).catch(ifUnreadable(undefined));
+  const [server, frontEnd] = [await tableOf(workspace), await loadPages(workspace)];
+  if (server || workspace.config.entry !== undefined) return new Addresses(server, frontEnd);
+  const routes: ServedRoute[] = [];
+  for (const { entry } of await findServers(workspace).catch(ifUnreadable([])))
+    routes.push(
+      ...((await tableOf({ ...workspace, config: { ...workspace.config, entry, pages: false } }))?.routes ?? []),
+    );
+  return new Addresses(undefined, frontEnd, routes);
 });
 
 /** False for a map whose families only list and call a server's routes. Its checks need not wait for a front end to be read. */

@@ -115,7 +115,12 @@ async function lostPage(
   for (const version of await versionsDescribed(workspace)) {
     const before = await loadAddresses(version);
     const [old] = before.at(citation);
-    if (!old || (!old.page && !now.server) || reached.some((target) => parameters(target) <= parameters(old))) continue;
+    if (
+      !old ||
+      (!old.page && now.targets.every(({ page }) => page)) ||
+      reached.some((target) => parameters(target) <= parameters(old))
+    )
+      continue;
     if (
       now.targets.some(({ route }) => routeKey(route) === routeKey(old.route)) ||
       reached.some(({ route }) => route.path.endsWith(citation.text))

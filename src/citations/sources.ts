@@ -77,6 +77,10 @@ class Inferrer {
       page ? { page, via: [formatRoute(route)] } : [],
     );
     for (const { page, via } of pages) add(page.own, { kind: 'own', via });
+    // Among several servers no graph is made, so a route stands for its handler's file.
+    for (const { route, page } of this.addresses.server ? [] : targetsOf(this.addresses, family, citations)) {
+      if (!page) add([route.handler?.file ?? route.file], { kind: 'own', via: [formatRoute(route)] });
+    }
     for (const citation of said.filter(({ kind }) => kind === 'path' || kind === 'link')) {
       for (const path of this.pathsOf(citation, family)) {
         const isFile = this.workspace.tree.has(path);

@@ -76,6 +76,10 @@ const note = createRoute({ getParentRoute: () => shell, path: 'notes/$id', compo
     ]);
   });
 
+  test('leaves out the pages folder of a Vite app that still lists Next.js', async () => {
+    expect(await pagesOf({ ...manifest('next'), 'vite.config.ts': '', 'src/pages/notes.tsx': SCREEN })).toEqual([]);
+  });
+
   test('ends at constants that are defined by each other', async () => {
     const router = 'const a = [...b], b = [...a], p = p + "x"; createBrowserRouter([{ path: p }]); useRoutes(a);';
     expect(new Set(await pagesOf({ ...manifest('react-router'), 'r.js': router }))).toEqual(
@@ -142,6 +146,17 @@ Open http://localhost:3000/notes, and read the mail at http://localhost:8025/inb
       'next.config.js': "export default { redirects: () => [{ source: '/old', destination: '/notes' }] };",
     };
     expect(said(await checkFiles({ ...NEXT, ...config, [NOTES]: family(text) }))).toEqual([]);
+  });
+
+  test('is stale once the route is gone from one of several servers', async () => {
+    const server = (path: string) => express(`app.get('${path}', list);`)['server/app.js'];
+    const repo = repository({
+      'a/app.js': server('/api/notes'),
+      'b/app.js': server('/mail'),
+      [NOTES]: family('Read `GET /api/notes`.'),
+    });
+    repo.write({ 'a/app.js': server('/api/memos') });
+    expect(said(await checkRepository(repo))).toEqual(['warn 15 notes mentions /api/notes, which is no page or route']);
   });
 
   test('is stale once its page has moved, even if a parameter would catch it', async () => {

@@ -15,6 +15,8 @@ export const nextjs: PageFramework = {
   read(app) {
     const { tree, constants } = app;
     const [config] = filesNamed(app, app.folder, ['next.config']);
+    // An app that has moved to Vite may keep the dependency, and its `pages` folder is then an ordinary one.
+    if (config === undefined && filesNamed(app, app.folder, ['vite.config']).length > 0) return;
     const base = basePathOf(app, constants.setting(config, 'basePath'));
     const extensions = textsOf(app, constants.setting(config, 'pageExtensions')) ?? ['tsx', 'ts', 'jsx', 'js'];
     const appFolder = folderSetting(app, undefined, 'app', 'src/app');
