@@ -113,6 +113,11 @@ export class SymbolGraph {
     return this.handlers.has(symbol);
   }
 
+  /** Whether it is a class with a method that answers a route. */
+  isController(type: Sym): boolean {
+    return type.unit.kind === 'class' && this.hierarchy.allMembers(type).some((member) => this.isHandler(member));
+  }
+
   bindingsOf(symbol: Sym, moves?: ReadonlyMap<string, string>): string {
     return bindingsOf(this.names, symbol, moves);
   }
@@ -203,8 +208,13 @@ export class SymbolGraph {
       ? this.usesOf(symbol, [...refs, ...annotations])
       : (this.links()[symbol.id] as Uses);
     if (kind === 'object') return { ...uses, symbols: [...uses.symbols, ...membersOf(symbol)] };
-    if (kind !== 'class' || !this.isHandler(symbol)) return uses;
-    return { ...uses, symbols: [...uses.symbols, ...this.hierarchy.allMembers(symbol)] };
+    const type = kind === 'class' ? symbol : symbol.owner;
+    if (type?.unit.kind !== 'class' || !this.isHandler(symbol)) return uses;
+    // The framework makes the object that answers, and reads what its class declares.
+    const members = this.hierarchy
+      .allMembers(type)
+      .filter(({ unit }) => type === symbol || (unit.shared && !unit.static));
+    return { ...uses, symbols: [...uses.symbols, ...members] };
   }
 
   private link(): Uses[] {

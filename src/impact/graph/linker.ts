@@ -148,8 +148,11 @@ export class Linker {
   /** The code may do anything with the value. `self` is the class that the code stands in. */
   private takeWhole(value: Value, uses: Uses, seen: Set<Sym>, self?: Sym): void {
     if (value.kind === 'instance' && value.type.unit.kind === 'class') {
-      uses.made.push(value.type);
-      uses.loose.push(...(value.type === self ? this.hierarchy.descendants(self) : [value.type]));
+      // Any other object is made by code that its users reach.
+      if (value.type.unit.decorators) uses.made.push(value.type);
+      // An object with a package's base is loose from the moment that it is made.
+      const mayBeHeir = value.type === self && this.hierarchy.foreignBasesOf(self).length === 0;
+      uses.loose.push(...(mayBeHeir ? this.hierarchy.descendants(self) : [value.type]));
     } else if (value.kind === 'module') {
       uses.isOpen = true;
       for (const member of symbolsOf(this.names.everythingIn(value))) this.takeWhole(member, uses, seen);
@@ -175,7 +178,14 @@ export class Linker {
       case 'symbol':
         return this.stepFromSymbol(file, value.symbol, step, uses);
       case 'module': {
-        if (isMember(step)) return this.names.member(value, step);
+        if (isMember(step))
+          return this.names
+            .member(value, step)
+            .flatMap((found) =>
+              found.kind === 'symbol' && found.member
+                ? this.stepFromSymbol(file, found.symbol, found.member, uses)
+                : found,
+            );
         const assigned = step === CALL ? this.names.assignedExports(value) : [];
         if (assigned.length > 0) return assigned.flatMap((exported) => this.step(file, exported, step, uses));
         if (uses) this.takeWhole(value, uses, new Set());
@@ -244,7 +254,9 @@ export class Linker {
 
   private memberOfClass(type: Sym, classes: Sym[], step: string, uses: Uses | undefined, mayGuess = true): Value[] {
     if (step === ANY_MEMBER) {
-      const members = symbolsOf(classes.flatMap(membersOf));
+      const hasLooseHeirs = mayGuess && this.hierarchy.foreignBasesOf(type).length > 0;
+      if (hasLooseHeirs) uses?.guesses.push(`${ANY_MEMBER} ${identityOf(type)}`);
+      const members = symbolsOf((hasLooseHeirs ? this.hierarchy.lineage(type) : classes).flatMap(membersOf));
       for (const member of uses ? members : []) this.takeWhole(member, uses as Uses, new Set());
       if (uses) uses.isOpen = true;
       return NOT_KNOWN;

@@ -1,8 +1,8 @@
-import { ANY_MEMBER, endsWith, lastMember, WRITTEN } from '../../source/symbols/terms.js';
+import { ANY_MEMBER, endsWith, lastMember, stepsOf, UNKNOWN, WRITTEN } from '../../source/symbols/terms.js';
 import { getOrCreate, groupBy, unique } from '../../support/collections.js';
 import { once } from '../../support/once.js';
 import type { SymbolGraph } from './graph.js';
-import { identityOf, type Sym } from './symbols.js';
+import { identityOf, membersOf, type Sym } from './symbols.js';
 import { isVariable } from './values.js';
 
 /** How many calls away the code may be that supplies an object whose method is chosen by a computed name. */
@@ -14,7 +14,7 @@ export class Matches {
   private readonly byName = once(() => groupBy(this.graph.symbols.filter(isMatchable), ({ name }) => name));
   private readonly types = once(() =>
     groupBy(
-      this.graph.symbols.filter(({ unit }) => unit.kind === 'type'),
+      this.graph.symbols.filter(({ unit }) => unit.kind === 'type' || unit.kind === 'class'),
       identityOf,
     ),
   );
@@ -42,15 +42,16 @@ export class Matches {
 
   constructor(private readonly graph: SymbolGraph) {}
 
-  /** A guess is a name, perhaps with the interface that the object fits, or ANY_MEMBER. */
+  /** A guess is a name or ANY_MEMBER, perhaps with the interface or the class that the object fits. */
   of(guess: string, user: Sym): readonly Sym[] {
     if (guess === ANY_MEMBER) return getOrCreate(this.known, user, () => this.computedBy(user));
     return getOrCreate(this.known, guess, () => {
       const { hierarchy } = this.graph;
       const [name = '', identity] = guess.split(/ (.*)/s);
-      const named = this.byName().get(name) ?? [];
+      const named = (this.byName().get(name) ?? []).filter((member) => !this.graph.isConstructor(member));
       const [shape] = identity === undefined ? [] : (this.types().get(identity) ?? []);
       if (!shape) return named;
+      if (name === ANY_MEMBER) return hierarchy.relatives(shape).flatMap(membersOf);
       const fits = (type: Sym): boolean => hierarchy.descendants(type).some((heir) => hierarchy.fits(heir, shape));
       return named.filter(({ owner }) => owner?.unit.kind !== 'class' || fits(owner));
     });
@@ -62,21 +63,20 @@ export class Matches {
    */
   private computedBy(user: Sym): Sym[] {
     const { graph } = this;
-    const { symbols } = graph.uses(user);
-    const receivers = user.unit.refs
-      .filter((term) => term.includes(ANY_MEMBER))
-      .map((term) => term.split(ANY_MEMBER)[0] ?? '');
-    const read = graph.usesOf(
-      user,
-      receivers.map((term) => term.slice(0, -1)),
-    );
-    const fillers = [
-      ...read.symbols.filter(isVariable).flatMap((variable) => [variable, ...(this.users().get(variable) ?? [])]),
-      ...[...read.guesses, ...symbols.filter(({ unit }) => unit.kind === 'field').map(({ name }) => name)].flatMap(
-        (name) => this.writers().get(name) ?? [],
-      ),
-    ];
-    const nearby = new Set([user, ...read.called, ...fillers]);
+    const receivers = user.unit.refs.flatMap((term) => {
+      const steps = stepsOf(term);
+      return steps.includes(ANY_MEMBER) && steps.at(-1) !== ANY_MEMBER
+        ? steps.slice(0, steps.indexOf(ANY_MEMBER)).join('|')
+        : [];
+    });
+    const read = graph.usesOf(user, receivers);
+    const variables = read.symbols.filter(isVariable);
+    const nearby = new Set([
+      ...(receivers.length === 0 || receivers.some((term) => term.startsWith(UNKNOWN)) ? [user] : []),
+      ...read.called,
+      ...variables.flatMap((variable) => [variable, ...(variable.unit.made ? (this.users().get(variable) ?? []) : [])]),
+      ...[...read.guesses, ...variables.map(({ name }) => name)].flatMap((name) => this.writers().get(name) ?? []),
+    ]);
     for (let round = 0; round < CALLS_AWAY; round++) {
       for (const code of [...nearby]) {
         const called = graph.isConstructor(code) && code.owner ? code.owner : code;

@@ -8,7 +8,8 @@ import type { FileSymbols, Sym } from './symbols.js';
 
 /** What a name of a module stands for. */
 export type Named =
-  | { kind: 'symbol'; symbol: Sym }
+  /** With a `member`, it is that member of what the symbol holds, as where `module.exports` is an instance. */
+  | { kind: 'symbol'; symbol: Sym; member?: string }
   | { kind: 'module'; file?: FileSymbols; folders: string[] }
   /** From a package or the language. `depth` counts the members taken since its module. */
   | { kind: 'external'; name: string; depth: number }
@@ -112,7 +113,8 @@ export class Names {
     if (value.kind === 'external') return [externalMember(value, name)];
     const members =
       value.kind === 'symbol' && value.symbol.unit.kind === 'object' ? value.symbol.members?.get(name) : undefined;
-    return members ? symbolsOf(members) : [value];
+    if (members) return symbolsOf(members);
+    return [value.kind === 'symbol' && value.member === undefined ? { ...value, member: name } : value];
   }
 
   private starsOf(file: FileSymbols): Named[] {

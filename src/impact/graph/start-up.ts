@@ -93,7 +93,7 @@ export class StartUp extends Search implements StartedServer {
     if (kind === 'closure' || (!decorators?.length && !consumes)) return;
     const fate = this.holders.fateOfDecorated(symbol);
     // A package finds a decorated method on an object, so not before one is made.
-    this.hand([symbol], { ...fate, runs: fate.runs && kind !== 'method' }, undefined);
+    this.hand([symbol], { ...fate, runs: fate.runs && kind !== 'method' && !graph.isController(symbol) }, undefined);
   }
 
   /** Nothing of ours uses it, so it is there for its effects, or for a runner or a framework to pick up. */
@@ -148,7 +148,8 @@ export class StartUp extends Search implements StartedServer {
       if (graph.loading.hasEffects(part)) this.evaluate(part, user);
       for (const type of part.unit.injected ? graph.classesHeldBy(part) : []) this.list(type, user);
     }
-    const isHandedWhole = graph.hierarchy.lineage(entry).some(({ unit }) => unit.decorators?.length);
+    const isHandedWhole =
+      !graph.isController(entry) && graph.hierarchy.lineage(entry).some(({ unit }) => unit.decorators?.length);
     for (const method of graph.hierarchy.allMembers(entry)) {
       if (method.unit.kind !== 'method' || graph.isConstructor(method)) continue;
       const fate = this.holders.fateOfDecorated(method);
@@ -274,9 +275,9 @@ export class StartUp extends Search implements StartedServer {
     }
   }
 
-  /** Takes a symbol whole, unless it is a route's handler. */
+  /** Takes a symbol whole, unless it belongs to a route. */
   private run(symbol: Sym, user: Sym | undefined): void {
-    if (this.graph.isHandler(symbol) || (symbol.unit.sites && !user)) return;
+    if (this.graph.isHandler(symbol) || symbol.unit.sites) return;
     this.use(symbol, user);
     const whole = this.graph.linker.wholeUseOf(symbol);
     this.noteUnknowns(whole, symbol);
