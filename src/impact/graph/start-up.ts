@@ -1,5 +1,6 @@
-import { SCRIPT_BLOCK } from '../../source/symbols/model.js';
+import { SCRIPT_BLOCK, type Handover } from '../../source/symbols/model.js';
 import {
+  BUILTIN,
   CALL,
   endsWith,
   extend,
@@ -92,8 +93,10 @@ export class StartUp extends Search implements StartedServer {
 
     if (kind === 'closure' || (!decorators?.length && !consumes)) return;
     const fate = this.holders.fateOfDecorated(symbol);
-    // A package finds a decorated method on an object, so not before one is made.
-    this.hand([symbol], { ...fate, runs: fate.runs && kind !== 'method' && !graph.isController(symbol) }, undefined);
+    // A package that is given a handler runs it for its route. It finds another method on an object, once one is made.
+    const answers = sites !== undefined || graph.isController(symbol);
+    const holders = answers ? fate.holders.filter(({ unit }) => unit.made === BUILTIN) : fate.holders;
+    this.hand([symbol], { holders, runs: fate.runs && kind !== 'method' && !answers }, undefined);
   }
 
   /** Nothing of ours uses it, so it is there for its effects, or for a runner or a framework to pick up. */
@@ -200,11 +203,13 @@ export class StartUp extends Search implements StartedServer {
   /** Hands over what the symbol only passes on, and gives what it uses itself. */
   private eagerUses(symbol: Sym): Uses {
     const { graph } = this;
-    const { refs, handovers = [], annotations = [], kind } = symbol.unit;
+    if (symbol.unit.kind === 'object') return noUses();
+    const { refs, handovers = [], annotations = [] } = symbol.unit;
     const passed = noUses();
     const spared = new Set<Term>();
     for (const what of unique(handovers.map((handover) => handover.what))) {
-      if (isParameter(what) ? !this.isKept(symbol, what) : !this.handOver(symbol, what, passed)) continue;
+      const isSpared = isParameter(what) ? this.isKept(symbol, what) : this.handOver(symbol, what, passed);
+      if (!isSpared) continue;
       spared.add(what);
       for (const { to } of handovers.filter((handover) => handover.what === what)) {
         if (to.kind === 'argument' && this.touchHolder(symbol, to.callee, true))
@@ -212,13 +217,15 @@ export class StartUp extends Search implements StartedServer {
       }
     }
     const eager = refs.filter((term) => !spared.has(term) && (isVariable(symbol) || !this.isBookkeeping(symbol, term)));
-    if (eager.length === refs.length && kind !== 'object') return graph.uses(symbol);
+    if (eager.length === refs.length) return graph.uses(symbol);
     const uses = graph.usesOf(symbol, graph.isHandedOver(symbol) ? [...eager, ...annotations] : eager);
     return { ...uses, symbols: [...uses.symbols, ...passed.symbols], guesses: [...uses.guesses, ...passed.guesses] };
   }
 
   private isKept(symbol: Sym, parameter: Term): boolean {
-    return !this.holders.fateOf(symbol, parameter).runs;
+    const isStored = ({ what, to }: Handover): boolean =>
+      what === parameter && to.kind === 'argument' && this.holders.holdersAt(symbol.file, to.callee, true) !== undefined;
+    return symbol.unit.handovers?.some(isStored) === true && !this.holders.fateOf(symbol, parameter).runs;
   }
 
   /** Answers whether the term is code that does not run here. What leads to it is noted in `passed`. */
@@ -253,6 +260,10 @@ export class StartUp extends Search implements StartedServer {
     const isHarmless = bookkeeping?.test(method) === true || (isCall ? stores?.test(method) : isEnded);
     if (!isHarmless) return false;
     const place = steps.slice(0, isCall ? -1 : undefined);
+    // Adding to a package's object, such as a queue, may set off what it holds.
+    const isPlain = ({ unit }: Sym): boolean => unit.made === BUILTIN;
+    if (isCall && stores?.test(method) && !this.holders.holdersAt(symbol.file, place.join('|'), true)?.every(isPlain))
+      return false;
     const isAssigned =
       endsWith(term, WRITTEN) && symbolsAmong(this.graph.linker.valuesOf(symbol.file, place)).length > 0;
     return !isAssigned && this.touchHolder(symbol, place.join('|'), isCall);

@@ -13,6 +13,7 @@ export const library: Library = {
     [
       String.raw`(^|\.)(staticmethod|classmethod|\w*property|setter|getter|deleter|abstractmethod|dataclass|deprecated)$`,
       String.raw`^(typing|typing_extensions|functools|contextlib|enum|tenacity|backoff|cachetools|async_lru|attrs?)\.`,
+      String.raw`\.(memoize|cached)$|^(click|typer)\.|\.cli\.(command|group)$`,
       String.raw`^(pydantic\.validate_(call|arguments)|django\.db\.transaction\.atomic)$`,
     ].join('|'),
   ),
