@@ -1,8 +1,10 @@
 // Some changes matter more, or less, than a change to the symbol that holds them would in general.
+import { endsWith, KEPT, stepsOf } from '../source/symbols/terms.js';
 import { unique } from '../support/collections.js';
 import type { ChangedSymbols, Comparison } from './changed-symbols.js';
 import type { SymbolGraph } from './graph/graph.js';
 import type { Sym } from './graph/symbols.js';
+import { symbolsAmong } from './graph/values.js';
 
 const LOGGER = /(\b|_)log(ger|ging)|Logg(er|ing)/;
 
@@ -60,11 +62,16 @@ function withoutLoggers(graph: SymbolGraph, constant: Sym): Sym[] | undefined {
     owner?.unit.kind === 'object' ||
     (owner && graph.hierarchy.foreignBasesOf(owner).some((base) => base.endsWith('Enum')));
   if (!owner || !isEnum || unit.refs.length > 0 || unit.kind === 'method') return undefined;
+  const isTheEnum = (symbol: Sym): boolean => graph.linker.originalOf(symbol) === owner;
   const takes = (user: Sym, terms = user.unit.refs): boolean => {
     const { symbols, made } = terms === user.unit.refs ? graph.uses(user) : graph.usesOf(user, terms);
-    return made.includes(owner) || symbols.includes(owner) || symbols.includes(constant);
+    const isTested = (term: string): boolean =>
+      endsWith(term, KEPT) &&
+      symbolsAmong(graph.linker.valuesOf(user.file, stepsOf(term).slice(0, -1))).some(isTheEnum);
+    const mayTest = symbols.some(isTheEnum) && terms.some(isTested);
+    return made.includes(owner) || symbols.includes(owner) || symbols.includes(constant) || mayTest;
   };
-  const users = graph.symbols.filter((user) => user !== owner && takes(user));
+  const users = graph.symbols.filter((user) => takes(user) && !isTheEnum(user));
   const onlyLogs = (user: Sym): boolean => {
     const { name, refs, logged = [] } = user.unit;
     const isLogger = LOGGER.test(`${user.file.path} ${name}`) && !graph.isHandler(user);

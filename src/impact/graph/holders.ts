@@ -141,6 +141,8 @@ export class Holders {
     const { symbol } = value;
     const { kind, made, refs, injected, feeds = [] } = symbol.unit;
     if (depth === 0) return isVariable(symbol) ? [symbol] : undefined;
+    const original = this.linker.originalOf(symbol);
+    if (original !== symbol) return this.holdersOf({ kind: 'symbol', symbol: original }, depth);
     const [content] = kind === 'object' ? [] : this.linker.contentOf(symbol);
     if (content?.kind === 'instance') return this.holdersOf(content, depth);
     const sharers = feeds.flatMap((channel) => this.feeders(symbol.file, channel));

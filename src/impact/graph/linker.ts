@@ -105,6 +105,19 @@ export class Linker {
     return values;
   }
 
+  /** The variable or object that a variable is only another name for, as in `module.exports = { bus }`; else itself. */
+  originalOf(symbol: Sym): Sym {
+    const seen = new Set([symbol]);
+    let last = symbol;
+    for (last of seen) {
+      const { kind, type } = last.unit;
+      if ((kind !== 'value' && kind !== 'property') || !type || !stepsOf(type).every(isMember)) break;
+      const [named, ...others] = this.valuesOf(last.file, type);
+      if (named?.kind === 'symbol' && others.length === 0 && !isFunction(named.symbol)) seen.add(named.symbol);
+    }
+    return last;
+  }
+
   providersOf(file: FileSymbols, token: Term): Sym[] {
     return this.providers.size === 0 ? [] : this.keysOf(file, token).flatMap((key) => this.providers.get(key) ?? []);
   }
