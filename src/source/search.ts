@@ -62,7 +62,12 @@ async function searchAmong(workspace: Workspace, files: readonly string[]): Prom
     const appFile = frameworkNamed(extraction.framework)?.entryIsApp && extraction.app?.file;
     found.push({ entry: appFile ?? entry, framework: extraction.framework, extraction });
   }
-  const ranked = found.sort((a, b) => merit(b, makers) - merit(a, makers));
+  // A command that merely imports the server's packages is no second server.
+  const isIdle = ({ entry, extraction }: Found): boolean =>
+    languageOf(entry)?.hasMainFunction === true &&
+    !extraction.app?.started &&
+    found.some((other) => languageOf(other.entry) === languageOf(entry) && other.extraction.app?.started);
+  const ranked = found.filter((server) => !isIdle(server)).sort((a, b) => merit(b, makers) - merit(a, makers));
   return ranked.filter((server, index) => !ranked.slice(0, index).some((better) => includes(better, server)));
 }
 

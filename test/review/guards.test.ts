@@ -297,3 +297,53 @@ describe('renames', () => {
     ]);
   });
 });
+
+describe('Go', () => {
+  const server = (imported: string, code: string) => ({
+    'main.go': `package main\nimport ("net/http"; "${imported}")\n${code}
+func show(w http.ResponseWriter, r *http.Request) {}
+func admin(next http.Handler) http.Handler {
+  return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { next.ServeHTTP(w, r) })
+}`,
+  });
+  const main = (...lines: string[]) => `func main() {\n${lines.join('\n')}\n}`;
+
+  test.each([
+    ['github.com/gin-gonic/gin', main('r := gin.New()', 'g := r.Group("", admin)', 'g.GET("/a", show)'), ', admin', ''],
+    ['github.com/gin-gonic/gin', main('r := gin.New()', 'r.Group("").Use(admin).GET("/a", show)'), '.Use(admin)', ''],
+    ['github.com/gin-gonic/gin', main('r := gin.New()', 'r.GET("/a", admin, show)'), 'admin, ', ''],
+    ['github.com/labstack/echo/v4', main('r := echo.New()', 'r.GET("/a", show, admin)'), ', admin', ''],
+    ['github.com/go-chi/chi/v5', main('r := chi.NewRouter()', 'r.With(admin).Get("/a", show)'), '.With(admin)', ''],
+    [
+      'github.com/gorilla/mux',
+      main('r := mux.NewRouter()', 'r.Use(admin)', 'r.HandleFunc("/a", show).Methods("GET")'),
+      'r.Use(admin)',
+      '',
+    ],
+    ['fmt', main('http.Handle("GET /a", admin(show))'), 'admin(show)', 'show'],
+    [
+      'fmt',
+      main('r := http.NewServeMux()', 'r.HandleFunc("GET /a", show)', 'http.Handle("/", admin(r))'),
+      'admin(r)',
+      'r',
+    ],
+    [
+      'fmt',
+      main('r := http.NewServeMux()', 'r.HandleFunc("GET /a", show)', 'http.ListenAndServe("", admin(r))'),
+      'admin(r)',
+      'r',
+    ],
+  ])('%#: %s', async (imported, code, from, to) => {
+    expect(await guardsAfter(server(imported, code), [from, to])).toEqual(['GET /a -admin']);
+  });
+});
+
+test("Django: the settings' middleware", async () => {
+  const files = {
+    'urls.py': 'from django.urls import path\nurlpatterns = [path("a", lambda request: 1)]\n',
+    'settings.py': 'MIDDLEWARE = ["django.middleware.csrf.CsrfViewMiddleware", "other.Timing"]\n',
+  };
+  expect(await guardsAfter(files, ['"django.middleware.csrf.CsrfViewMiddleware", ', ''])).toEqual([
+    'ALL /a -django.middleware.csrf.CsrfViewMiddleware',
+  ]);
+});

@@ -73,7 +73,8 @@ export function flatten(app: Router): Flattened {
     const known = found.length + unresolved.length;
     walk(mount.child, through(router, trail, mount));
     const isInVain =
-      found.length + unresolved.length === known && mount.child.steps.some(({ kind }) => kind === 'route');
+      found.length + unresolved.length === known &&
+      mount.child.steps.some(({ kind }) => kind === 'route' || kind === 'mount');
     if (isInVain && mount.delegatedAt !== undefined)
       unresolved.push({
         file: mount.site.file,

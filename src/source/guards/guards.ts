@@ -1,8 +1,11 @@
 // The route table says where a route's guards are put in front of it. What they are called is read here, and only when
 // two versions are compared, so that no other command pays for it.
+import { METHODS } from '../../routes/route.js';
 import type { CodeRange, RouteTable, ServedRoute } from '../../routes/table.js';
 import { getOrCreate, uniqueBy } from '../../support/collections.js';
 import type { Workspace } from '../../workspace/workspace.js';
+import type { Framework } from '../frameworks/framework.js';
+import { frameworkNamed } from '../frameworks/index.js';
 import { withModules, type Modules } from '../modules/modules.js';
 import type { Call, ClassExpression, Expression, FunctionExpression, Spread } from '../syntax/summary.js';
 import { lastName } from '../syntax/walk.js';
@@ -25,8 +28,10 @@ class GuardFinder {
   /** The prefixes of the calls that mount a router, by `FILE:LINE`. */
   private readonly mounts: Map<string, string>;
   private readonly inScope = new Map<string, RouteGuard[]>();
+  private readonly framework?: Framework;
 
-  constructor(modules: Modules, { routes }: RouteTable) {
+  constructor(modules: Modules, { routes, framework }: RouteTable) {
+    this.framework = frameworkNamed(framework);
     this.places = new Places(modules);
     this.reader = new GuardReader(new Names(modules));
     this.mounts = new Map(
@@ -58,7 +63,10 @@ class GuardFinder {
     if (hook?.owner) return [];
     const controller = this.places.classFrom(site);
     if (controller) return this.reader.ofClass(controller.node, controller);
-    return this.places.callsAt(site).flatMap((placed) => {
+    const calls = this.places.callsAt(site);
+    const adders = calls.filter(({ node }) => !METHODS.includes(lastName(node) ?? '') && this.middlewareIn(node));
+    if (adders.length > 0) return adders.flatMap((placed) => this.ofMiddleware(placed));
+    return calls.flatMap((placed) => {
       const { node: call } = placed;
       const prefix = this.mounts.get(`${site.file}:${site.line}`);
       const given = prefix === undefined ? call.args : call.args.slice(prefix === '' ? 0 : 1, -1);
@@ -76,7 +84,10 @@ class GuardFinder {
     const ownVerb = calls.filter(({ node }) => lastName(node)?.toUpperCase() === route.method);
     return (ownVerb.length > 0 ? ownVerb : calls).flatMap((placed) => {
       const { node: call } = placed;
-      const code = call.args.filter((arg, index) => !this.isData(arg, placed) && (index > 0 || hasNoPath(call)));
+      const trailing = this.middlewareIn(call) ?? [];
+      const code = call.args.filter(
+        (arg, index) => !trailing.includes(arg) && !this.isData(arg, placed) && (index > 0 || hasNoPath(call)),
+      );
       const [first] = call.args;
       // A package may make the options, as in `app.openapi(createRoute({ middleware }), handler)`.
       const made = first && first.kind !== 'spread' ? this.reader.declared(first, placed) : undefined;
@@ -86,9 +97,18 @@ class GuardFinder {
         ...this.reader.inOptions(call, placed),
         ...(made?.node.kind === 'call' ? this.reader.inOptions(made.node, made) : []),
         ...steps.flatMap(({ node, around }) => this.reader.listed(node, around, 'middleware')),
+        ...this.ofMiddleware(placed),
         ...(handler ? this.wrappersOf(handler.node, handler.around, route) : []),
       ];
     });
+  }
+
+  private middlewareIn(call: Call): Call['args'] | undefined {
+    return this.framework?.middlewareIn?.(lastName(call) ?? '', call.args);
+  }
+
+  private ofMiddleware(placed: Placed<Call>): RouteGuard[] {
+    return (this.middlewareIn(placed.node) ?? []).flatMap((arg) => this.reader.listed(arg, placed, 'middleware'));
   }
 
   /** The handler may be the last item of a list. */

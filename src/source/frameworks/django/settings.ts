@@ -47,7 +47,7 @@ export class Settings {
    * The code that the settings name by its dotted path, such as middleware and authentication classes. Django may run
    * it for any request.
    */
-  namedCode(): { name: string; setting: string; site: CodeRange }[] {
+  namedCode(): { site: CodeRange }[] {
     const { machine } = this;
     const module = this.module();
     const names = module ? machine.loader.namesOf(module).filter((name) => /^[A-Z][A-Z\d_]*$/.test(name)) : [];
@@ -60,7 +60,7 @@ export class Settings {
           .flatMap((name) => {
             const from = { file: module?.file ?? '', line: 1, endLine: 1 };
             const site = locate(unwrap(machine, importObject(machine, name, { site: from })));
-            return site ? { name, setting, site: { file: site.file, line: site.line, endLine: site.endLine } } : [];
+            return site ? { site: { file: site.file, line: site.line, endLine: site.endLine } } : [];
           }),
       );
   }
@@ -72,6 +72,15 @@ export class Settings {
       rest instanceof Table ? rest.entries.get(`DEFAULT_${kind}_CLASSES`) : undefined,
     );
     return [this.valueOf('MIDDLEWARE'), ...defaults].flatMap((value) => this.textsIn(value));
+  }
+
+  /** The middleware, and REST framework's default checks, whoever they come from. */
+  guardNames(): string[] {
+    const checks = ['DEFAULT_AUTHENTICATION_CLASSES', 'DEFAULT_PERMISSION_CLASSES'].map((key) => {
+      const options = this.machine.byDefault(this.valueOf('REST_FRAMEWORK'));
+      return options instanceof Table ? options.entries.get(key) : undefined;
+    });
+    return [this.valueOf('MIDDLEWARE'), ...checks].flatMap((list) => this.textsIn(list));
   }
 
   /** Notes the files that Django loads for the project's own installed apps. */

@@ -7,7 +7,7 @@ import { withoutTrailingSlash } from '../paths.js';
 import type { MountOptions, PathStyle, Router } from '../router.js';
 import { perVerb, routerOf, type Method } from '../routing.js';
 import { CATCH_ALL, GO_FRAMEWORK, UPPER_VERBS, versionsOf, withoutPatterns } from './common.js';
-import { addHandler, routersBehind } from './handlers.js';
+import { addHandler, mountInner, routersBehind } from './handlers.js';
 import { splitPattern } from './net-http.js';
 
 const VERBS = [...UPPER_VERBS, 'CONNECT', 'TRACE'].map((verb) => verb.charAt(0) + verb.slice(1).toLowerCase());
@@ -46,7 +46,7 @@ export const chi: Framework = {
       const prefix = machine.across(given, (text) => (typeof text === 'string' ? text.replace(/\/?\*?$/, '') : text));
       // Another router of chi's is told what is left of the path. Any other handler sees all of it.
       const own = routersBehind(machine, handler).filter((inner) => inner.router.framework === 'chi');
-      for (const inner of own) routing.mount(router, call, prefix, inner.router, { guarded: inner.isWrapped });
+      for (const inner of own) mountInner(routing, router, call, prefix, inner);
       if (own.length > 0) return undefined;
       if (machine.force(handler) instanceof Unknown)
         routing.notFollowed(call, machine.force(handler), 'mounted handler');

@@ -1,6 +1,7 @@
 import { folderOf } from '../../../repo/paths.js';
 import { shellQuote } from '../../../support/text.js';
 import { go } from '../../languages/go/index.js';
+import type { Call } from '../../syntax/summary.js';
 import type { Framework } from '../framework.js';
 import { canMatchSlash } from '../regex-paths.js';
 
@@ -8,8 +9,14 @@ import { canMatchSlash } from '../regex-paths.js';
 export const GO_FRAMEWORK = {
   language: go,
   givesWay: true,
+  middlewareIn,
   startCommand: (_, entry) => `go run ${shellQuote(`./${folderOf(entry)}`.replace(/\/$/, ''))}`,
 } satisfies Partial<Framework>;
+
+export function middlewareIn(method: string, args: Call['args']): Call['args'] | undefined {
+  if (method === 'Group') return args.slice(1);
+  return ['Use', 'Pre', 'With'].includes(method) ? args : undefined;
+}
 
 export const UPPER_VERBS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'];
 export const CATCH_ALL = '{path:path}';

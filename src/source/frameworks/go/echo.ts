@@ -4,7 +4,7 @@ import { External, type Invocation, type Value } from '../../evaluate/values.js'
 import type { Framework } from '../framework.js';
 import type { PathStyle, Router } from '../router.js';
 import { perVerb, routerOf, type Method } from '../routing.js';
-import { CATCH_ALL, GO_FRAMEWORK, UPPER_VERBS, versionsOf } from './common.js';
+import { CATCH_ALL, GO_FRAMEWORK, middlewareIn, UPPER_VERBS, versionsOf } from './common.js';
 import { addHandler } from './handlers.js';
 
 const VERBS = [...UPPER_VERBS, 'CONNECT', 'TRACE'];
@@ -23,6 +23,10 @@ export const echo: Framework = {
   ...GO_FRAMEWORK,
   name: 'echo',
   mention: /\becho\.New(WithConfig)?\(/,
+  middlewareIn(method, args) {
+    if (method === 'Add' || method === 'Match') return args.slice(3);
+    return method === 'Any' || VERBS.includes(method) ? args.slice(2) : middlewareIn(method, args);
+  },
   model(routing, machine) {
     const add = (router: Router, call: Invocation, methods: Value, [path, handler]: Value[]): Value => {
       addHandler(routing, machine, router, call, { methods, path, handler });

@@ -28,24 +28,25 @@ interface Inner {
   router: Router;
   /** What is taken off the path on the way to it. */
   stripped: Value;
-  isWrapped: boolean;
+  /** The middleware on the way, outermost first. */
+  wrappers: Value[];
 }
 
 /** The routers to which a handler passes requests on. */
 export function routersBehind(machine: Machine, handler: Value): Inner[] {
   const found: Inner[] = [];
   const seen = new Set<Value>();
-  const visit = (value: Value, stripped: Value, depth: number): void => {
+  const visit = (value: Value, stripped: Value, wrappers: Value[]): void => {
     for (const option of optionsOf(machine.force(value)).map((one) => machine.force(one))) {
-      if (isPrimitive(option) || seen.has(option) || depth > MAX_LAYERS) continue;
+      if (isPrimitive(option) || seen.has(option) || wrappers.length > MAX_LAYERS) continue;
       seen.add(option);
       const router = routerOf(option);
-      if (router) found.push({ router, stripped, isWrapped: depth > 0 });
+      if (router) found.push({ router, stripped, wrappers });
       const prefix = option instanceof Stripped ? concatenate(machine, [stripped, option.prefix]) : stripped;
-      for (const next of router ? [] : nextHandlers(machine, option)) visit(next, prefix, depth + 1);
+      for (const next of router ? [] : nextHandlers(machine, option)) visit(next, prefix, [...wrappers, option]);
     }
   };
-  visit(handler, '', 0);
+  visit(handler, '', []);
   return found;
 }
 
@@ -102,9 +103,46 @@ export function addHandler(
       : [];
     if (inner.length === 0)
       return routing.route(router, call, { ...spec, path, handler: functionOf(machine, spec.handler) });
-    for (const { router: child, stripped, isWrapped } of inner)
-      routing.mount(router, call, stripped, child, { delegatedAt: template, guarded: isWrapped });
+    for (const other of inner) mountInner(routing, router, call, other.stripped, other, template);
   });
+}
+
+/** Mounts a router behind its wrappers. `delegatedAt` is as for any mount. */
+export function mountInner(
+  routing: Routing,
+  router: Router,
+  call: Invocation,
+  prefix: Value,
+  inner: Inner,
+  delegatedAt?: string,
+): void {
+  if (inner.wrappers.length === 0) return routing.mount(router, call, prefix, inner.router, { delegatedAt });
+  const front = routing.create(inner.router.framework, inner.router.style, call.site, false);
+  routing.mount(router, call, prefix, front, { delegatedAt });
+  addWrappers(routing, front, call, inner.wrappers);
+  routing.mount(front, call, '', inner.router);
+}
+
+/** Puts middleware in front of all of a router's routes: its code, and its name. */
+export function addWrappers(routing: Routing, router: Router, call: Invocation, wrappers: readonly Value[]): void {
+  for (const wrapper of wrappers) {
+    const code = wrapper instanceof Bound ? wrapper.target : wrapper;
+    if (wrapper instanceof Stripped) continue;
+    if (code instanceof Closure) {
+      const { node, scope } = namedAround(code);
+      const name = wrapper instanceof Bound && wrapper.self instanceof Struct ? wrapper.self.of.name : node.name;
+      const site = { file: scope.module.file, line: node.line, endLine: node.endLine };
+      routing.middleware(router, { site }, { anyOrder: true });
+      if (name !== undefined) routing.middleware(router, call, { anyOrder: true, name });
+    } else if (code instanceof External && code.call)
+      routing.middleware(router, call, { anyOrder: true, name: code.name.replace(/^.*\/|\(\)$/g, '') });
+  }
+}
+
+/** The declared function that a function literal lies in. */
+function namedAround(closure: Closure): Closure {
+  const outer = closure.scope.home.activation?.closure;
+  return closure.node.name === undefined && outer ? namedAround(outer) : closure;
 }
 
 /** A handler may send a request through the whole app again. */

@@ -15,7 +15,7 @@ import { withoutTrailingSlash } from '../paths.js';
 import type { PathStyle } from '../router.js';
 import type { Method } from '../routing.js';
 import { CATCH_ALL, GO_FRAMEWORK } from './common.js';
-import { addHandler, routersBehind, Stripped } from './handlers.js';
+import { addHandler, addWrappers, routersBehind, Stripped } from './handlers.js';
 import { injectorModels } from './injector.js';
 import { runUnreachedMakers } from './start-up.js';
 
@@ -62,9 +62,9 @@ export const netHttp: Framework = {
 
     const serve = (handler: Value, call: Invocation): Value => {
       const given = isNullish(machine.byDefault(handler)) ? shared : handler;
-      for (const { router, stripped, isWrapped } of routersBehind(machine, given)) {
+      for (const { router, stripped, wrappers } of routersBehind(machine, given)) {
         router.started = true;
-        if (isWrapped) routing.middleware(router, call, { anyOrder: true });
+        addWrappers(routing, router, call, wrappers);
         if (machine.byDefault(stripped) === '') continue;
         const outer = routing.create(router.framework, PATTERNS, call.site, true);
         outer.started = true;

@@ -12,7 +12,7 @@ import type { Routing } from '../routing.js';
 const REQUEST_TYPE = /\.(ResponseWriter|Request)$|^(gin|echo)\.Context$/;
 const MAKES_ROUTER = /^\w+\.(New|Default|NewRouter|NewMux|NewServeMux)$|^http\.Handle(Func)?$/;
 
-/** Runs the callbacks that lead to routes and, if there is still no route, the functions that make a router. */
+/** Runs the callbacks that lead to routes and, if no router was seen to be served, the functions that make a router. */
 export function runUnreachedMakers(routing: Routing, machine: Machine): void {
   const { loader } = machine;
   if (!loader.entry || !machine.semantics.modules.leadsToRouting?.(machine, loader.entry)) return;
@@ -26,7 +26,7 @@ export function runUnreachedMakers(routing: Routing, machine: Machine): void {
     tried.add(callback.node);
     machine.effort.afresh(false, task.run);
   }
-  if (routing.routers.some(({ steps }) => steps.some(({ kind }) => kind === 'route'))) return;
+  if (routing.routers.some(({ started, steps }) => started && steps.length > 0)) return;
 
   const program = programOf(machine);
   const files = program.routingPackages().flatMap((folder) => program.filesOf(folder));

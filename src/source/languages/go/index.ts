@@ -1,4 +1,5 @@
 import type { Language } from '../language.js';
+import { packaging } from './packaging.js';
 import { GoResolver, isGoSource } from './resolver.js';
 import { semantics } from './semantics.js';
 import { symbols } from './symbols.js';
@@ -14,4 +15,5 @@ export const go: Language = {
   createResolver: (tree) => new GoResolver(tree),
   semantics,
   symbols,
+  packaging,
 };
