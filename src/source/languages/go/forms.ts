@@ -7,12 +7,18 @@ export const SETTING = '(setting)';
 export const PAIRS = '(pairs)';
 /** The operator of `x = append(x, …)`, whose right side lists what is added. */
 export const APPEND = 'append';
+/** A function: the zero value of the type that it is given. */
+export const ZERO = '(zero)';
 /** The type of a literal that leaves its type to the one around it. */
 export const ELIDED = '(elided)';
 /** The keyword of a class that is an interface. */
 export const INTERFACE = 'interface';
 /** Spelt before the tag of an embedded field. */
 export const EMBEDDED = 'embedded';
+
+export const PREDECLARED_TYPES: ReadonlySet<string> = new Set(
+  'string bool byte rune int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 float32 float64'.split(' '),
+);
 
 /** A method is declared beside its type, under this name. */
 export function methodKey(type: string, method: string): string {

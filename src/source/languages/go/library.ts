@@ -9,7 +9,6 @@ import { acrossAll, copyOf, environmentVariable, first, joinItems, onText, withi
 import { concatenate, contains } from '../../evaluate/operators.js';
 import {
   ABSENT,
-  Class,
   Dictionary,
   isOpaque,
   isPrimitive,
@@ -22,8 +21,8 @@ import {
   type Behaviour,
   type Value,
 } from '../../evaluate/values.js';
-import { ELIDED, PAIRS, SETTING } from './forms.js';
-import { Elided, zeroOfType } from './values.js';
+import { ELIDED, PAIRS, SETTING, ZERO } from './forms.js';
+import { Elided } from './values.js';
 
 const withoutError =
   (behaviour: Behaviour): Behaviour =>
@@ -101,12 +100,13 @@ const make: Behaviour = ({ args: [, length] }, machine) => {
 function builtins(): Models {
   return {
     [SETTING]: ({ args }) => setting(args[0]),
+    [ZERO]: () => ABSENT,
     [PAIRS]: pairs,
     [ELIDED]: (call) => new Elided(call),
     globalThis: new Table(),
     append: appendItems,
     make,
-    new: ({ args: [type] }, machine) => (machine.peek(type) instanceof Class ? zeroOfType(machine, type) : UNKNOWN),
+    new: () => UNKNOWN,
     len: ({ args }, machine) =>
       machine.across(args[0], (value) =>
         typeof value === 'string' ? value.length : lengthOf(itemsOf(machine, value)),
@@ -210,7 +210,7 @@ export function models(machine: Machine): Models {
       const chosen = args.find((value) => machine.byDefault(value) !== '') ?? '';
       return isPrimitive(args[0]) || isOpaque(chosen) ? chosen : choose([chosen, UNKNOWN], true);
     },
-    'sync.Once.Do': runNow,
+    ...within(['sync.Once', 'sync.Once()'], { Do: runNow }),
     'sync.OnceValue': ({ args: [compute], site }) => {
       const value = machine.defer(() => machine.call(compute, [], { site }));
       return new Native(() => machine.force(value));

@@ -21,7 +21,7 @@ export const modules: ModuleSemantics = {
   freeVariable(machine, module, name) {
     if (machine.hasModel(`globals.${name}`)) return ABSENT;
     const imports = importsOf(machine, module);
-    const named = imports.find(({ source }) => programOf(machine).nameOf(folderOfPackage(source)) === name);
+    const named = imports.find(({ source: { resolution } }) => resolution.kind === 'namespace' && resolution.declaredAs === name);
     if (named) return named.source;
     const holders = [module, ...imports.flatMap(({ source, isStar }) => (isStar ? source : []))];
     return holders.map((holder) => packageMember(machine, holder, name)).find((member) => member !== ABSENT) ?? ABSENT;

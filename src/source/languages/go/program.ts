@@ -70,12 +70,6 @@ class Program {
       return file === undefined ? undefined : this.machine.loader.file(file);
     });
   }
-
-  /** What the package's files call it, which need not be its folder's name. */
-  nameOf(folder: string): string | undefined {
-    const [file] = this.filesOf(folder);
-    return file && /^package\s+(\S+)/m.exec(this.resolver.textOf(file))?.[1];
-  }
 }
 
 /** What the text of a file that declares the name must match, and what it most likely does. */

@@ -30,7 +30,9 @@ export class GoResolver implements Resolver {
     const below = specifier.slice(owner.name.length + 1);
     const folder = below === '' ? owner.folder : inFolder(owner.folder, below);
     // Generated code may not be committed, and another module's name may begin with this one's.
-    return this.filesOfPackage(folder).length > 0 ? { kind: 'namespace', folders: [folder] } : { kind: 'missing' };
+    const [file] = this.filesOfPackage(folder);
+    if (file === undefined) return { kind: 'missing' };
+    return { kind: 'namespace', folders: [folder], declaredAs: /^package\s+(\S+)/m.exec(this.headerOf(file))?.[1] };
   }
 
   /** Files that need a build tag or another system come last, so that the usual declaration of a name is found first. */

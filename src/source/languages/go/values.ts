@@ -68,6 +68,7 @@ export function instantiate(machine: Machine, type: Class, call: Invocation): Va
   if (!type.source) return construct(machine, type, call);
   if (!call.isNew) return named(machine.force(call.args[0]), underlying?.name === INTERFACE ? undefined : type);
   const { scope } = type.source;
+  if (underlying && !call.keywords) return zeroOfType(machine, type);
   if (underlying) return named(literalOf(machine, underlying.value, call, scope), type);
   const struct = new Struct(type, false);
   const names = fieldsOf(type).map(({ name }) => name);
@@ -115,7 +116,7 @@ export function zeroOf(machine: Machine, type: Expression, scope: Scope, depth =
   return zero === undefined ? zeroOfType(machine, evaluate(machine, type, scope), depth) : setting(zero);
 }
 
-export function zeroOfType(machine: Machine, given: Value, depth = 0): Value {
+function zeroOfType(machine: Machine, given: Value, depth = 0): Value {
   const type = machine.force(given);
   if (!(type instanceof Class)) return type instanceof External ? type : setting(null);
   const underlying = underlyingOf(type);

@@ -1,7 +1,7 @@
 import type { ClassMember, Expression, Lines, Pattern, Statement } from '../../../syntax/summary.js';
-import { lastName, walk } from '../../../syntax/walk.js';
+import { lastName, nameIn, walk } from '../../../syntax/walk.js';
 import { field, linesOf, partsOf, type Node } from '../../tree-sitter.js';
-import { EMBEDDED, importedName, INTERFACE, isEmbedded, methodKey, SETTING, spelt, speltOn } from '../forms.js';
+import { EMBEDDED, importedName, INTERFACE, isEmbedded, isPointer, methodKey, PREDECLARED_TYPES, ZERO, SETTING, spelt, speltOn } from '../forms.js';
 import { expressions, opaque, unquote } from './expressions.js';
 import { functionOf, together } from './functions.js';
 import { spelling, textOf, typeOf } from './types.js';
@@ -73,11 +73,21 @@ export function declarations(node: Node): Statement[] {
     return targets.map((target, index): Statement => ({
       kind: 'declare',
       target,
-      value: values[index],
+      value: values[index] ?? (type && zero(type, spec)),
       type,
       ...lines,
     }));
   });
+}
+
+/** A variable's zero value, spelt so that it shows which types a decoder that is handed the variable may fill. */
+function zero(type: Expression, spec: Node): Expression | undefined {
+  if (PREDECLARED_TYPES.has(nameIn(type) ?? '') || ['error', 'any'].includes(nameIn(type) ?? '')) return undefined;
+  const lines = linesOf(spec);
+  if (type.kind !== 'opaque' && !isPointer(type)) return { kind: 'call', new: true, callee: type, args: [], ...lines };
+  const declaration = spec.parent?.type === 'var_spec_list' ? spec.parent.parent : spec.parent;
+  const isLocal = declaration?.parent?.type !== 'source_file';
+  return isLocal ? { kind: 'call', callee: { kind: 'name', name: ZERO }, args: [type], ...lines } : undefined;
 }
 
 /** Both sides of `a, b = …`. */
@@ -85,10 +95,11 @@ export function unpacking(targets: Pattern[], values: Expression[]): { target: P
   const [only] = targets;
   const value = together(values) ?? opaque('');
   if (only && targets.length === 1) return { target: only, value };
-  const target: Pattern = { kind: 'listPattern', items: targets.map((item) => ({ target: item })) };
+  const target: Pattern & { kind: 'listPattern' } = { kind: 'listPattern', items: targets.map((item) => ({ target: item })) };
   // `v, ok := m[k]`, and the same after a type assertion or a receive.
   const isTest = values.length === 1 && (value.kind !== 'call' || speltOn(value).startsWith('('));
-  return { target, value: isTest ? { kind: 'list', items: [value, opaque('ok')] } : value };
+  if (isTest) return { target, value: { kind: 'list', items: [value, opaque('ok')] } };
+  return { target: values.length === 1 ? { ...target, results: true } : target, value };
 }
 
 function withIota(value: Expression, position: number): Expression {
@@ -115,11 +126,17 @@ function typeDeclaration(spec: Node): Statement {
   if (spec.type === 'type_alias') return declare(name, typeOf(node), lines);
   if (node?.type !== 'struct_type') {
     const keywords = [{ name: node?.type === 'interface_type' ? INTERFACE : 'underlying', value: typeOf(node) }];
-    return declare(name, { kind: 'class', name, bases: [], keywords, members: [], ...lines }, lines);
+    const members = node?.type === 'interface_type' ? partsOf(node).flatMap(methodsOf) : [];
+    return declare(name, { kind: 'class', name, bases: [], keywords, members, ...lines }, lines);
   }
   const members = partsOf(partsOf(node)[0] ?? node).flatMap(fieldsOf);
   const bases = members.flatMap((member) => (member.kind === 'field' && isEmbedded(member) ? (member.type ?? []) : []));
   return declare(name, { kind: 'class', name, bases, members, ...lines }, lines);
+}
+
+/** An interface's own methods. */
+function methodsOf(node: Node): ClassMember[] {
+  return node.type === 'method_elem' ? [{ kind: 'field', name: textOf(node, 'name'), ...linesOf(node) }] : [];
 }
 
 function fieldsOf(node: Node): ClassMember[] {

@@ -1,6 +1,7 @@
 import type { Call, Expression, Pattern, Spread } from '../../../syntax/summary.js';
+import { nameIn } from '../../../syntax/walk.js';
 import { field, linesOf, partsOf, type Node } from '../../tree-sitter.js';
-import { ELIDED, elementOf, spelt, speltOn } from '../forms.js';
+import { ELIDED, elementOf, PREDECLARED_TYPES, spelt, speltOn } from '../forms.js';
 import { functionOf } from './functions.js';
 import { spelling, textOf, typeOf } from './types.js';
 
@@ -92,6 +93,9 @@ function call(node: Node): Call {
       ? { kind: 'spread', value: expression(partsOf(argument)[0]) }
       : expression(argument),
   );
+  const [type] = args;
+  if (callee?.text === 'new' && (type?.kind === 'name' || type?.kind === 'member') && !PREDECLARED_TYPES.has(nameIn(type) ?? ''))
+    return { kind: 'call', new: true, callee: spelt(type, 'new'), args: [], ...linesOf(node) };
   const name = callee?.type === 'selector_expression' ? field(callee, 'field') : undefined;
   const types = field(node, 'type_arguments');
   return {
@@ -123,6 +127,11 @@ function composite(type: Expression, body: Node): Expression {
   });
   const keyed = elements.flatMap(({ key, ...rest }) => (key ? { kind: 'property' as const, key, ...rest } : []));
   const isMap = type.kind === 'opaque' && type.text === 'map';
+  // An empty slice may be there for a decoder to fill, so it has to name the type of its elements.
+  if (elementOf(type) && elements.length === 0) {
+    const args: Expression[] = isMap ? [type] : [type, { kind: 'literal', value: 0 }];
+    return { kind: 'call', callee: { kind: 'name', name: 'make' }, args, ...linesOf(body) };
+  }
   if (isMap || keyed.some(({ key }) => key.kind !== 'name') || (elementOf(type) && keyed.length > 0))
     return spelt({ kind: 'object', properties: keyed }, speltOn(type));
   if (elementOf(type)) return spelt({ kind: 'list', items: elements.map(({ value }) => value) }, speltOn(type));
