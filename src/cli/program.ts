@@ -8,10 +8,13 @@ const COMMANDS: Record<string, Record<string, () => Promise<{ define(program: Co
     draft: () => import('./commands/draft.js'),
     coverage: () => import('./commands/coverage.js'),
     ids: () => import('./commands/ids.js'),
+    show: () => import('./commands/show.js'),
+    bugs: () => import('./commands/bugs.js'),
     headers: () => import('./commands/headers.js'),
     check: () => import('./commands/check.js'),
     snapshot: () => import('./commands/snapshot.js'),
     explain: () => import('./commands/explain.js'),
+    skill: () => import('./commands/skill.js'),
   },
   'Read the server:': {
     routes: () => import('./commands/routes.js'),

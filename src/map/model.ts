@@ -67,7 +67,7 @@ export interface Recipe {
   /** Where the bullet's first paragraph ends, and the indent of its content: the place for a new `Requires:` line. */
   intro: { endLine: number; endColumn: number; indent: number };
   /** Absent where `blocked` is there too: blocked wins. `issue` is the number, without `#`. */
-  knownBug?: { issue?: string };
+  knownBug?: { issue?: string; severity?: string };
   blocked?: { reason?: string };
   requires: Located[];
   needs: Located[];

@@ -38,6 +38,7 @@ function describe({ entry, routes, families, written, kept }: InitResult, dryRun
       : []),
     ['', 'featuremap check', style.dim(families.length > 0 ? 'warns of each route until its recipe is written' : '')],
     ['', 'featuremap coverage', style.dim('shows how far the map has come')],
+    ['', 'featuremap skill install', style.dim('teaches a coding agent to build and keep the map')],
   ];
   return [
     ...(families.length > 0 ? [style.plain(`Found ${count(routes, 'route')} in ${entry ?? 'the config'}.`), ''] : []),

@@ -11,6 +11,7 @@ import { plainCommand } from '../define.js';
 import { readNamed } from '../named-files.js';
 import { print, printJson, style } from '../output.js';
 import * as add from './results-add.js';
+import * as diff from './results-diff.js';
 import { printRun, RUN_FORMATS, withoutWorkflowCommands, type RunFormat } from '../run-output.js';
 
 export interface ResultsOptions {
@@ -24,7 +25,7 @@ const nothingYet = (): UsageError => new UsageError('nothing has been replayed h
 export function define(program: Command): void {
   const results = plainCommand(program, {
     usage: 'results',
-    summary: 'show or merge the results of replays',
+    summary: 'show, compare or merge the results of replays',
     examples: ['featuremap results show', 'featuremap results merge shard-*.json'],
   });
   const resultsCommand = (usage: string, summary: string, example: string, formats = RUN_FORMATS): Command =>
@@ -34,6 +35,7 @@ export function define(program: Command): void {
 
   resultsCommand('show', 'print the latest result', 'featuremap results show --format junit').action(show);
   add.define(results);
+  diff.define(results);
   resultsCommand('history', 'list earlier runs', 'featuremap results history', ['text', 'json']).action(history);
   resultsCommand(
     'merge <files...>',

@@ -10,6 +10,8 @@ export interface Label extends Pick<Recipe, 'title' | 'ids' | 'span' | 'knownBug
 
 const BLOCKED = /,\s*blocked(?:\s*[:(]|\s*\.?\s*$|(?=,\s*known\s))/i;
 const KNOWN_BUG = /,\s*known\s+bugs?(?=\s*(?:[.,:(#]|$))(?:[\s:(]*#(\d+))?/i;
+/** After that marker: `, severity high`, or one of the usual words in brackets. */
+const SEVERITY = /\bseverity:?\s+([\w-]+)|[(,]\s*(critical|high|medium|low|major|minor|P\d)\s*(?:[).,]|$)/i;
 
 /** Reads the bold label that opens a bullet: **Title (`ID`, `ID`), marker.** */
 export function readLabel(opening: Passage, own: ReadonlySet<string>): Label | undefined {
@@ -34,7 +36,10 @@ export function readLabel(opening: Passage, own: ReadonlySet<string>): Label | u
     const reason = rest.replace(blocked[0].endsWith('(') ? /\)\.?$/ : /\.$/, '');
     return { ...result, blocked: reason === '' || reason.startsWith(',') ? {} : { reason } };
   }
-  return knownBug ? { ...result, knownBug: knownBug[1] === undefined ? {} : { issue: knownBug[1] } } : result;
+  if (!knownBug) return result;
+  const [, named, bare] = SEVERITY.exec(tail.prose.slice(knownBug.index)) ?? [];
+  const [issue, severity] = [knownBug[1], named ?? bare];
+  return { ...result, knownBug: { ...(issue && { issue }), ...(severity && { severity }) } };
 }
 
 /** Whether the text after a label opens with what would be a marker inside it. */
