@@ -105,6 +105,7 @@ const PLACES = [
   ['addN(r)', 'func addN(r TYPE) { BODY }'],
   ['(&partN{router: r}).add()', 'type partN struct{ router TYPE }\nfunc (p *partN) add() { r := p.router; BODY }'],
   ['for _, add := range []func(TYPE){func(r TYPE) { BODY }} { add(r) }', ''],
+  ['for _, row := range []struct{ on bool; add func(TYPE) }{{true, func(r TYPE) { BODY }}} { row.add(r) }', ''],
   ['if err := tryN(r); err != nil { panic(err) }', 'func tryN(r TYPE) (err error) { BODY; return }'],
   ['switch mode := "on"; mode { case "off": break; default: BODY }', ''],
 ];

@@ -109,7 +109,6 @@ export function withType(machine: Machine, value: Value, type: Expression, scope
 export function zeroOf(machine: Machine, type: Expression, scope: Scope, depth = 0): Value {
   if (isPointer(type)) return choose([null, assumedOf(machine, type, scope) ?? UNKNOWN], true);
   if (type.kind === 'opaque') {
-    if (type.text.startsWith('struct')) return Object.assign(new Table(), { missing: () => UNKNOWN });
     return setting(type.text === '[]' ? new List() : type.text === 'map' ? new Dictionary() : null);
   }
   const [, zero] = ZEROS.find(([names]) => names.test(nameIn(type) ?? '')) ?? [];
@@ -131,7 +130,7 @@ function assumedOf(machine: Machine, type: Expression, scope: Scope): Struct | u
 }
 
 export function methodOf(machine: Machine, type: Class, name: string): Value {
-  const module = type.source?.scope.module;
+  const module = type.name === '' ? undefined : type.source?.scope.module;
   const key = methodKey(type.name, name);
   return module && machine.semantics.modules.holderOf?.(machine, module, key)?.entries.get(key);
 }

@@ -1,12 +1,10 @@
 import type { ClassMember, Expression, Lines, Pattern, Statement } from '../../../syntax/summary.js';
 import { lastName, nameIn, walk } from '../../../syntax/walk.js';
 import { field, linesOf, partsOf, type Node } from '../../tree-sitter.js';
-import { EMBEDDED, importedName, INTERFACE, isEmbedded, isPointer, methodKey, PREDECLARED_TYPES, ZERO, SETTING, spelt, speltOn } from '../forms.js';
+import { importedName, INTERFACE, isPointer, methodKey, PREDECLARED_TYPES, ZERO, SETTING, speltOn } from '../forms.js';
 import { expressions, opaque, unquote } from './expressions.js';
 import { functionOf, together } from './functions.js';
-import { spelling, textOf, typeOf } from './types.js';
-
-const DEFAULT_IN_TAG = /\b(?:default|envDefault|env-default):"([^"]*)"/;
+import { structOf, textOf, typeOf } from './types.js';
 
 export function topLevel(node: Node): Statement[] {
   const lines = linesOf(node);
@@ -95,7 +93,10 @@ export function unpacking(targets: Pattern[], values: Expression[]): { target: P
   const [only] = targets;
   const value = together(values) ?? opaque('');
   if (only && targets.length === 1) return { target: only, value };
-  const target: Pattern & { kind: 'listPattern' } = { kind: 'listPattern', items: targets.map((item) => ({ target: item })) };
+  const target: Pattern & { kind: 'listPattern' } = {
+    kind: 'listPattern',
+    items: targets.map((item) => ({ target: item })),
+  };
   // `v, ok := m[k]`, and the same after a type assertion or a receive.
   const isTest = values.length === 1 && (value.kind !== 'call' || speltOn(value).startsWith('('));
   if (isTest) return { target, value: { kind: 'list', items: [value, opaque('ok')] } };
@@ -129,32 +130,10 @@ function typeDeclaration(spec: Node): Statement {
     const members = node?.type === 'interface_type' ? partsOf(node).flatMap(methodsOf) : [];
     return declare(name, { kind: 'class', name, bases: [], keywords, members, ...lines }, lines);
   }
-  const members = partsOf(partsOf(node)[0] ?? node).flatMap(fieldsOf);
-  const bases = members.flatMap((member) => (member.kind === 'field' && isEmbedded(member) ? (member.type ?? []) : []));
-  return declare(name, { kind: 'class', name, bases, members, ...lines }, lines);
+  return declare(name, { ...structOf(node), name, ...lines }, lines);
 }
 
 /** An interface's own methods. */
 function methodsOf(node: Node): ClassMember[] {
   return node.type === 'method_elem' ? [{ kind: 'field', name: textOf(node, 'name'), ...linesOf(node) }] : [];
-}
-
-function fieldsOf(node: Node): ClassMember[] {
-  const names = node.childrenForFieldName('name').flatMap(({ text, isNamed }) => (isNamed ? text : []));
-  const written = typeOf(field(node, 'type'));
-  const type = names.length === 0 && spelling(node).startsWith('*') ? spelt(written, '*') : written;
-  const tag = textOf(node, 'tag');
-  const byDefault = type.kind === 'name' && type.name === 'string' ? DEFAULT_IN_TAG.exec(tag)?.[1] : undefined;
-  return (names.length > 0 ? names : [lastName(type) ?? '']).map((name) =>
-    spelt(
-      {
-        kind: 'field',
-        name,
-        type,
-        value: byDefault === undefined ? undefined : { kind: 'literal', value: byDefault },
-        ...linesOf(node),
-      },
-      names.length > 0 ? tag : EMBEDDED + tag,
-    ),
-  );
 }

@@ -1,6 +1,9 @@
-import type { Expression } from '../../../syntax/summary.js';
-import { field, partsOf, type Node } from '../../tree-sitter.js';
-import { spelt } from '../forms.js';
+import type { ClassExpression, ClassMember, Expression } from '../../../syntax/summary.js';
+import { lastName } from '../../../syntax/walk.js';
+import { field, linesOf, partsOf, type Node } from '../../tree-sitter.js';
+import { EMBEDDED, isEmbedded, spelt } from '../forms.js';
+
+const DEFAULT_IN_TAG = /\b(?:default|envDefault|env-default):"([^"]*)"/;
 
 /** The text of a node without its layout and comments. */
 export function spelling(node: Node): string {
@@ -13,7 +16,7 @@ export function spelling(node: Node): string {
 
 /**
  * A named type is its name, which `*` is spelt before. A slice or a map is `[]` or `map` with its element as the only
- * part. Any other type is opaque, with the named types in it.
+ * part. A struct is a class, and any other type is opaque, with the named types in it.
  */
 export function typeOf(node: Node | undefined): Expression {
   switch (node?.type) {
@@ -34,6 +37,8 @@ export function typeOf(node: Node | undefined): Expression {
     case 'array_type':
     case 'implicit_length_array_type':
       return spelt({ kind: 'opaque', text: '[]', parts: [typeOf(field(node, 'element'))] }, spelling(node));
+    case 'struct_type':
+      return structOf(node);
     case 'map_type':
       return spelt({ kind: 'opaque', text: 'map', parts: [typeOf(field(node, 'value'))] }, spelling(node));
     default: {
@@ -47,4 +52,30 @@ export function typeOf(node: Node | undefined): Expression {
 
 export function textOf(node: Node, name: string): string {
   return field(node, name)?.text ?? '';
+}
+
+export function structOf(node: Node): ClassExpression {
+  const members = partsOf(partsOf(node)[0] ?? node).flatMap(fieldsOf);
+  const bases = members.flatMap((member) => (member.kind === 'field' && isEmbedded(member) ? (member.type ?? []) : []));
+  return { kind: 'class', bases, members, ...linesOf(node) };
+}
+
+function fieldsOf(node: Node): ClassMember[] {
+  const names = node.childrenForFieldName('name').flatMap(({ text, isNamed }) => (isNamed ? text : []));
+  const written = typeOf(field(node, 'type'));
+  const type = names.length === 0 && spelling(node).startsWith('*') ? spelt(written, '*') : written;
+  const tag = textOf(node, 'tag');
+  const byDefault = type.kind === 'name' && type.name === 'string' ? DEFAULT_IN_TAG.exec(tag)?.[1] : undefined;
+  return (names.length > 0 ? names : [lastName(type) ?? '']).map((name) =>
+    spelt(
+      {
+        kind: 'field',
+        name,
+        type,
+        value: byDefault === undefined ? undefined : { kind: 'literal', value: byDefault },
+        ...linesOf(node),
+      },
+      names.length > 0 ? tag : EMBEDDED + tag,
+    ),
+  );
 }
