@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { folderOf } from '../../repo/paths.js';
 import type { Tree } from '../../repo/tree.js';
 import type { RouteTable } from '../../routes/table.js';
 import { frameworksOf } from '../../source/frameworks/index.js';
@@ -28,7 +29,7 @@ export interface ServerFile {
 }
 
 /** The files that decide where an import leads. */
-const RESOLUTION_INPUT = /\.(jsonc?|toml|cfg)$|(^|\/)(setup\.py|pnpm-workspace\.yaml)$/;
+const RESOLUTION_INPUT = /\.(jsonc?|toml|cfg|mod)$|(^|\/)(setup\.py|pnpm-workspace\.yaml)$/;
 
 /** Every file that the entry and the routes reach by imports. Those among `known` that are still current are kept as they are. */
 export function loadServerFiles(
@@ -130,7 +131,11 @@ function read(
       targets.push(target);
     }
   }
-  const loads = targets.flatMap((target) => (target.kind === 'file' ? target.path : []));
+  const folders = [folderOf(path), ...targets.flatMap((target) => (target.kind === 'namespace' ? target.folders : []))];
+  const loads = [
+    ...targets.flatMap((target) => (target.kind === 'file' ? target.path : [])),
+    ...folders.flatMap((folder) => resolver.filesOfPackage?.(folder) ?? []).filter((file) => file !== path),
+  ];
   const types = (outline.typeImports ?? []).flatMap((specifier) => {
     const target = resolver.resolve(path, specifier);
     // A declaration file is not found, and leaves its types unknown.

@@ -3,6 +3,7 @@ import type { Machine, ModelPattern, Models } from '../evaluate/machine.js';
 import type { Module } from '../evaluate/scope.js';
 import type { Language } from '../languages/language.js';
 import type { Wiring } from '../symbols/rules.js';
+import type { Call } from '../syntax/summary.js';
 import type { Routing } from './routing.js';
 
 export interface Model {
@@ -52,6 +53,11 @@ export interface Framework {
   routeMakers?: RegExp;
   /** The files that it loads because of their names, with no import. */
   loadsByName?: RegExp;
+  /**
+   * The middleware among a call's arguments, where that does not stand between the path and a last argument.
+   * Undefined for a call in which it does.
+   */
+  middlewareIn?(method: string, args: Call['args']): Call['args'] | undefined;
   /** What it calls to supply a handler's parameter. */
   injectors?: readonly string[];
   /** What impact analysis must know of its container and its schemas. */

@@ -18,7 +18,7 @@ import { Units, type Head } from './units.js';
 
 /** Cuts a file into units: its declarations, their members, and the places that the route table points at. */
 export function buildOutline(summary: ModuleSummary, sites: Sites, rules: OutlineRules): Outline {
-  return new OutlineBuilder(summary, sites, rules).build();
+  return new OutlineBuilder(rules.arrange?.(summary) ?? summary, sites, rules).build();
 }
 
 class OutlineBuilder implements Splitter {

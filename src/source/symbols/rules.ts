@@ -1,4 +1,4 @@
-import type { Expression, Statement } from '../syntax/summary.js';
+import type { Expression, ModuleSummary, Statement } from '../syntax/summary.js';
 import type { Traits } from '../syntax/traits.js';
 
 /** What the symbol graph needs to know of a language. */
@@ -15,6 +15,10 @@ export interface SymbolRules extends Traits {
   exportList?: string;
   /** An assignment that exports, as the declaration that it amounts to. */
   assignedExport?(statement: Statement): (Statement & { kind: 'declare' }) | undefined;
+  /** A file sees the declarations of all files in its folder, and importing the folder gives them all. */
+  folderScope?: true;
+  /** The file with its methods inside classes, where the language declares them apart. */
+  arrange?(summary: ModuleSummary): ModuleSummary;
   /** Whether a statement runs only in the file that is started as a script. */
   isScriptGuard?(statement: Statement): boolean;
   library?: Library;

@@ -217,7 +217,9 @@ export function bindingsOf(pattern: Pattern, whole: Term = UNKNOWN): [name: stri
     case 'name':
       return [[pattern.name, whole]];
     case 'listPattern':
-      return pattern.items.flatMap((item) => (item ? bindingsOf(item.target) : []));
+      return pattern.items.flatMap((item, index) =>
+        item ? bindingsOf(item.target, pattern.results && index === 0 ? whole : UNKNOWN) : [],
+      );
     case 'objectPattern':
       return pattern.properties.flatMap(({ key, target, default: fallback }) =>
         bindingsOf(target, key?.kind === 'literal' && !fallback ? extend(whole, String(key.value)) : UNKNOWN),

@@ -6,8 +6,8 @@ import type { Traits } from './traits.js';
 export type Resolution =
   /** Where it `hides` a built-in module, what it does not export is that module's. */
   | { kind: 'file'; path: string; hides?: string }
-  /** A package that is only folders. An installed package of its `name` would win over it. */
-  | { kind: 'namespace'; folders: string[]; name?: string }
+  /** A package that is only folders. An installed package of its `name` would win over it. Go's declares a name. */
+  | { kind: 'namespace'; folders: string[]; name?: string; declaredAs?: string }
   /** One that no manifest declares may be the project's own code, under an alias that we do not know. */
   | { kind: 'external'; name: string; isUndeclared?: boolean }
   | { kind: 'missing' };
@@ -19,6 +19,8 @@ export interface Resolver {
   submodule?(parent: Resolution, name: string): Resolution | undefined;
   /** The files that run before a module does, outermost first. */
   parentPackages?(path: string): string[];
+  /** Where a folder's files are loaded as one: those files. */
+  filesOfPackage?(folder: string): string[];
   /** What the running program calls a file. */
   moduleName?(path: string): string;
 }

@@ -67,7 +67,8 @@ export interface ImportBinding {
 
 export type Pattern =
   | { kind: 'name'; name: string }
-  | { kind: 'listPattern'; items: (PatternElement | null)[] }
+  /** With `results`, it takes a call's several results, and the function `returns` the type of the first. */
+  | { kind: 'listPattern'; items: (PatternElement | null)[]; results?: true }
   | { kind: 'objectPattern'; properties: (PatternElement & { key?: Expression })[] }
   /** Only in assignments and Python's unpacking. */
   | Member

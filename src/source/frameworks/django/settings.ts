@@ -74,15 +74,6 @@ export class Settings {
     return [this.valueOf('MIDDLEWARE'), ...defaults].flatMap((value) => this.textsIn(value));
   }
 
-  /** The middleware, and REST framework's default checks, whoever they come from. */
-  guardNames(): string[] {
-    const checks = ['DEFAULT_AUTHENTICATION_CLASSES', 'DEFAULT_PERMISSION_CLASSES'].map((key) => {
-      const options = this.machine.byDefault(this.valueOf('REST_FRAMEWORK'));
-      return options instanceof Table ? options.entries.get(key) : undefined;
-    });
-    return [this.valueOf('MIDDLEWARE'), ...checks].flatMap((list) => this.textsIn(list));
-  }
-
   /** Notes the files that Django loads for the project's own installed apps. */
   noteInstalledApps(): void {
     const { loader, environment } = this.machine;

@@ -109,7 +109,6 @@ export class UrlTables {
     app.started = true;
     for (const code of settings.namedCode()) routing.middleware(app, code);
     for (const name of settings.guardNames()) routing.middleware(app, { site }, { name });
-    for (const name of settings.guardNames()) routing.middleware(app, { site }, { name });
     settings.noteInstalledApps();
     this.addAll(app, patterns, site);
   }

@@ -25,7 +25,7 @@ export const symbols: SymbolRules = {
 
 /**
  * Gives each type the methods that the file declares for it. A type of another file becomes a part of that class,
- * under the same name. Every part has its own name as a base, which makes the parts one.
+ * under the same name.
  */
 function arrange({ body, error }: ModuleSummary): ModuleSummary {
   const isNamed = (node: Statement): node is Declaration => node.kind === 'declare' && node.target.kind === 'name';
@@ -34,7 +34,7 @@ function arrange({ body, error }: ModuleSummary): ModuleSummary {
   const withMethods = (node: Declaration, name: string, type: ClassExpression): Statement => {
     const members = [...type.members.map(withNestedData), ...(byType.get(name) ?? []).flatMap(asMember)];
     byType.delete(name);
-    const value = { ...type, bases: [...type.bases, { kind: 'name' as const, name }], members };
+    const value = { ...type, members };
     return { ...node, target: { kind: 'name', name }, value };
   };
 
