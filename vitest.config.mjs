@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 // The tests in these folders need more than Node, git and bash, or more time: `vitest run --mode FOLDER` runs them.
-const FURTHER_STEPS = ['browser', 'go', 'postgres', 'python', 'slow'];
+const FURTHER_STEPS = ['browser', 'go', 'python', 'slow'];
 
 export default defineConfig(({ mode }) => ({
   define: { BUILD_ID: JSON.stringify('test'), VERSION: JSON.stringify('0.0.0') },

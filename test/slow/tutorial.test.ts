@@ -47,7 +47,7 @@ test("the skill's family file passes `check`, and ends as it says", () => {
     'pets/src/pets/server.js': `${server}\n${remove}\n`,
     'pets/featuremap.yaml': 'server:\n  start: node src/pets/server.js\n  ready: /health\n',
     'pets/feature-map/README.md':
-      '# Map\n\n- [Pets](F07-pets.md)\n\n## Excluded\n\n- `GET /health`, `GET /pets`: no part of the example.\n',
+      '# Map\n\n- [Pets](F07-pets.md)\n\n## Not mapped\n\n- `GET /health`, `GET /pets`: no part of the example.\n',
     'pets/feature-map/F07-pets.md': `${fencesOf('skills/featuremap/references/family.md')[0]?.value}\n`,
   });
   const checked = bash('install; featuremap check --format json', 'pets');
