@@ -64,7 +64,8 @@ class ClassBuilder {
     const named = (type: Expression): Term => scope.termOf(type.kind === 'index' ? type.object : type);
     const head = {
       ...decoration(node, scope),
-      bases: node.bases.map(named),
+      // Several files of a folder may each have a part of one class. Having its name as a base makes the parts one.
+      bases: [...node.bases.map(named), ...(scope.rules.folderScope ? [name] : [])],
       implements: node.implements?.map(named),
       sites: units.sitesOf(node),
       active: (decoration(node, scope).decorators?.length ?? 0) > 0 || undefined,
