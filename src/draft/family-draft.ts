@@ -15,6 +15,7 @@ import { readDrafts, subjectOf, type Drafts, type Slot } from './page/slots.js';
 import { NOT_SENT, Planner, type Aim } from './plan/planner.js';
 import { isLikelyBug, type Known, type Send } from './plan/requests.js';
 import { finality, logsIn, nounOf, type Resources } from './plan/resources.js';
+import { harnessOf } from './stub.js';
 
 /** What all families of a draft share. */
 export interface Server extends Omit<Known, 'serial'> {
@@ -120,7 +121,7 @@ export class FamilyDraft {
     const { tree, family } = this;
     const edits = rewriteEdits(tree, family, {
       replaced: entries.flatMap(({ slot }) => slot?.recipe ?? []),
-      bullets: recipeTexts(entries, this.keptText, family.harness),
+      bullets: recipeTexts(entries, this.keptText, harnessOf(family)),
       features: entries.flatMap(({ feature }) => feature ?? []),
       before: this.successorOf(entries),
     });

@@ -1,4 +1,5 @@
 // The first recipe of a route, which only names it.
+import type { Family } from '../map/model.js';
 import { isHttp, kindOf } from '../routes/kinds.js';
 import { HTTP_METHODS, routeKey, type Route } from '../routes/route.js';
 import { shellQuote } from '../support/text.js';
@@ -9,6 +10,12 @@ export function stubCommand(route: Route, served: readonly Route[], harness = 'f
   const { method, path } = callable(route, served);
   const example = shellQuote(path.replace(PARAMETER, (_, name: string) => capitalsOf(name) || 'VALUE'));
   return method === 'WS' ? `${harness} ws listen ${example} --expect-open` : `${harness} api ${method} ${example}`;
+}
+
+/** The command that the family's recipes call `api` on. "Driving it with curl" names none. */
+export function harnessOf({ harness, recipes }: Family): string {
+  const isUsed = recipes.some(({ blocks }) => blocks.some(({ code }) => code.includes(`${harness} api `)));
+  return isUsed && harness !== undefined ? harness : 'featuremap';
 }
 
 /** Whether a script is such a command, and no more. */

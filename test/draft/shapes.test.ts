@@ -110,7 +110,7 @@ def form(name: Annotated[str, Form()]): pass`,
   expect(await requests('main.py', files)).toEqual({
     '/pets/{id}': {
       json: { name, kind: 'cat', size: 'S', legCount: 4, owners: [email] },
-      query: { page: 2 },
+      query: { page: 1 },
       status: 201,
     },
     '/embedded': { json: { name } },

@@ -5,7 +5,7 @@ import type { Family, MapIndex, Recipe } from '../../map/model.js';
 import type { Tree } from '../../repo/tree.js';
 import type { Route } from '../../routes/route.js';
 import { freeName } from '../names.js';
-import { featureName, stubCommand } from '../stub.js';
+import { featureName, harnessOf, stubCommand } from '../stub.js';
 import { bulletText, labelFor, routeCode } from './bullet.js';
 
 const END_OF_LINE = Number.MAX_SAFE_INTEGER;
@@ -76,7 +76,7 @@ export function stubEdits(
 ): Edit[] {
   if (!canGrow(family)) return [];
   const id = freeName(`${family.id}.${featureName(route, family.routes)}`, taken);
-  const script = [stubCommand(route, served, family.harness)];
+  const script = [stubCommand(route, served, harnessOf(family))];
   const bullet = bulletText({
     label: labelFor(`Call ${routeCode(route)}`, id),
     isDraft: true,

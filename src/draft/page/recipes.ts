@@ -42,7 +42,7 @@ const WIDTH = 110;
 const RESERVED = ['PATH', 'HOME', 'USER', 'UID', 'PWD', 'PORT', 'GROUPS', 'HOSTNAME', 'LANG', 'SHELL', 'TERM'];
 
 /** `keptText` is the rest of the family's shell, whose variables stay its own. */
-export function recipeTexts(entries: readonly Entry[], keptText: string, harness = 'featuremap'): string[] {
+export function recipeTexts(entries: readonly Entry[], keptText: string, harness: string): string[] {
   const captures = entries.flatMap(({ calls }) => calls.flatMap(({ call }) => capturesUsedBy(call)));
   const nameOf = variableNames(new Set([...RESERVED, ...(keptText.match(/\b[A-Z][A-Z\d_]*\b/g) ?? [])]));
   const asserter = new Asserter();

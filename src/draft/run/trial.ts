@@ -2,7 +2,6 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { applyEdits, savedText } from '../../lint/edits.js';
-import { loadMap } from '../../map/load.js';
 import type { Family } from '../../map/model.js';
 import { withScratch, type FamilyPlan, type ReplayContext } from '../../replay/context.js';
 import { replayFamily } from '../../replay/family.js';
@@ -42,6 +41,17 @@ export class Trial {
 
   /** The open drafts, each either proven or with its trouble. */
   async provePlanned(): Promise<PlannedEntry[]> {
+    const unmet = await Promise.all(this.family.needs.map(({ text }) => needChecker(this.context)(text)));
+    const obstacle = unmet.find((reason) => reason !== undefined);
+    if (obstacle !== undefined) {
+      return this.draft.open.map((slot) => ({
+        ...slot,
+        slot,
+        subject: subjectOf(slot.aim),
+        calls: [],
+        trouble: obstacle,
+      }));
+    }
     const givenUp = new Map<string, string>();
     for (let plans = 1; ; plans++) {
       const entries = await this.explore(givenUp);
@@ -176,8 +186,7 @@ export class Trial {
   }
 
   private async planOf(workspace: Workspace): Promise<FamilyPlan> {
-    const { file } = (await loadMap(workspace)).families.find(({ id }) => id === this.family.id) as Family;
-    const { plans } = await makePlan(workspace, { selectors: [file] }, needChecker(this.context));
+    const { plans } = await makePlan(workspace, { selectors: [this.family.file] }, needChecker(this.context));
     return plans[0] as FamilyPlan;
   }
 
