@@ -80,6 +80,10 @@ describe('what the server reads', () => {
     expect(await afterEditing(flask(b), path)).toBe('F02');
   });
 
+  test('the path of a URL names no folder', async () => {
+    expect(await afterEditing(flask('2', { top: 'print(path("docs/", view))' }), 'docs/guide.md')).toBe('');
+  });
+
   test('a path from `__file__` means one folder, and no other of its name', async () => {
     const files = flask('2', { top: 'app.static_folder = Path(__file__).resolve().parents[0] / "web"' });
     expect([await afterEditing(files, 'shop/web/a.js'), await afterEditing(files, 'web/a.js')]).toEqual(['all', '']);

@@ -39,9 +39,10 @@ const LONGEST_TEXT = 200;
 const MOST_LOOK_UPS = 6;
 const ENDS_LIKE_FILE = /[\w*}]\.[a-z][a-z\d]{0,9}$|\{\.\w+[\w,.]*\}$|(^|\/)\.[a-z][\w.-]*$/i;
 /** Calls whose result is their arguments, joined into a path. */
-const JOINS = /^(join|resolve|joinpath|(Pure)?Path|normali[sz]e|(abs|real|norm)path|fileURLToPath|pathToFileURL|str)$/i;
+const JOINS = /^([Jj]oin|resolve|joinpath|(Pure)?Path|normalize|(abs|real|norm)path|fileURLToPath|pathToFileURL|str)$/;
+/** A function that is called just `path` takes that of a URL. */
 const TAKES_PATH =
-  /file|dir|folder|path|glob|static|stream|^(open|walk|scandir|load|read\w*|configure|fork|Worker|URL|Piscina)$/i;
+  /file|dir|folder|(?<!^(re_)?)path|path.|glob|static|stream|^(open|walk|scandir|load|read\w*|configure|fork|Worker|URL|Piscina)$/i;
 const TAKES_COMMAND = /^(exec\w*|spawn\w*|run|system|Popen|call|check_\w+|create_subprocess_\w+|Command\w*)$/;
 const TAKES_TEMPLATE = /render|template|^view$/i;
 const HOLDS_PATH = /(dir|directory|folder|path|root|cwd|location|filename)s?$/i;
