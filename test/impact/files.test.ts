@@ -63,6 +63,8 @@ describe('what the server reads', () => {
     ["fs.readFileSync('.motd')", '.motd', 'F02'],
     ['fs.readFileSync(`prompts/${req.query.name}.md`)', 'prompts/any.md', 'F02'],
     ["fs.readdirSync(path.join(__dirname, '../prompts'))", 'prompts/deep/any.md', 'F02'],
+    ["fs.readFileSync('build/' + req.query.name)", '.github/workflows/build.yml', ''],
+    ["fs.readFileSync('dist/help.txt')", 'src/help.txt', 'F02'],
     ["fetch('/docs')", 'docs/guide.md', ''],
     ["res.render('pets/list')", 'views/pets/list.ejs', 'F02'],
     ['res.render(req.query.page)', 'views/any.ejs', 'F02'],

@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import { foldersAbove, nameOf } from '../../repo/paths.js';
 import { getOrCreate, unique } from '../../support/collections.js';
 
-const BUILD_FOLDER = /^(dist|build|out|lib)\/(src\/)?(?=.)/;
+/** Only before some name: `build/*` says nothing of the source. */
+const BUILD_FOLDER = /^(dist|build|out|lib)\/(src\/)?(?=(.*\/)?\w)/;
 
 /** A path as code or a command writes it: from a folder that we can only guess, and with `*` for any text. */
 export class PathPattern {
@@ -21,11 +22,12 @@ export class PathPattern {
     const rest = inner.replace(/^(\*+\/)+/, '');
     this.isFloating = wild.startsWith('*');
     this.name = nameOf(rest);
-    this.word = rest
+    const source = rest.replace(BUILD_FOLDER, '');
+    this.word = source
       .split('/')
       .map(stemOf)
       .findLast((part) => part !== '' && !part.includes('*'));
-    this.spellings = unique([rest, rest.replace(BUILD_FOLDER, '')]).map((spelling) => spelling.split(/\*+/));
+    this.spellings = unique([rest, source]).map((spelling) => spelling.split(/\*+/));
   }
 
   /** Whether it spells `path` from one of `bases` or, without any, from whatever folder. */
