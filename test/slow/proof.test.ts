@@ -5,8 +5,8 @@ import { checkThatOldBashMisses } from '../../src/recipes/statements.js';
 import { planReplay, replay } from '../../src/replay/replay.js';
 import { openWorkspace } from '../../src/workspace/workspace.js';
 import { scratchFolder } from '../support/repository.js';
-import { withRunner } from './scripts.js';
-import { byId, config, family, project, TINY_SERVER } from './support.js';
+import { withRunner } from '../replay/scripts.js';
+import { byId, config, family, project, TINY_SERVER } from '../replay/support.js';
 
 test.each([
   ['trap "rm -f x; exit" EXIT\nfalse', 1, undefined],

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseLsof } from '../../src/runtime/listeners.js';
 import { project as byHand } from '../verbs/support.js';
-import { family, isRunning, project, TINY_SERVER } from './support.js';
+import { family, isRunning, project, TINY_SERVER } from '../replay/support.js';
 
 const log = (text: string) => `echo "${text}" >> "\${LOG:-log}"`;
 const STEPS = {
