@@ -209,7 +209,7 @@ test('where routes are declared by hand, Source: decides', async () => {
     ...family('F01', ['GET /pets'], { source: ['pets/'] }),
     ...family('F02', ['GET /toys']),
   };
-  expect(await selectedBy(files, { 'pets/pets.go': 'package pets // 2' })).toBe('F01');
+  expect(await selectedBy(files, { 'pets/pets.go': 'package pets\nvar most = 2' })).toBe('F01');
   expect(await selectedBy(files, { 'pets/pets_test.go': 'package pets' })).toBe('');
   expect(await selectedBy(files, { 'featuremap.yaml': ['  - GET /toys\n', ''] })).toBe('F02');
   expect(await selectedBy(files, { 'main.go': 'package other' })).toBe('all');

@@ -254,3 +254,54 @@ line-length = 100
     expect(await selectedBy(PYTHON, edits)).toBe(expected);
   });
 });
+
+describe('Go', () => {
+  const GO: Sources = {
+    'featuremap.yaml': 'entry: main.go\n',
+    'go.mod': `module shop
+
+go 1.22
+
+require (
+\texample.com/slug v1.0.0
+\texample.com/runes v2.0.0 // indirect
+\tgithub.com/stretchr/testify v1.9.0
+)
+`,
+    'main.go': `package main
+
+import (
+\t"net/http"
+\t"example.com/slug/ascii"
+)
+
+func main() {
+\thttp.HandleFunc("GET /a", a)
+\thttp.HandleFunc("GET /b", b)
+\thttp.ListenAndServe(":1", nil)
+}
+
+func b(w http.ResponseWriter, r *http.Request) { ascii.Write(w) }
+`,
+    'a.go': `package main
+
+import "net/http"
+
+//go:embed texts/*.md
+var texts string
+
+func a(w http.ResponseWriter, r *http.Request) { w.Write([]byte(texts)) }
+`,
+    ...FAMILIES,
+  };
+  test.each<[string, Edits, string]>([
+    ['a module that one route uses', { 'go.mod': ['v1.0.0', 'v1.1.0'] }, 'F02'],
+    ['an indirect one', { 'go.mod': ['v2.0.0', 'v2.1.0'] }, 'all'],
+    ["the tests' module", { 'go.mod': ['v1.9.0', 'v1.10.0'] }, ''],
+    ['the version of Go', { 'go.mod': ['1.22', '1.23'] }, 'all'],
+    ['checksums', { 'go.sum': 'example.com/slug v1.0.0 h1:a=' }, ''],
+    ['an embedded file', { 'texts/help.md': 'Help' }, 'F01'],
+  ])('%s', async (_, edits, expected) => {
+    expect(await selectedBy(GO, edits)).toBe(expected);
+  });
+});

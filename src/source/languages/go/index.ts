@@ -1,4 +1,5 @@
 import type { Language } from '../language.js';
+import { loading } from './loading.js';
 import { packaging } from './packaging.js';
 import { GoResolver, isGoSource } from './resolver.js';
 import { semantics } from './semantics.js';
@@ -15,5 +16,6 @@ export const go: Language = {
   createResolver: (tree) => new GoResolver(tree),
   semantics,
   symbols,
+  loading,
   packaging,
 };
