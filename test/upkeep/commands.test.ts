@@ -26,15 +26,15 @@ Routes: \`GET /pets\`, \`GET /pets/{id}\`
   \`\`\`
 - **Missing (\`F01.missing\`), known bug #12 (high).** It answers 200.
   \`\`\`sh
-  featuremap api GET /pets/none --expect 404
+  featuremap api GET /pets/none --expect 404  # bug: status eq 200
   \`\`\`
 - **Odd @name (\`F01.odd\`), known bug #12.** The same.
   \`\`\`sh
-  featuremap api GET /pets/odd --expect 404
+  featuremap api GET /pets/odd --expect 404  # bug: status eq 200
   \`\`\`
 - **Order (\`F01.order\`), known bug, severity cosmetic.** Mended by now.
   \`\`\`sh
-  true
+  true  # bug: exit 1
   \`\`\`
 
 ## Gotchas

@@ -3,7 +3,7 @@ import { LANGUAGES } from '../../source/languages/index.js';
 import { COMMON_JS } from '../../source/symbols/model.js';
 import { isInner, specifierOf, stepsOf, type Term } from '../../source/symbols/terms.js';
 import { isPackageFile, passesThroughStar, type Resolution } from '../../source/syntax/linkage.js';
-import { getOrCreate } from '../../support/collections.js';
+import { getOrCreate, groupBy } from '../../support/collections.js';
 import type { FileSymbols, Sym } from './symbols.js';
 
 /** What a name of a module stands for. */
@@ -24,6 +24,7 @@ const MISSING: Named[] = [{ kind: 'missing' }];
 export class Names {
   private readonly exported = new Map<FileSymbols, Map<string, Named[]>>();
   private readonly searching = new Set<string>();
+  private sharedScopes?: Map<string, FileSymbols[]>;
 
   constructor(private readonly files: ReadonlyMap<string, FileSymbols>) {}
 
@@ -32,6 +33,7 @@ export class Names {
     const specifier = specifierOf(root);
     if (specifier !== undefined) return [this.moduleOf(file.imports.get(specifier))];
     if (isInner(root)) return symbolsOf(file.declared.get(root));
+    if (file.traits.folderScope) return this.seenFrom(file, root);
     const found = exportsEverything(file) ? this.offeredBy(file, root) : symbolsOf(file.declared.get(root));
     return found.length > 0 ? found : [{ kind: 'external', name: root, depth: 1 }];
   }
@@ -40,6 +42,8 @@ export class Names {
     const { file, folders } = module;
     const own = file ? this.offeredBy(file, name) : [];
     if (own.length > 0) return own;
+    const shared = folders.flatMap((folder) => this.declaredIn(folder, name));
+    if (shared.length > 0) return shared;
     for (const path of folders.map((folder) => inFolder(folder, name))) {
       const [child] = PACKAGE_LAYOUTS.flatMap(
         ({ initialiser, extension }) =>
@@ -71,6 +75,25 @@ export class Names {
   /** What `require` gives where the module assigns `module.exports`. */
   assignedExports({ file }: ModuleValue): Named[] {
     return file && !exportsEverything(file) ? this.offeredBy(file, COMMON_JS) : [];
+  }
+
+  /** In a language whose folders are scopes. */
+  private seenFrom(file: FileSymbols, name: string): Named[] {
+    const starred = this.starsOf(file).flatMap((star) => (star.kind === 'module' ? star.folders : []));
+    const imported = [...file.imports.values()].filter(
+      (target) => target.kind === 'namespace' && target.declaredAs === name,
+    );
+    const declared = [folderOf(file.path), ...starred].flatMap((folder) => this.declaredIn(folder, name));
+    const found = declared.length > 0 ? declared : imported.map((target) => this.moduleOf(target));
+    return found.length > 0 ? found : [{ kind: 'external', name, depth: 1 }];
+  }
+
+  private declaredIn(folder: string, name: string): Named[] {
+    this.sharedScopes ??= groupBy(
+      [...this.files.values()].filter(({ traits }) => traits.folderScope),
+      ({ path }) => folderOf(path),
+    );
+    return (this.sharedScopes.get(folder) ?? []).flatMap(({ declared }) => symbolsOf(declared.get(name)));
   }
 
   private undeclaredExport(module: ModuleValue, file: FileSymbols, name: string): Named[] {

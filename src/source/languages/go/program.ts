@@ -55,33 +55,27 @@ class Program {
     for (const file of this.filesOf(folder).filter(isActive)) loader.run(loader.file(file));
   }
 
-  /** The file of a package that declares a name. Texts say which files to parse, and in what order. */
+  /** The file of a package that declares a name. Only those whose text may do so are parsed. */
   declarerOf(folder: string, name: string): Module | undefined {
     this.initialise(folder);
     return getOrCreate(this.declarers, `${folder} ${name}`, () => {
-      const [mention, declaration] = patternsFor(name);
-      const matching = (pattern: RegExp): string[] =>
-        this.filesOf(folder).filter((file) => pattern.test(this.resolver.textOf(file)));
+      const pattern = declarationOf(name);
       const declares = (file: string): boolean =>
         (this.machine.environment.summaryOf(file)?.body ?? []).some(
           (statement) => statement.kind === 'declare' && namesIn(statement.target).includes(name),
         );
-      const file = matching(declaration).find(declares) ?? matching(mention).find(declares);
+      const file = this.filesOf(folder).find((other) => pattern.test(this.resolver.textOf(other)) && declares(other));
       return file === undefined ? undefined : this.machine.loader.file(file);
     });
   }
 }
 
-/** What the text of a file that declares the name must match, and what it most likely does. */
-function patternsFor(name: string): [RegExp, RegExp] {
+/** Matches every declaration of the name, and some other text. */
+function declarationOf(name: string): RegExp {
   const [word = '', method] = name.split('.').map((part) => part.replace(/[^\p{L}\p{N}_]/gu, '.'));
-  if (method === undefined)
-    return [
-      new RegExp(word),
-      new RegExp(String.raw`^(?:(?:func|type|var|const) |\t)${word}(?: +[^:\s]|[[,]|$)|^func ${word}\(`, 'm'),
-    ];
-  const declaration = new RegExp(String.raw`func\s*\([^()]*${word}[^()]*\)\s*${method}\s*\(`);
-  return [declaration, declaration];
+  if (method !== undefined) return new RegExp(String.raw`func\s*\([^()]*${word}[^()]*\)\s*${method}\s*\(`);
+  const start = String.raw`(?:^[ \t]*|;\s*|\b(?:type|var|const)[\s(]+)(?:\w+,\s*)*`;
+  return new RegExp(String.raw`\bfunc\s+${word}\s*[[(]|${start}${word}(?![\w.(:]| :=)`, 'm');
 }
 
 export function namesIn(target: Pattern): string[] {
