@@ -43,8 +43,8 @@ function arrange({ body, error }: ModuleSummary): ModuleSummary {
     .filter((node) => !interfaces.includes(node) && !methods.includes(node as Declaration))
     .map((node) => (isNamed(node) && node.value?.kind === 'class' ? withMethods(node, node.target.name, node.value) : node));
   const parts = [...byType].map(([name, [first]]) => {
-    const { line } = first as Declaration;
-    const lines = { line, endLine: line };
+    // It stands for no code, so it takes the place of the `package` clause.
+    const lines = { line: 1, endLine: 1 };
     return withMethods({ ...(first as Declaration), ...lines }, name, { kind: 'class', name, bases: [], members: [], ...lines });
   });
   return { body: [...rest, ...parts], types: { kind: 'types', body: interfaces }, error };
