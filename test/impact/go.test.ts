@@ -49,11 +49,12 @@ type Pet struct {
 	Name  string \`json:"name"\`
 	Owner Owner  \`json:"owner"\`
 }
+func (Pet) Len() int { return 3 }
 func Open(name string) (*DB, error) { return &DB{name: name + "?fast"}, nil }`,
   'store/queries.go': `package store
 func (db *DB) SavePet(name string) { println("insert", name) }
 func (db *DB) AllToys() []string { return []string{"ball"} }
-func (db *DB) Unused() int { return 1 }`,
+func Unused() int { return 1 }`,
   'store/store_test.go': 'package store\nfunc helper() int { return 1 }\n',
   'text-tools/slug.go': 'package words\nfunc Slug(text string) string { return text + "-" }\n',
   'cmd/tool/main.go': 'package main\nfunc main() { println("tool") }\n',
@@ -75,7 +76,8 @@ test.each<[string, Edits, string]>([
   ['start-up', { 'store/store.go': ['?fast', '?slow'] }, 'all'],
   ['a new route', { 'api/api.go': ['\treturn logged', '\tmux.HandleFunc("GET /new", admin)\n\treturn logged'] }, ''],
   ['a module that one route uses', { 'go.mod': ['v1.0.0', 'v1.1.0'] }, 'F02'],
-  ['a method that nothing calls', { 'store/queries.go': ['return 1', 'return 2'] }, ''],
+  ["a method that only a package's interface may call", { 'store/store.go': ['return 3', 'return 4'] }, 'F01'],
+  ['a function that nothing calls', { 'store/queries.go': ['return 1', 'return 2'] }, ''],
   ['a test', { 'store/store_test.go': ['return 1', 'return 2'] }, ''],
   ['another command', { 'cmd/tool/main.go': ['"tool"', '"other"'] }, ''],
   ['a comment', { 'api/limits.go': ['const', '// Per page.\nconst'] }, ''],

@@ -167,7 +167,8 @@ export class SymbolGraph {
   /** The members that count wherever an object of the class is made: its fields, and what runs without being named. */
   partsOf(type: Sym): Sym[] {
     // A method that none of our code names may be there for a package, to fit an interface that leaves no trace.
-    const mayFitInterface = type.file.traits.annotations === 'erased' || type.unit.active === true;
+    const { annotations, implicitInterfaces } = type.file.traits;
+    const mayFitInterface = annotations === 'erased' || implicitInterfaces === true || type.unit.active === true;
     const isPart = (member: Sym): boolean =>
       member.unit.kind === 'field' ||
       this.isCalledUnnamed(type, member) ||

@@ -17,6 +17,8 @@ export interface SymbolRules extends Traits {
   assignedExport?(statement: Statement): (Statement & { kind: 'declare' }) | undefined;
   /** A file sees the declarations of all files in its folder, and importing the folder gives them all. */
   folderScope?: true;
+  /** A type fits an interface without saying so. */
+  implicitInterfaces?: true;
   /** The file with its methods inside classes, where the language declares them apart. */
   arrange?(summary: ModuleSummary): ModuleSummary;
   /** Whether a statement runs only in the file that is started as a script. */

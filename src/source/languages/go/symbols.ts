@@ -9,6 +9,7 @@ type Declaration = Statement & { kind: 'declare'; target: { kind: 'name'; name: 
 export const symbols: SymbolRules = {
   ...traits,
   folderScope: true,
+  implicitInterfaces: true,
   builtinTypes: { names: PREDECLARED_TYPES },
   implicitMethods: /^(String|Error|Unwrap|(Unm|M)arshal\w+|Scan|Value|TableName|(Before|After)[A-Z]\w+)$/,
   loadsModule: () => false,
