@@ -30,11 +30,6 @@ export function shellOf({ launch, preconditions, recipes }: Family): string {
   ].join('\n');
 }
 
-/** Whether a server of the family starts on state that is already there. Any harness is likely to have this word for it. */
-export function restartsServer(family: Family): boolean {
-  return /\brestart\b/.test(shellOf(family));
-}
-
 /** JSON that is equal whatever the order of keys. */
 export function canonical(value: unknown): string | undefined {
   return JSON.stringify(value, (_, part: unknown) =>

@@ -1,4 +1,5 @@
 import { entriesOf, getOrCreate, groupBy, isRecord, itemsOf, unique } from '../../support/collections.js';
+import { once } from '../../support/once.js';
 import { type ApiDocument, type Node } from '../document.js';
 import { Expander, type Branch, type SchemaPart } from './expand.js';
 import { constraintsOf, declaredTypes, impliedType, limitsOf, listedValues, requiredNames } from './keywords.js';
@@ -162,9 +163,4 @@ class LazySchema implements Schema {
   get annotations(): Annotations {
     return this.getAnnotations();
   }
-}
-
-function once<T>(compute: () => T): () => T {
-  let value: T | undefined;
-  return () => (value ??= compute());
 }

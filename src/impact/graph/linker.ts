@@ -246,6 +246,8 @@ export class Linker {
     }
     uses?.symbols.push(symbol);
     if (step === CALL) uses?.called.push(symbol);
+    // A literal that is looked up by a computed key is a table, and has no methods of ours.
+    if (step === ANY_MEMBER && symbol.unit.made === BUILTIN) return NOT_KNOWN;
     const result = this.contentOf(symbol);
     if (step === CALL && isFunction(symbol)) return result;
     // A member of a method is one of what it returns: it is a getter.

@@ -74,7 +74,7 @@ export class StartUp extends Search implements StartedServer {
   }
 
   protected override guess(member: Sym, user: Sym): void {
-    if (!this.graph.isHandler(member)) super.guess(member, user);
+    if (!member.unit.sites) super.guess(member, user);
   }
 
   /** What loading its file does with a symbol. */
@@ -224,7 +224,9 @@ export class StartUp extends Search implements StartedServer {
 
   private isKept(symbol: Sym, parameter: Term): boolean {
     const isStored = ({ what, to }: Handover): boolean =>
-      what === parameter && to.kind === 'argument' && this.holders.holdersAt(symbol.file, to.callee, true) !== undefined;
+      what === parameter &&
+      to.kind === 'argument' &&
+      this.holders.holdersAt(symbol.file, to.callee, true) !== undefined;
     return symbol.unit.handovers?.some(isStored) === true && !this.holders.fateOf(symbol, parameter).runs;
   }
 

@@ -92,6 +92,7 @@ function listFacts({ units, exports, stars }: Outline): Fact[] {
       `${unit.kind} ${unit.name} ${counts.get(unit.name)}`,
       unit.type,
       unit.token,
+      unit.made,
       ...(unit.kind === 'value' ? [unit.text, unit.active, ...unit.refs] : []),
     ];
     if (unit.kind === 'provider') facts.push({ name: unit.name, terms: said.join('|'), farReaching: true });
