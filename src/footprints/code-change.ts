@@ -1,4 +1,5 @@
 import { languageOf } from '../source/languages/index.js';
+import { encloses } from '../source/symbols/model.js';
 import type { Lines, ModuleSummary } from '../source/syntax/summary.js';
 import { findAll, walk } from '../source/syntax/walk.js';
 import { getOrCreate, isRecord } from '../support/collections.js';
@@ -30,7 +31,7 @@ export class CodeVersion {
   partsWithin(lines: Lines): object[] {
     const parts: object[] = [];
     walk(this.summary.body, (node) => {
-      const isPart = hasLines(node) && isWithin(node, lines);
+      const isPart = hasLines(node) && encloses(lines, node);
       if (isPart) parts.push(node);
       return !isPart;
     });
@@ -82,10 +83,6 @@ export async function codeChange(base: Workspace, head: Workspace, file: string)
 
 export function isTopLevel({ name }: SourceFunction): boolean {
   return name === TOP_LEVEL;
-}
-
-export function isWithin(inner: Lines, outer: Lines): boolean {
-  return outer.line <= inner.line && inner.endLine <= outer.endLine;
 }
 
 /** The names of variables, members and bindings in a part of a summary. */

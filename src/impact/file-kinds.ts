@@ -1,4 +1,4 @@
-import { sourceMatches } from '../map/sources.js';
+import { listedIn } from '../map/sources.js';
 import type { FeatureMap } from '../map/model.js';
 import { folderOf, foldersAbove, inFolder, isBelow } from '../repo/paths.js';
 import { LANGUAGES, languageOf } from '../source/languages/index.js';
@@ -21,9 +21,6 @@ const DOC =
 const TOOLING = /(^|\/)\.|\.d\.[cm]?ts$|\.pyi$|(^|\/)py\.typed$|(^|\/)(eslint|prettier|vitest|jest)\.config\.\w+$/;
 /** Code that runs only when something names it, in languages that we do not read. */
 const OTHER_CODE = /\.(vue|svelte|astro|s[ac]ss|less|styl|(ba)?sh|ps1|bat)$/;
-
-/** Entries of the config are matched like those of a map file, but have no place in one. */
-const NOWHERE = { line: 1, column: 1, endLine: 1, endColumn: 1 };
 
 export type FileKind =
   | 'ignored'
@@ -79,10 +76,8 @@ export class FileKinds {
 
   of(path: string): FileKind {
     const { config, configFile } = this.workspace;
-    const isListed = (entries: string[] = []): boolean =>
-      entries.some((text) => sourceMatches({ text, span: NOWHERE }, path));
-    if (isListed(config.impact?.ignore)) return 'ignored';
-    if (isListed(config.impact?.global)) return 'global';
+    if (listedIn(config.impact?.ignore)(path)) return 'ignored';
+    if (listedIn(config.impact?.global)(path)) return 'global';
     if (path === configFile) return 'config';
     if (this.map.families.some(({ file }) => file === path)) return 'map';
     if (this.isManifest(path)) return 'manifest';

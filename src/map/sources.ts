@@ -52,6 +52,12 @@ export function sourceMatches(entry: Located, file: string): boolean {
   return sourceOf(entry).matches(file);
 }
 
+/** Tests files against entries of the config, such as `impact.ignore`, which are written like those of `Source:`. */
+export function listedIn(entries: readonly string[] = []): (file: string) => boolean {
+  const sources = entries.map(parseSource);
+  return (file) => sources.some(({ matches }) => matches(file));
+}
+
 /** The first of a family's `Source:` entries that covers a file. */
 export function sourceCovering({ sources }: Pick<Family, 'sources'>, file: string): Located | undefined {
   return sources.find((entry) => sourceMatches(entry, file));

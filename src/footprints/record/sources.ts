@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { sourceMatches } from '../../map/sources.js';
+import { listedIn } from '../../map/sources.js';
 import type { CompiledText, ScriptFunction } from '../../recorders/protocol.js';
 import { readSource } from '../../repo/tree.js';
 import { getOrCreate } from '../../support/collections.js';
@@ -12,8 +12,6 @@ import { readScript, type Script, type Source } from './compiled.js';
 import { NoFootprint } from './no-footprint.js';
 import { sightingsIn } from './script-sightings.js';
 import type { LoadedSource } from './sightings.js';
-
-const NOWHERE = { line: 1, column: 1, endLine: 1, endColumn: 1 };
 
 /** Leads from the paths that processes name to the repository's files. The families of a run share it. */
 export class Sources {
@@ -28,7 +26,7 @@ export class Sources {
     return getOrCreate(this.paths, path, () => {
       const file = pathWithin(root, realLocation(resolve(root, path)));
       if (file === undefined || file.split('/').includes('node_modules')) return undefined;
-      return config.impact?.ignore?.some((text) => sourceMatches({ text, span: NOWHERE }, file)) ? undefined : file;
+      return listedIn(config.impact?.ignore)(file) ? undefined : file;
     });
   }
 

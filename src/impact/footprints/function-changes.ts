@@ -1,14 +1,8 @@
-import {
-  codeChange,
-  isTopLevel,
-  isWithin,
-  namesIn,
-  type CodeChange,
-  type CodeVersion,
-} from '../../footprints/code-change.js';
+import { codeChange, isTopLevel, namesIn, type CodeChange, type CodeVersion } from '../../footprints/code-change.js';
 import { shellOf, type SourceFunction } from '../../footprints/functions.js';
 import { readSource, type Tree } from '../../repo/tree.js';
 import type { RouteTable } from '../../routes/table.js';
+import { encloses } from '../../source/symbols/model.js';
 import type { Lines } from '../../source/syntax/summary.js';
 import { findAll, flatten } from '../../source/syntax/walk.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -66,7 +60,7 @@ export class FunctionChanges {
     if (!change) return undefined;
     const otherSide = lines.side === 'before' ? 'after' : 'before';
     const [own, other] = [change[lines.side], change[otherSide]];
-    const within = (one: SourceFunction): boolean => !isTopLevel(one) && isWithin(one, lines);
+    const within = (one: SourceFunction): boolean => !isTopLevel(one) && encloses(lines, one);
     const changed = own.differingFrom(other).filter(within);
     const parts = own.partsWithin(lines);
     const shells = parts.map(shellOf);
@@ -115,7 +109,7 @@ function withoutSignatures(shell: string): unknown {
 export function registersRoutes(file: string, code: SourceFunction, { routes }: RouteTable): boolean {
   return routes.some(({ registrations, scope, mounts }) =>
     [...registrations, ...scope, ...mounts.map((mount) => ({ ...mount, endLine: mount.line }))].some(
-      (site) => site.file === file && isWithin(site, code) && !isWithin(code, site) && !startsAtDecorator(site, code),
+      (site) => site.file === file && encloses(code, site) && !encloses(site, code) && !startsAtDecorator(site, code),
     ),
   );
 }

@@ -1,12 +1,10 @@
 import type { Family } from '../../map/model.js';
-import { sourceMatches } from '../../map/sources.js';
+import { listedIn } from '../../map/sources.js';
 import { foldersAbove } from '../../repo/paths.js';
 import { LANGUAGES } from '../../source/languages/index.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { namesFile, shellOf } from '../map-changes.js';
 import { launchSettings } from './truth.js';
-
-const NOWHERE = { line: 1, column: 1, endLine: 1, endColumn: 1 };
 
 /**
  * The files that decide how a family's replay goes, besides its code: the manifests, lockfiles and build settings above
@@ -20,10 +18,8 @@ export function setupFiles({ tree, config }: Workspace, family: Family, used: re
   const governs = (file: string): boolean =>
     patterns.some((pattern) => folders.has(file.slice(0, pattern.exec(file)?.index)));
   const commands = [shellOf(family), ...textsIn(launchSettings(config))].join('\n');
-  const global = (config.impact?.global ?? []).map((text) => ({ text, span: NOWHERE }));
-  return tree
-    .list()
-    .filter((file) => governs(file) || namesFile(commands, file) || global.some((entry) => sourceMatches(entry, file)));
+  const isGlobal = listedIn(config.impact?.global);
+  return tree.list().filter((file) => governs(file) || namesFile(commands, file) || isGlobal(file));
 }
 
 function textsIn(value: unknown): string[] {
