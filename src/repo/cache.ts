@@ -20,6 +20,11 @@ export class Cache {
     private readonly maxBytes = MAX_CACHE_BYTES,
   ) {}
 
+  /** Whether what is set now will be there for the next run. */
+  get isKept(): boolean {
+    return this.folder !== undefined && this.writable;
+  }
+
   get<T>(key: readonly unknown[]): T | undefined {
     const name = entryName(key);
     if (!this.memory.has(name)) this.memory.set(name, this.readEntry(name));

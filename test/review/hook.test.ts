@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, lstatSync, readdirSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, lstatSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { family, PETS, project, recipe, server } from '../../rules/sample.js';
@@ -44,6 +44,25 @@ function executable(repo, file: string, text: string | Buffer) {
   repo.write({ [file]: text });
   chmodSync(join(repo.root, file), 0o755);
 }
+
+test('a commit does not wait until a large server is read, and later ones get their families', () => {
+  const names = ['a', 'b', 'c', 'd'];
+  const filler = `// ${'word '.repeat(15)}\n`.repeat(4000);
+  const modules = Object.fromEntries(names.map((name) => [`src/${name}.js`, `${filler}export const ${name} = 1;\n`]));
+  const imports = names.map((name) => `import { ${name} } from './${name}.js';`);
+  const repo = hooked(project({ ...modules, ...server(...imports, "app.get('/pets', () => a + b + c + d);") }));
+  const hook = (): string => repo.featuremap('check', '--staged', '--new', '--hook').stdout;
+  const forget = () => rmSync(join(repo.root, '.git/featuremap/cache'), { recursive: true });
+  repo.stage({ 'src/d.js': 'export const d = 2;\n' });
+  const command = `featuremap affected --base ${repo.git('rev-parse', 'HEAD').slice(0, 12)}`;
+  const notYet = `featuremap: ok; cannot tell yet which families it touches, with much of the server unread: run \`${command}\`\n`;
+
+  expect([hook(), hook()]).toEqual([notYet, OK.output]);
+  forget();
+  expect(repo.featuremap('check', '--staged', '--new', '--hook', '--no-cache').stdout).toBe(OK.output);
+  repo.featuremap('hook', 'install');
+  expect(hook()).toBe(OK.output);
+});
 
 describe('a commit', () => {
   test('is judged as it is staged, and no file is touched', () => {

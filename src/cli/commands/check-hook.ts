@@ -1,11 +1,15 @@
-import { findAffected, type Affected } from '../../impact/affected.js';
+import type { Affected } from '../../impact/affected.js';
 import { renderCheck, renderFindings } from '../../report/findings.js';
 import { cannotTell } from '../../report/outside-files.js';
 import { checkCommit } from '../../review/hook/commit.js';
+import { affectedInTime } from '../../review/hook/reach.js';
 import type { Review } from '../../review/model.js';
+import { selectionOf, selectionWords } from '../../review/selection.js';
 import { touchedFamilies } from '../../review/touched.js';
 import { UsageError } from '../../support/errors.js';
-import { count, listOf } from '../../support/text.js';
+import { count, listOf, shellQuote } from '../../support/text.js';
+import type { Base } from '../../workspace/base.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { customRules } from '../custom-rules.js';
 import { print, style } from '../output.js';
 import type { CheckFlags } from './check.js';
@@ -30,9 +34,7 @@ export async function runCommitCheck(flags: CheckFlags): Promise<void> {
     return print([...renderCheck(result, workspace.tree, style, { all }), next]);
   }
   const { errors } = result.preexisting;
-  const affected = base && (await findAffected(workspace, base, { footprints: flags.footprints }));
-  const touched = base && affected && (await touchedFamilies(workspace, base, affected));
-  const reach = touched ? touches(touched, result.totals.families) + uncoveredBy(affected) : '';
+  const reach = base ? await reachOf(workspace, base, flags) : '';
   print([
     ...renderFindings(result.findings, workspace.tree, style, { all }),
     ...(errors > 0
@@ -40,6 +42,17 @@ export async function runCommitCheck(flags: CheckFlags): Promise<void> {
       : []),
     `featuremap: ${style.green('ok')}${style.plain(reach)}`,
   ]);
+}
+
+async function reachOf(workspace: Workspace, base: Base, { footprints }: CheckFlags): Promise<string> {
+  const affected = await affectedInTime(workspace, base, { footprints });
+  if (affected)
+    return touches(await touchedFamilies(workspace, base, affected), affected.total) + uncoveredBy(affected);
+  if (base.commit === undefined) return ', touches every family';
+  // Not --staged, which has nothing to show once the commit is made.
+  const words = ['affected', '--base', base.commit.slice(0, 12), ...selectionWords(selectionOf(workspace))];
+  const command = `featuremap ${words.map(shellQuote).join(' ')}`;
+  return `; cannot tell yet which families it touches, with much of the server unread: run \`${command}\``;
 }
 
 function touches({ families, unplaced }: Pick<Review, 'families' | 'unplaced'>, mapped: number): string {

@@ -5,7 +5,7 @@ import { hookJson } from '../../report/json.js';
 import { installHook, uninstallHook, type HookChange } from '../../review/hook/install.js';
 import { HOOKS } from '../../review/hook/script.js';
 import { selectionOf } from '../../review/selection.js';
-import { UsageError } from '../../support/errors.js';
+import { UsageError, badInput } from '../../support/errors.js';
 import { pathWithin, workingFolder } from '../../support/files.js';
 import { findProject } from '../../workspace/project-root.js';
 import { requireGit } from '../../workspace/workspace.js';
@@ -74,6 +74,8 @@ async function runInstall(flags: HookFlags): Promise<void> {
     const outcome = changed ? `installed the ${hook} hook in ${file}` : `the ${hook} hook in ${file} is up to date`;
     return shared ? `${outcome}; the hook that was there runs first` : outcome;
   });
+  // Now, so that no commit has to wait. What cannot be read is the hook's to report.
+  await (await import('../../review/hook/reach.js')).readAhead(workspace).catch(badInput);
 }
 
 function runUninstall(flags: HookFlags): void {

@@ -7,6 +7,7 @@ import { readerOf } from '../languages/index.js';
 import type { Language, Summariser } from '../languages/language.js';
 import { pack, unpack, type PackedSummary } from '../syntax/packed-summary.js';
 import { type ModuleSummary } from '../syntax/summary.js';
+import { beforeParsing } from './parsing-limit.js';
 
 /** Loading a parser may be asynchronous, and analysis is not. */
 class ParserNeeded extends Interruption {
@@ -83,6 +84,7 @@ export class Summaries {
       const text = readSource(this.tree, path) ?? '';
       if (isGenerated(text))
         return pack({ body: [], error: { line: 1, message: 'it is minified, or too large to read' } });
+      beforeParsing(this.cache, text);
       return pack(parse(`module${extensionOf(path)}`, text));
     } catch (error) {
       if (!(error instanceof RangeError || error instanceof UsageError)) throw error;
