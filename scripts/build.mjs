@@ -43,8 +43,14 @@ function notices(inputs) {
     .join('\n\n');
 }
 
+/** One other character has each run decode the whole bundle. esbuild leaves them in regular expressions alone. */
+function asAscii(code) {
+  return code.replace(/[\x80-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
 /** Compiles every function of a bundle now, so that no run has to. Another version of Node compiles its own. */
 async function precompile(file) {
+  writeFileSync(file, asAscii(readFileSync(file, 'utf8')));
   const { compileScript } = await import('../dist/chunks/compiled-script.js');
   (await import('../dist/chunks/engine.js')).tuneEngine();
   setFlagsFromString('--no-lazy');
@@ -53,6 +59,9 @@ async function precompile(file) {
   if (!require('../dist/chunks/bundles.cjs').shipCompiledForm(file, script))
     throw new Error(`cannot write beside ${file}`);
 }
+
+// These run at each commit or edit. They have a bundle without the other commands, which loads sooner.
+const QUICK_COMMANDS = ['check', 'routes', 'affected'];
 
 const common = { bundle: true, platform: 'node', target: 'node20', format: 'esm', logLevel: 'warning' };
 const product = {
@@ -72,7 +81,13 @@ const oneFile = {
   define: { ...product.define, 'import.meta.url': 'bundleUrl' },
   banner: { js: "'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;" },
 };
-const chunks = { ...oneFile, outdir: 'dist/chunks', outExtension: { '.js': '.cjs' } };
+const chunks = {
+  ...oneFile,
+  outdir: 'dist/chunks',
+  outExtension: { '.js': '.cjs' },
+  // For `asAscii`: an escape would change the text that a tagged template gives.
+  supported: { ...oneFile.supported, 'template-literal': false },
+};
 // What src/support/libraries.ts loads.
 const LIBRARIES = [
   'ajv/dist/2020.js',
@@ -81,10 +96,20 @@ const LIBRARIES = [
   'lossless-json',
   'mime',
   'proper-lockfile',
+  'semver/functions/satisfies.js',
   'tough-cookie',
 ];
 // Compiled code takes time to load even if it never runs, and most runs need one parser or none.
-const PARSERS = ['mdast-util-from-markdown', 'smol-toml', 'unbash', 'web-tree-sitter', 'yaml', '@yarnpkg/parsers'];
+const PARSERS = [
+  'mdast-util-from-markdown',
+  'mdast-util-gfm-table',
+  'micromark-extension-gfm-table',
+  'smol-toml',
+  'unbash',
+  'web-tree-sitter',
+  'yaml',
+  '@yarnpkg/parsers',
+];
 const chunkOf = (name) => name.replace('/', '-');
 const keptApart = {
   name: 'kept-apart',
@@ -96,6 +121,17 @@ const keptApart = {
     }));
   },
 };
+/** Leaves out every other command, which the program imports only when it is asked for that one, or for help. */
+const onlyCommands = (names) => ({
+  name: 'only-commands',
+  setup({ onResolve }) {
+    onResolve({ filter: /^\.\/commands\// }, ({ path, importer }) =>
+      basename(importer) === 'program.ts' && !names.includes(basename(path, '.js'))
+        ? { path, external: true }
+        : undefined,
+    );
+  },
+});
 const grammars = ['python', 'go'].map((name) =>
   require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`),
 );
@@ -118,7 +154,13 @@ const bundles = await Promise.all([
       js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
     },
   }),
-  build({ ...product, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js', external: ['./control.js'] }),
+  build({
+    ...product,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'dist/cli.js',
+    external: ['./control.js'],
+    define: { ...product.define, QUICK_COMMANDS: JSON.stringify(QUICK_COMMANDS) },
+  }),
   build({ ...oneFile, entryPoints: ['src/cli/api.ts'], outfile: 'dist/api.cjs' }),
   build({ ...oneFile, entryPoints: ['src/recorders/node.ts'], outfile: 'dist/recorders/node.cjs' }),
   build({
@@ -129,10 +171,15 @@ const bundles = await Promise.all([
   }),
   build({ ...chunks, entryPoints: { bundles: 'src/support/bundles.ts' } }),
   build({ ...chunks, entryPoints: { commands: 'src/cli/all-commands.ts' }, plugins: [keptApart] }),
+  build({
+    ...chunks,
+    entryPoints: { 'quick-commands': 'src/cli/all-commands.ts' },
+    plugins: [keptApart, onlyCommands(QUICK_COMMANDS)],
+  }),
   build({ ...chunks, entryPoints: PARSERS.map((name) => ({ in: require.resolve(name), out: chunkOf(name) })) }),
   build({ ...chunks, entryPoints: LIBRARIES.map((name) => ({ in: name, out: name.split('/')[0] })) }),
 ]);
-for (const name of ['commands', ...PARSERS]) await precompile(`dist/chunks/${chunkOf(name)}.cjs`);
+for (const name of ['commands', 'quick-commands', ...PARSERS]) await precompile(`dist/chunks/${chunkOf(name)}.cjs`);
 chmodSync('dist/cli.js', 0o755);
 mkdirSync('dist/recorders/python', { recursive: true });
 copyFileSync('src/recorders/python/sitecustomize.py', 'dist/recorders/python/sitecustomize.py');

@@ -8,6 +8,7 @@ interface Libraries {
   'lossless-json': typeof import('lossless-json');
   mime: typeof import('mime');
   'proper-lockfile': typeof import('proper-lockfile');
+  'semver/functions/satisfies.js': typeof import('semver/functions/satisfies.js');
   'tough-cookie': typeof import('tough-cookie');
 }
 

@@ -1,10 +1,10 @@
 import { isBuiltin } from 'node:module';
-import satisfies from 'semver/functions/satisfies.js';
 import type { Cache } from '../../../repo/cache.js';
 import { folderOf, foldersAbove, inFolder, isBelow, joinPath, nameOf } from '../../../repo/paths.js';
 import { type Tree, readSource } from '../../../repo/tree.js';
 import { getOrCreate, groupBy, isRecord } from '../../../support/collections.js';
 import { parseJson } from '../../../support/json.js';
+import { library } from '../../../support/libraries.js';
 import type { Resolution, Resolver } from '../../syntax/linkage.js';
 import { loadCompiler } from './parser/compiler.js';
 import { parseLooseJson } from './parser/summarise.js';
@@ -221,7 +221,8 @@ export class JavaScriptResolver implements Resolver {
     if (range === undefined || !/^[\^~<>= ]*\d/.test(range)) return true;
     const version = String(this.manifest(folder)?.version);
     return (
-      /\d+/.exec(range)?.[0] === /\d+/.exec(version)?.[0] || satisfies(version, range, { includePrerelease: true })
+      /\d+/.exec(range)?.[0] === /\d+/.exec(version)?.[0] ||
+      library('semver/functions/satisfies.js')(version, range, { includePrerelease: true })
     );
   }
 }
