@@ -1,98 +1,122 @@
-// Times whole processes, interleaved, as multiples of a bare `node -e 0`. docs/speed.md has the method.
-//
-//   npm run bench -- [--rounds N] [--only typescript|python] [--no-large] [--source DIR --entry PATH] [--keep]
+// Times whole processes, interleaved, as multiples of a bare `node -e 0`. docs/speed.md lists the options.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { CLI, createProject, execute } from './speed/project.mjs';
+import { createProject, execute } from './speed/project.mjs';
 import { generateServer } from './speed/servers.mjs';
 
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const { values: options } = parseArgs({
   options: {
     rounds: { type: 'string', default: '5' },
+    node: { type: 'string', default: process.execPath },
+    cli: { type: 'string', default: here('../dist/cli.js') },
     ...Object.fromEntries(['only', 'source', 'entry'].map((name) => [name, { type: 'string' }])),
-    ...Object.fromEntries(['no-large', 'keep'].map((name) => [name, { type: 'boolean' }])),
+    ...Object.fromEntries(['targets-only', 'no-large', 'keep'].map((name) => [name, { type: 'boolean' }])),
   },
 });
 const USUAL = { routes: 200, families: 34, recipes: 930 };
 const LARGE = { routes: 2000, families: 340, recipes: 9300 };
-const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const node = (...args) => [process.execPath, ...args];
+const node = (...args) => [resolve(options.node), ...args];
+const featuremap = (...args) => node(resolve(options.cli), ...args);
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 const scratch = mkdtempSync(join(tmpdir(), 'featuremap-bench-'));
+// Under a Node that did not build the package, its compiled forms go here.
+const ENV = { XDG_CACHE_HOME: join(scratch, 'user-cache') };
 
-function casesFor(usual, large, language) {
-  const staged = node(CLI, 'check', '--staged');
-  const hook = [join(usual.root, '.git/hooks/pre-commit')];
-  const cold = (project, command) => ({
-    project,
-    isCold: true,
-    command: node(CLI, command),
-    before: () => (project.changeNothing(), { FEATUREMAP_CACHE_DIR: mkdtempSync(join(scratch, 'cache-')) }),
-  });
-  return [
-    { name: '`check --staged`, everything cached', limit: 7, command: staged, before: usual.changeNothing },
-    { name: 'The same, a handler changed', limit: 15, command: staged, before: usual.changeHandler },
-    { name: 'The same, start-up code changed', limit: 15, command: staged, before: usual.changeStartUp },
-    { name: 'The same, one map file changed', limit: 15, command: staged, before: usual.changeMap },
-    { name: 'The hook, a handler changed', limit: 25, command: hook, before: usual.changeHandler },
-    { name: 'The hook, start-up code changed', limit: 25, command: hook, before: usual.changeStartUp },
-    { name: '`routes`, empty cache', limit: 35, ...cold(usual, 'routes') },
-    { name: '`check`, empty cache', limit: 100, megabytes: 400, isUsual: true, ...cold(usual, 'check') },
-    large && { name: 'The same, ten times the size', timesUsual: 12, megabytes: 1000, ...cold(large, 'check') },
+function casesFor(title, serverOf, withLarge) {
+  const create = (name, size, map = size) =>
+    createProject(join(scratch, `${title}-${name}`), serverOf(size), map, (args, cwd) =>
+      execute(featuremap(...args), cwd, { env: ENV }),
+    );
+  const [usual, drafted] = [create('usual', USUAL), create('drafted', USUAL, 'init')];
+  const staged = featuremap('check', '--staged');
+  const hook = ['.git/hooks/pre-commit'];
+  const withTargets = [
+    { name: '`check --staged`, cached', limit: 5, command: staged },
+    { name: 'The same, a handler changed', limit: 13, command: staged, change: 'handler' },
+    { name: 'The same, start-up code changed', limit: 13, command: staged, change: 'startUp' },
+    { name: 'The same, one map file changed', limit: 13, command: staged, change: 'map' },
+    { name: 'The hook, a handler changed', limit: 20, command: hook, change: 'handler' },
+    { name: 'The hook, start-up code changed', limit: 20, command: hook, change: 'startUp' },
+    { name: 'The first hook, cold', limit: 60, command: hook, change: 'startUp', isCold: true, project: drafted },
+    { name: '`routes`, cold', limit: 25, command: featuremap('routes'), isCold: true },
+    { name: '`check`, cold', limit: 80, megabytes: 400, isUsual: true, command: featuremap('check'), isCold: true },
+  ];
+  const others = () => [
+    withLarge && {
+      name: 'The same, ten times the size',
+      timesUsual: 12,
+      megabytes: 1000,
+      command: featuremap('check'),
+      isCold: true,
+      project: create('large', LARGE),
+    },
     {
       name: 'markdownlint-cli2',
       command: node(here('../node_modules/.bin/markdownlint-cli2'), 'feature-map/*.md'),
       mayFail: true,
     },
-    language === 'typescript' && { name: 'ts-morph, type-checked', command: node(here('speed/type-check.cjs')) },
-  ]
+    title === 'typescript' && { name: 'ts-morph, type-checked', command: node(here('speed/type-check.cjs')) },
+  ];
+  return [...withTargets, ...(options['targets-only'] ? [] : others())]
     .filter(Boolean)
-    .map((item) => ({ project: usual, ...item, times: [] }));
+    .map((item) => ({ project: usual, ...item, runs: [] }));
 }
 
-function time({ command, project, before, mayFail }, more = {}) {
-  const env = { ...before?.(), ...more };
-  const start = performance.now();
-  const { stderr } = execute(command, project.root, { env, mayFail });
-  return { milliseconds: performance.now() - start, stderr };
+/** Bash does the timing, since Node cannot ask for a child's CPU time. */
+function timed(command, cwd, { env, mayFail } = {}) {
+  const script = 'LC_NUMERIC=C TIMEFORMAT="%3R %3U %3S"; time "$@"';
+  const result = execute(['bash', '-c', script, 'bash', ...command], cwd, { env: { ...ENV, ...env }, mayFail });
+  const [wall, user, system] = result.stderr.trim().split('\n').at(-1).split(' ').map(Number);
+  return { ...result, wall, cpu: user + system };
+}
+
+function runCase({ command, project, change, isCold, mayFail }, env) {
+  project.stage(change);
+  const run = () => timed(command, project.root, { env, mayFail });
+  return isCold ? project.withoutCache(run) : run();
 }
 
 function measure(title, serverOf, withLarge) {
-  const usual = createProject(join(scratch, title), serverOf(USUAL), USUAL);
-  const cases = casesFor(
-    usual,
-    withLarge && createProject(join(scratch, `${title}-large`), serverOf(LARGE), LARGE),
-    title,
-  );
+  const cases = casesFor(title, serverOf, withLarge);
   // The first runs fill the caches, and measure memory.
   for (const item of cases) {
-    if (!item.isCold) time(item);
-    const { stderr } = time(item, { NODE_OPTIONS: `--require ${JSON.stringify(here('speed/peak-memory.cjs'))}` });
+    const { stderr } = runCase(item, { NODE_OPTIONS: `--require ${JSON.stringify(here('speed/peak-memory.cjs'))}` });
     item.peak = Math.round(Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024);
   }
   const bare = [];
   for (let round = 0; round < Number(options.rounds); round++) {
     for (const item of cases) {
-      bare.push(time({ command: node('-e', '0'), project: usual }).milliseconds);
-      item.times.push(time(item).milliseconds);
+      bare.push(timed(node('-e', '0'), scratch));
+      item.runs.push(runCase(item));
     }
   }
+  report(title, cases, bare);
+}
 
-  const unit = median(bare);
+function report(title, cases, bare) {
+  const typical = (runs, clock) => median(runs.map((run) => run[clock]));
+  const ratio = ({ runs }, clock) => typical(runs, clock) / typical(bare, clock);
   const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
-  console.log(
-    `\n${title}: ${usual.routes} routes, a map of ${megabytes(usual.mapBytes)} MB (${megabytes(usual.shellBytes)} MB of shell); bare node ${unit.toFixed(0)} ms\n`,
-  );
-  console.log('| Case | Times bare node | At most | Peak MB | |\n|---|--:|--:|--:|---|');
+  const { routes, mapBytes, shellBytes } = cases[0].project;
+  const version = execute(node('--version'), scratch).stdout.trim();
+  const [wall, cpu] = ['wall', 'cpu'].map((clock) => Math.round(typical(bare, clock) * 1000));
+  console.log(`\n${title}: ${routes} routes, a map of ${megabytes(mapBytes)} MB (${megabytes(shellBytes)} MB of shell)`);
+  console.log(`Bare Node ${version}: ${wall} ms, and ${cpu} ms of CPU\n`);
+  console.log('| Case | Wall | CPU | Target | Peak MB | |\n|---|--:|--:|--:|--:|---|');
+  const usual = cases.find(({ isUsual }) => isUsual);
   for (const item of cases) {
-    const ratio = median(item.times) / unit;
-    const limit =
-      item.limit ?? (item.timesUsual && (item.timesUsual * median(cases.find(({ isUsual }) => isUsual).times)) / unit);
-    const verdict = !limit ? '' : ratio <= limit && item.peak <= (item.megabytes ?? Infinity) ? 'met' : 'missed';
-    console.log(`| ${item.name} | ${ratio.toFixed(1)} | ${limit?.toFixed(0) ?? ''} | ${item.peak} | ${verdict} |`);
+    const limit = item.limit ?? (item.timesUsual && item.timesUsual * ratio(usual, 'wall'));
+    const isMet = ratio(item, 'wall') <= limit && item.peak <= (item.megabytes ?? Infinity);
+    const remarks = [
+      limit && (isMet ? 'met' : 'missed'),
+      item.runs.some(({ stdout }) => stdout.includes('cannot tell yet')) && 'without the families',
+    ];
+    const figures = [ratio(item, 'wall').toFixed(1), ratio(item, 'cpu').toFixed(1), limit?.toFixed(0), item.peak];
+    console.log(`| ${[item.name, ...figures, remarks.filter(Boolean).join(', ')].join(' | ')} |`);
   }
 }
 

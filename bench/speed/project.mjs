@@ -1,16 +1,13 @@
-// A git repository with a server, a generated map and an installed hook.
+// A git repository with a server, a map and an installed hook.
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { generateMap } from './map.mjs';
-
-export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 
 const inherited = Object.entries(process.env).filter(
   ([name]) => !/^(GIT_|FEATUREMAP_|NODE_EXTRA_CA_CERTS$)/.test(name),
 );
-export const ENVIRONMENT = { ...Object.fromEntries(inherited), GIT_CONFIG_GLOBAL: '/dev/null', NO_COLOR: '1' };
+const ENVIRONMENT = { ...Object.fromEntries(inherited), GIT_CONFIG_GLOBAL: '/dev/null', NO_COLOR: '1' };
 
 export function execute(command, cwd, { env = {}, mayFail = false } = {}) {
   const [program, ...args] = command;
@@ -25,8 +22,8 @@ export function execute(command, cwd, { env = {}, mayFail = false } = {}) {
   return result;
 }
 
-/** `server` has an `entry`, and its `files` or the `folder` to copy them from. */
-export function createProject(root, server, size) {
+/** `server` has an `entry`, and its `files` or the `folder` to copy them from. `size` is the map's, or `init` for its draft. */
+export function createProject(root, server, size, runFeaturemap) {
   const write = (files) => {
     for (const [path, text] of Object.entries(files)) {
       mkdirSync(dirname(join(root, path)), { recursive: true });
@@ -35,42 +32,49 @@ export function createProject(root, server, size) {
   };
   const git = (...args) =>
     execute(['git', '-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', ...args], root);
-  const featuremap = (...args) => execute([process.execPath, CLI, ...args], root);
+  const featuremap = (...args) => runFeaturemap(args, root);
   if (server.folder)
     cpSync(server.folder, root, { recursive: true, filter: (path) => !/\/(\.git|node_modules|\.venv)$/.test(path) });
-  write({ ...server.files, 'featuremap.yaml': `map: feature-map\nentry: ${server.entry}\n` });
+  write(server.files ?? {});
   git('init', '--quiet');
-  const { routes } = JSON.parse(featuremap('routes', '--format', 'json').stdout);
-  const map = generateMap(
-    routes.filter(({ method }) => method !== 'HEAD' && method !== 'OPTIONS'),
-    size,
-  );
-  write(map);
+  const { routes } = JSON.parse(featuremap('routes', '--entry', server.entry, '--format', 'json').stdout);
+  const callable = routes.filter(({ method }) => method !== 'HEAD' && method !== 'OPTIONS');
+  const map = size === 'init' ? {} : generateMap(callable, size);
+  if (size === 'init') featuremap('init', '--entry', server.entry);
+  else write({ ...map, 'featuremap.yaml': `map: feature-map\nentry: ${server.entry}\n` });
   git('add', '--all');
   git('commit', '--quiet', '--message', 'Start');
   featuremap('hook', 'install');
 
-  let edition = 0;
-  /** Stages a change that no run has seen, in place of the last one. */
-  const stage = (path, change) => {
-    git('reset', '--quiet', '--hard');
-    if (!path) return;
-    write({ [path]: change(readFileSync(join(root, path), 'utf8'), ++edition) });
-    git('add', path);
-  };
   const { handler } = routes.filter((route) => route.handler)[routes.length >> 1];
+  const changes = {
+    map: [Object.keys(map)[0], (text, number) => text.replace('Edition 0', `Edition ${number}`)],
+    handler: [handler.file, (text, number) => withStatement(text, handler, number)],
+    startUp: [handler.file, (text, number) => withConstant(text, handler, number)],
+  };
+  const mapText = Object.values(map).join('');
+  const cache = join(root, '.git/featuremap/cache');
+  let edition = 0;
   return {
     root,
     routes: routes.length,
-    mapBytes: Object.values(map).join('').length,
-    shellBytes: Object.values(map)
-      .join('')
-      .match(/```sh\n[^]*?```/g)
-      .join('').length,
-    changeNothing: () => stage(),
-    changeMap: () => stage(Object.keys(map)[0], (text, number) => text.replace('Edition 0', `Edition ${number}`)),
-    changeHandler: () => stage(handler.file, (text, number) => withStatement(text, handler, number)),
-    changeStartUp: () => stage(handler.file, (text, number) => withConstant(text, handler, number)),
+    mapBytes: mapText.length,
+    shellBytes: (mapText.match(/```sh\n[^]*?```/g) ?? []).join('').length,
+    /** Stages a change of that kind that no run has seen, in place of the last one. */
+    stage(kind) {
+      git('reset', '--quiet', '--hard');
+      if (kind === undefined) return;
+      const [path, change] = changes[kind];
+      write({ [path]: change(readFileSync(join(root, path), 'utf8'), ++edition) });
+      git('add', path);
+    },
+    withoutCache(run) {
+      renameSync(cache, `${cache}-aside`);
+      const result = run();
+      rmSync(cache, { recursive: true, force: true });
+      renameSync(`${cache}-aside`, cache);
+      return result;
+    },
   };
 }
 
