@@ -79,9 +79,10 @@ const CASES: RouteCase[] = [
         router.register("pets", Pets)
         young = NestedSimpleRouter(router, "pets", lookup="mother")
         young.register("young", Pets)
-        urlpatterns = router.urls + young.urls`,
+        from rest_framework.schemas import get_schema_view
+        urlpatterns = router.urls + young.urls + [path("schema", get_schema_view())]`,
     },
-    ['GET /page', 'GET /pets/{mother_name}/young/{name}', 'GET /pets/{name}'],
+    ['GET /page', 'GET /pets/{mother_name}/young/{name}', 'GET /pets/{name}', 'GET /schema'],
   ],
   [
     "what a package adds to the project's own routes is unresolved, and its own tables are not",

@@ -97,6 +97,19 @@ const CASES: RouteCase[] = [
     ['ALL /files/{path:path}', 'GET /pets/{id}', 'PUT /toys'],
   ],
   [
+    'a prefix that ends in a catch-all, and a table of structs that have no name',
+    {
+      'main.go': go(`
+        func main() {
+          r := mux.NewRouter()
+          for _, row := range []struct{ path string; run http.HandlerFunc }{{"/raw/{rest:.*}", http.NotFound}} {
+            r.PathPrefix(row.path).Handler(row.run)
+          }
+        }`),
+    },
+    ['ALL /raw/{rest:path}'],
+  ],
+  [
     "a command line's callback, and an object that only its type tells of",
     {
       'main.go': go(`
