@@ -191,3 +191,13 @@ test("it gives way to a project's other server where that is configured or no sm
   expect(await entryOf({ 'app.js': express(['/a']), 'featuremap.yaml': '{}' })).toBe('app.js');
   await expect(entryOf({ 'app.js': express(['/a']) })).rejects.toThrow('found 2 servers');
 });
+
+test("the root of chi's subrouter answers with a slash and without", async () => {
+  const code =
+    '\nfunc main() { r := chi.NewRouter(); r.Route("/a", func(r chi.Router) { r.Get("/", nil); r.Get("/b/", nil) }) }';
+  const { routes } = await loadRoutes(await memoryWorkspace({ 'main.go': go(code) }));
+  expect(routes.map(({ path, eitherSlash }) => [path, eitherSlash])).toEqual([
+    ['/a/', true],
+    ['/a/b/', undefined],
+  ]);
+});

@@ -217,6 +217,8 @@ function toRoute(router: Router, trail: Trail, step: RouteStep, own: string): Se
   const eitherSlash =
     step.eitherSlash ?? trail.routers.findLast((above) => above.eitherSlash !== undefined)?.eitherSlash;
   const path = joined.startsWith('/') ? joined : `/${joined}`;
+  // A prefix's own trailing slash is never optional.
+  const isBelowSlash = own === '/' && step.eitherSlash && path.endsWith('/') && trail.prefix.endsWith('/');
   const inScope = trail.scope.filter(({ below }) => reaches(below, path));
   const namedGuards = [...inScope.flatMap(({ name }) => name ?? []), ...(step.namedGuards ?? [])];
   return {
@@ -229,7 +231,7 @@ function toRoute(router: Router, trail: Trail, step: RouteStep, own: string): Se
     hidden: Boolean(trail.hidden || step.hidden),
     builtin: step.builtin === true,
     ...(own === '/' && !path.endsWith('/') && { slashed: true }),
-    ...(eitherSlash && path !== '/' && !(own === '/' && step.eitherSlash && path.endsWith('/')) && { eitherSlash }),
+    ...(eitherSlash && path !== '/' && !isBelowSlash && { eitherSlash }),
     ...(step.handler && { handler: step.handler }),
     registrations: step.registrations,
     scope: [...inScope.flatMap(({ site, name }) => (name === undefined ? site : [])), ...(step.scope ?? [])],

@@ -25,7 +25,12 @@ export const chi: Framework = {
   mounts: ['Mount'],
   model(routing, machine) {
     const add = (router: Router, call: Invocation, methods: Value, [path, handler]: Value[]): undefined =>
-      void addHandler(routing, machine, router, call, { methods, path, handler });
+      void addHandler(routing, machine, router, call, {
+        methods,
+        path,
+        handler,
+        ...(machine.byDefault(path) === '/' && { eitherSlash: true }),
+      });
     const handle: Method = (router, call) =>
       void routing.eachText(call.args[0], (pattern) => {
         const { methods, path } =
