@@ -1,6 +1,6 @@
 import { derive, perWorkspace } from '../workspace/derive.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { folderOf, isBelow } from '../repo/paths.js';
+import { folderOf, isBelow, nameOf } from '../repo/paths.js';
 import { readText, type Tree } from '../repo/tree.js';
 import { compareRoutes, parseRoute, routeKey } from '../routes/route.js';
 import type { RouteTable, ServedRoute } from '../routes/table.js';
@@ -77,11 +77,11 @@ async function establishedAmong(workspace: Workspace, servers: readonly Server[]
   return sizes[servers.indexOf(established)] === Math.max(...sizes) ? established : undefined;
 }
 
-/** A submodule that is not at hand may hold routes if it lies among the server's code, or something is unresolved. */
+/** A submodule that is not at hand may hold routes if it lies among the server's code, or something unresolved names it. */
 function notingSubmodules<T extends RouteTable>(table: T, { absentSubmodules }: Tree, entry: string): T {
   const isNear = (path: string): boolean => folderOf(entry) !== '' && isBelow(path, folderOf(entry));
   const notes = [...(absentSubmodules?.keys() ?? [])]
-    .filter((path) => table.unresolved.length > 0 || isNear(path))
+    .filter((path) => isNear(path) || table.unresolved.some(({ message }) => message.includes(nameOf(path))))
     .map((path) => ({
       file: entry,
       line: 1,

@@ -6,7 +6,18 @@ import { lineage } from './classes.js';
 import type { Machine } from './machine.js';
 import { holdsHost, namedIn, partsOf } from './reach.js';
 import { Module } from './scope.js';
-import { Bound, Class, Closure, Deferred, Dictionary, isPrimitive, Table, type Cells, type Value } from './values.js';
+import {
+  Bound,
+  Class,
+  Closure,
+  Deferred,
+  Dictionary,
+  isFunction,
+  isPrimitive,
+  Table,
+  type Cells,
+  type Value,
+} from './values.js';
 
 /** A step to a value. With a name, only code that spells that name takes it. */
 type Step = [name: Value, value: Value];
@@ -105,10 +116,13 @@ export class DeepSearch {
   }
 
   private closedOver({ node, scope }: Closure): Value[] {
-    let isWorthReading = this.readsCodeIn(scope.module);
-    for (let around = scope; around.parent && !isWorthReading; around = around.parent)
-      isWorthReading = [...around.entries.values()].some((local) => holdsHost(this.machine, local, 1));
-    return isWorthReading ? namedIn(this.machine, node.body, scope) : [];
+    const { machine } = this;
+    if (this.readsCodeIn(scope.module)) return namedIn(machine, node.body, scope);
+    const locals: Value[] = [];
+    for (let around = scope; around.parent; around = around.parent) locals.push(...around.entries.values());
+    if (locals.some((local) => holdsHost(machine, local, 1))) return namedIn(machine, node.body, scope);
+    // A wrapper leads wherever the functions that it was made around do.
+    return locals.filter((local) => isFunction(machine.peek(local)));
   }
 }
 

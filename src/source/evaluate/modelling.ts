@@ -117,7 +117,8 @@ export function firstPresent([head, ...rest]: readonly Value[]): Value {
 }
 
 /** Joins the items as the default settings have them. */
-export function joinItems(machine: Machine, collection: Value, separator: Value): Value {
+export function joinItems(machine: Machine, collection: Value, given: Value): Value {
+  const separator = machine.byDefault(given);
   const { items, open } = itemsOf(machine, collection);
   const texts = items.map((item) => machine.byDefault(item)).filter((item) => item !== ABSENT);
   const known =

@@ -4,7 +4,7 @@ import ts from 'typescript';
 import { expect, test } from 'vitest';
 import { routesOf } from '../../support/routes.js';
 import { nestProgram } from './nest-programs.js';
-import { path, PRELUDE, registration, routerProgram, spelt } from './programs.js';
+import { EXPRESS, HONO, KOA, path, PRELUDE, registration, spelt } from './programs.js';
 
 // Each generated app is loaded in the real framework, and the framework's router must equal our table.
 
@@ -67,34 +67,15 @@ const expressRoutes = (router, prefix = '') =>
     return handle.stack ? expressRoutes(handle, prefix + mountedAt) : [];
   });
 
-test('Express', () =>
-  agrees(
-    routerProgram({
-      create: () => "require('express').Router()",
-      mount: (parent, prefix, child) => `${parent}.use(${prefix}, (req, res, next) => next(), ${child});`,
-    }).map((source) => `${source}\nmodule.exports = require('express')().use(r0);`),
-    (source) => expressRoutes(notingMounts(() => load(source)).router),
-  ));
+test('Express', () => agrees(EXPRESS, (source) => expressRoutes(notingMounts(() => load(source)).router)));
 
-test('Hono', () =>
-  agrees(
-    routerProgram({
-      create: (prefix) => `new (require('hono').Hono)()${prefix ? `.basePath(${prefix})` : ''}`,
-      mount: (parent, prefix, child) => `${parent}.route(${prefix}, ${child});`,
-    }).map((source) => `${source}\nmodule.exports = r0;`),
-    (source) => load(source).routes.map(({ method, path }) => `${method} ${path}`),
-  ));
+test('Hono', () => agrees(HONO, (source) => load(source).routes.map(({ method, path }) => `${method} ${path}`)));
 
 test('Koa', () =>
-  agrees(
-    routerProgram({
-      create: (prefix) => `new (require('@koa/router'))(${prefix ? `{ prefix: ${prefix} }` : ''})`,
-      mount: (parent, prefix, child) => `${parent}.use(${prefix}, ${child}.routes());`,
-    }).map((source) => `${source}\nmodule.exports = new (require('koa'))().use(r0.routes());`),
-    (source) =>
-      load(source).middleware[0].router.stack.flatMap(({ methods, path }) =>
-        methods.filter((method) => method !== 'HEAD').map((method) => `${method} ${path}`),
-      ),
+  agrees(KOA, (source) =>
+    load(source).middleware[0].router.stack.flatMap(({ methods, path }) =>
+      methods.filter((method) => method !== 'HEAD').map((method) => `${method} ${path}`),
+    ),
   ));
 
 const { plugin } = fc.letrec<{ plugin: string; statement: string }>((tie) => ({

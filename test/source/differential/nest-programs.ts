@@ -27,7 +27,7 @@ const controller = fc.record({
 export const nestProgram = fc
   .record({
     controllers: fc.array(controller, { minLength: 1, maxLength: 4 }),
-    prefix: optional(fc.constantFrom("'api'", "'/api/'", "'api', { exclude: ['health', 'pets/:id'] }")),
+    prefix: optional(fc.constantFrom("'api'", "'/api/'", "'api', { exclude: ['health', 'pets/:id', 'toys/(.*)'] }")),
     versioning: optional(
       fc.constantFrom('', "defaultVersion: '9'", "prefix: 'rev', defaultVersion: ['8', VERSION_NEUTRAL]"),
     ),

@@ -73,3 +73,18 @@ export function routerProgram({ create, mount }: Dialect) {
       ].join('\n'),
     );
 }
+
+export const EXPRESS = routerProgram({
+  create: () => "require('express').Router()",
+  mount: (parent, prefix, child) => `${parent}.use(${prefix}, (req, res, next) => next(), ${child});`,
+}).map((source) => `${source}\nmodule.exports = require('express')().use(r0);`);
+
+export const HONO = routerProgram({
+  create: (prefix) => `new (require('hono').Hono)()${prefix ? `.basePath(${prefix})` : ''}`,
+  mount: (parent, prefix, child) => `${parent}.route(${prefix}, ${child});`,
+}).map((source) => `${source}\nmodule.exports = r0;`);
+
+export const KOA = routerProgram({
+  create: (prefix) => `new (require('@koa/router'))(${prefix ? `{ prefix: ${prefix} }` : ''})`,
+  mount: (parent, prefix, child) => `${parent}.use(${prefix}, ${child}.routes());`,
+}).map((source) => `${source}\nmodule.exports = new (require('koa'))().use(r0.routes());`);
