@@ -74,7 +74,7 @@ function jsonOf(data: Data): Word {
 
 /** A word as bash reads it back, on one line. */
 export function shellWord(word: Word, nameOf: (captured: Captured) => string): string {
-  if (word.every((part) => typeof part === 'string' && !part.includes("'")))
+  if (word.every((part): part is string => typeof part === 'string' && !part.includes("'")))
     return withoutControls(shellQuote(word.join('')), "'");
   const parts = word.filter((part) => part !== '');
   const escaped = (text: string): string => text.replace(/[\\"$`]/g, '\\$&');

@@ -75,12 +75,13 @@ export class Planner {
     return isWrite(done.call) && !(isNew && !isItem(route.path)) ? this.readBack(done.call) : undefined;
   }
 
-  /** An earlier write may have given a thing another key, so a 404 is worth a try on a new one. */
+  /** An earlier write may have removed a thing or given it another key. Then a new one is tried. */
   private async reachAfresh(route: Route): Promise<Done> {
     const place = placeOf(collectionOf(route.path) ?? '');
     const used = this.things.get(place);
     const done = await this.reach(route);
-    if (done.answer.status !== 404 || !used?.isChanged) return done;
+    const isStale = done.answer.status === NOT_SENT || (done.answer.status === 404 && used?.isChanged);
+    if (!used || !isStale) return done;
     const [start, things] = [this.history.length, new Map(this.things)];
     this.forget(place);
     const again = await this.reach(route);
@@ -142,7 +143,10 @@ export class Planner {
   /** Values for the parameters of a path, likeliest first. The last are made up. */
   private async *bindings(path: string, route: Route): AsyncGenerator<Binding> {
     const collection = collectionOf(path);
-    if (collection === undefined) return yield [];
+    if (collection === undefined) {
+      yield [];
+      return;
+    }
     const name = parametersOf(path).at(-1)?.name ?? '';
     const noun = nounOf(collection);
     const thing = await this.thingIn(collection, route);
