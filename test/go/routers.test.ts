@@ -140,7 +140,7 @@ function program(router, tree, name: string) {
     const fill = (text: string) =>
       text
         .replace('BODY', statement)
-        .replace('PATH', path)
+        .replaceAll('PATH', path)
         .replace(/(?<=[a-z/"])N\b/g, `n${id}x`)
         .replaceAll('TYPE', router.type)
         .replace('BODY', inner);
