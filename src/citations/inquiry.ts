@@ -12,7 +12,7 @@ export interface Inquiry {
    * The versions that the map described. Reading them takes git's time, so a family whose recipes run gets them only
    * for a citation that `isDead` already, to find its successor.
    */
-  earlier(isDead: boolean): Promise<readonly Workspace[]>;
+  earlier: (isDead: boolean) => Promise<readonly Workspace[]>;
 }
 
 /** Why a citation is dead. */

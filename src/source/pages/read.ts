@@ -97,7 +97,7 @@ function merged(pages: readonly Page[]): Page[] {
     .map((group) => {
       const frames = unique(group.flatMap((page) => page.frames));
       // The innermost is the one that no other has around it.
-      const main = group.find(({ own }) => !own.some((file) => frames.includes(file))) ?? (group[0] as Page);
+      const main = group.find(({ own }) => !own.some((file) => frames.includes(file))) ?? group[0];
       const own = unique(
         [main, ...group].flatMap((page) => page.own.filter((file) => page === main || !frames.includes(file))),
       );

@@ -89,7 +89,7 @@ function inCodeSpan(passage: Passage, { start, end, text: content }: Inline, set
     ...labelsIn(snippet, true),
   ];
   // Beside a script, inline code is a remark on it: what it runs may be a fixture's.
-  const remarks = setting.scripted ? cited.map(({ run: _, ...citation }) => citation) : cited;
+  const remarks = setting.scripted ? cited.map((citation): Citation => ({ ...citation, run: undefined })) : cited;
   return worthKeeping(remarks, setting).flatMap((citation) => inSentence(citation, context));
 }
 
