@@ -94,10 +94,11 @@ function appOf(workspace: Workspace, found: Omit<Package, 'framework'>, constant
 function merged(pages: readonly Page[]): Page[] {
   const groups = groupBy(pages, ({ path, endpoint }) => `${pathShape(path)} ${endpoint}`);
   return [...groups.values()]
-    .map((group) => {
+    .flatMap((group) => {
       const frames = unique(group.flatMap((page) => page.frames));
       // The innermost is the one that no other has around it.
       const main = group.find(({ own }) => !own.some((file) => frames.includes(file))) ?? group[0];
+      if (!main) return [];
       const own = unique(
         [main, ...group].flatMap((page) => page.own.filter((file) => page === main || !frames.includes(file))),
       );
