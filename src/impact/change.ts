@@ -249,10 +249,10 @@ export class Change {
   /** Whether references explain why the server loads the file. */
   private isAccountedFor(path: string): boolean {
     const { server } = this.after;
-    return (server.graph.files.get(path)?.symbols ?? []).some((symbol) => {
-      const { reachesRoute, global } = server.trace(symbol);
-      return reachesRoute || global !== undefined;
-    });
+    // Tracing what a route reaches would search from every family.
+    return (server.graph.files.get(path)?.symbols ?? []).some(
+      (symbol) => server.graph.startUp.requests.has(symbol) || server.trace(symbol).global !== undefined,
+    );
   }
 
   private widen(path: string): void {

@@ -44,6 +44,7 @@ export class SymbolGraph {
   private readonly edges: (Uses | undefined)[] = [];
   private readonly parts = new Map<Sym, Sym[]>();
   private readonly setups = new Map<Sym, Sym[]>();
+  private readonly heldClasses = new Map<Sym, Sym[]>();
   private readonly alwaysLoose = new Map<Sym, boolean>();
   private readonly lazyLinker = once(() => new Linker(this.symbols, this.names));
   private readonly lazyHolders = once(() => new Holders(this));
@@ -138,8 +139,12 @@ export class SymbolGraph {
   }
 
   classesHeldBy(symbol: Sym): Sym[] {
-    const values = isVariable(symbol) ? this.linker.contentOf(symbol) : [];
-    return values.flatMap((value) => (value.kind === 'instance' && value.type.unit.kind === 'class' ? value.type : []));
+    return getOrCreate(this.heldClasses, symbol, () => {
+      const values = isVariable(symbol) ? this.linker.contentOf(symbol) : [];
+      return values.flatMap((value) =>
+        value.kind === 'instance' && value.type.unit.kind === 'class' ? value.type : [],
+      );
+    });
   }
 
   isConstructor({ unit, name, file }: Sym): boolean {

@@ -32,6 +32,7 @@ export class Linker {
   private readonly providers = new Map<unknown, Sym[]>();
   private readonly models = new Map<string, Sym[]>();
   private readonly contents = new Map<Sym, Value[]>();
+  private readonly wholeUses = new Map<Sym, Uses>();
   private readonly expanding = new Set<Sym>();
 
   constructor(
@@ -61,19 +62,23 @@ export class Linker {
 
   /** What code uses that takes a symbol whole. */
   wholeUseOf(symbol: Sym): Uses {
-    const uses = noUses();
-    this.takeWhole({ kind: 'symbol', symbol }, uses, new Set());
-    return uses;
+    return getOrCreate(this.wholeUses, symbol, () => {
+      const uses = noUses();
+      this.takeWhole({ kind: 'symbol', symbol }, uses, new Set());
+      return uses;
+    });
   }
 
   /** What a term stands for. Given `uses`, it notes what is used on the way there. */
   valuesOf(file: FileSymbols, term: Term | readonly string[], uses?: Uses): Value[] {
-    const [root = '', ...steps] = typeof term === 'string' ? stepsOf(term) : term;
-    let values = this.root(file, root);
+    const steps = typeof term === 'string' ? stepsOf(term) : term;
+    let values = this.root(file, steps[0] ?? '');
     const typeEnd = Math.max(steps.lastIndexOf(INSTANCE), steps.lastIndexOf(SUPER));
-    for (const [index, step] of steps.entries()) {
+    // By index: this runs for every term, mostly before V8 has optimised iterators away.
+    for (let index = 1; index < steps.length; index++) {
+      const step = steps[index] as string;
       const noted = index > typeEnd ? uses : undefined;
-      const [only] = values;
+      const only = values[0];
       const next =
         only && values.length === 1
           ? this.step(file, only, step, noted)
