@@ -79,7 +79,9 @@ export function testIdsIn(snippet: Snippet): Citation[] {
 }
 
 /** Words that the user interface may show: a code span or bold text that reads like a caption, or a quoted name. */
-export function labelsIn(snippet: Snippet, isCode: boolean): Citation[] {
+export function labelsIn(snippet: Snippet, isCode: boolean, { scripted }: Setting): Citation[] {
+  // Each is a guess, and none counts in a family whose recipes run.
+  if (scripted) return [];
   const pattern = isCode
     ? /^\s*([^\p{Ll}\P{L}][^`=(){}\n]{3,80}?)\s*$|['"]([^\p{Ll}\P{L}][^'"\n]{5,80})['"]/dgu
     : /\*\*(\p{Lu}[^*\n]{5,80}(?<![.:]))\*\*|["“「](\p{L}[^"”」\n]{3,80})["”」]/dgu;

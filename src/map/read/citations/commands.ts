@@ -1,5 +1,5 @@
 import type { Citation } from '../../citation.js';
-import { pathIn } from './paths.js';
+import { mayBePath, pathIn } from './paths.js';
 import { cite, type Snippet } from './snippet.js';
 
 // The commands of a prose map are sketches with placeholders, which no shell parser accepts, so they are cut into words.
@@ -47,7 +47,7 @@ export function citedByCommands(snippet: Snippet, firm: boolean): Citation[] {
 
 function commandsIn(code: string): Word[][] {
   const commands: Word[][] = [[]];
-  const text = code.replace(HEREDOC, (body) => ' '.repeat(body.length));
+  const text = code.includes('<<') ? code.replace(HEREDOC, (body) => ' '.repeat(body.length)) : code;
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     const isQuoted = /^(['"]).*\1$/s.test(token);
     if (SEPARATOR.test(token)) commands.push([]);
@@ -67,6 +67,7 @@ function operandsOf([, ...words]: readonly Word[]): Word[] {
 
 function tasksOf(snippet: Snippet, command: readonly Word[]): Citation[] {
   const program = command[0]?.text ?? '';
+  if (program !== 'just' && program !== 'make' && !PACKAGE_MANAGER.test(program)) return [];
   const [first, second] = operandsOf(command);
   const named = (kind: Citation['kind'], word: Word | undefined, firm: boolean): Citation[] =>
     word && NAME.test(word.text) && !/\.[cm]?[jt]sx?$/.test(word.text)
@@ -74,7 +75,7 @@ function tasksOf(snippet: Snippet, command: readonly Word[]): Citation[] {
       : [];
   if (program === 'just') return named('target', first, true);
   if (program === 'make') return operandsOf(command).flatMap((word) => named('target', word, true));
-  if (!PACKAGE_MANAGER.test(program) || !first) return [];
+  if (!first) return [];
   const isOptional = command.some(({ text }) => text === '--if-present');
   // Without `run`, the word may be a command of the package manager's own, or an installed program.
   if (!/^run(-script)?$/.test(first.text)) return named('script', first, program !== 'npm' && first.text.includes(':'));
@@ -87,6 +88,7 @@ function pathsOf(snippet: Snippet, command: readonly Word[], firm: boolean): Cit
   const script =
     INTERPRETER.test(program) && !takesCode ? operandsOf(command).find(({ text }) => text !== 'run') : undefined;
   return command.flatMap((word, index) => {
+    if (!mayBePath(word.text)) return [];
     const [option = ''] = /^(?:--?[\w-]+=)?@?/.exec(word.text) ?? [];
     const before = option.length > 1 ? option.replace(/=@?$/, '') : (command[index - 1]?.text ?? '');
     const isMade =

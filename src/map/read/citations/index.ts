@@ -54,7 +54,7 @@ function inFence(document: Document, fence: Code, scripted: boolean): Citation[]
   const expectsMiss = ({ span }: Citation): boolean => /\b404\b/.test(document.lines[span.line - 1] ?? '');
   const setting = { scripted, isWayIn: false };
   const addresses = addressesIn(snippet, true, setting).filter((address) => !expectsMiss(address));
-  return worthKeeping([...commands, ...addresses, ...testIdsIn(snippet), ...labelsIn(snippet, true)], setting);
+  return worthKeeping([...commands, ...addresses, ...testIdsIn(snippet), ...labelsIn(snippet, true, setting)], setting);
 }
 
 /** Recipes that run name many things of their own, and `Source:` says which are the repository's, so no guess counts there. */
@@ -69,7 +69,7 @@ function inParagraph(passage: Passage, setting: Setting): Citation[] {
     inSentence(citation, contextOf(passage, offsetOf(citation), offsetOf(citation) + citation.text.length, false)),
   );
   const quoted = passage.codes.flatMap((code) => inCodeSpan(passage, code, setting));
-  return worthKeeping([...linksIn(prose), ...bare, ...quoted, ...labelsIn(prose, false)], setting);
+  return worthKeeping([...linksIn(prose), ...bare, ...quoted, ...labelsIn(prose, false, setting)], setting);
 }
 
 function inCodeSpan(passage: Passage, { start, end, text: content }: Inline, setting: Setting): Citation[] {
@@ -86,7 +86,7 @@ function inCodeSpan(passage: Passage, { start, end, text: content }: Inline, set
       : []),
     ...addressesIn(snippet, true, setting),
     ...testIdsIn(snippet),
-    ...labelsIn(snippet, true),
+    ...labelsIn(snippet, true, setting),
   ];
   // Beside a script, inline code is a remark on it: what it runs may be a fixture's.
   const remarks = setting.scripted ? cited.map((citation): Citation => ({ ...citation, run: undefined })) : cited;

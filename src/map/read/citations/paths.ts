@@ -9,8 +9,14 @@ const PLACEHOLDER =
 const BELOW_VARIABLE = /^(?:\$\{?\w+\}?|<[^>]+>|~|\/tmp)(?:\/\$\{?\w+\}?)*\/([^$<*]+)$/;
 const IN_PROSE = /(?<![^\s(])((?:[\w.-]+\/)+[\w.-]+\.[a-z]{1,6}(?::\d+(?:-\d+)?)?)(?=[.,;:)]*(?:\s|$))/dg;
 
+/** A quick test, which spares most words the others. */
+export function mayBePath(word: string): boolean {
+  return word.includes('/') || word.includes('.');
+}
+
 /** The citation of a word that may be a path. `start` is the word's place in the snippet. */
 export function pathIn(snippet: Snippet, word: string, start: number, details: Details): Citation[] {
+  if (!mayBePath(word)) return [];
   const [, inner] = BELOW_VARIABLE.exec(word.replaceAll('"', '')) ?? [];
   if (inner !== undefined)
     return [cite(snippet, 'path', start + word.length - inner.length, inner, { firm: false, made: true })];

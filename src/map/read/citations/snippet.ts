@@ -32,6 +32,8 @@ export function cite(
 
 /** Each match's first group that took part, and where it starts. The pattern needs the flags `d` and `g`. */
 export function captures(text: string, pattern: RegExp): { text: string; start: number; before: string }[] {
+  // Most texts have no match, and matchAll copies its pattern first.
+  if (text.search(pattern) < 0) return [];
   return [...text.matchAll(pattern)].flatMap((match) => {
     const [start, end] = match.indices?.slice(1).find(Boolean) ?? [];
     return start === undefined ? [] : { text: text.slice(start, end), start, before: text.slice(match.index, start) };
