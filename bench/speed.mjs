@@ -41,7 +41,14 @@ function casesFor(title, serverOf, withLarge) {
     { name: 'The same, one map file changed', limit: 13, command: staged, change: 'map' },
     { name: 'The hook, a handler changed', limit: 20, command: hook, change: 'handler' },
     { name: 'The hook, start-up code changed', limit: 20, command: hook, change: 'startUp' },
-    { name: 'The first hook, cold', limit: 60, command: hook, change: 'startUp', isCold: true, project: drafted },
+    {
+      name: 'The first hook, cold',
+      limit: 60,
+      command: [...staged, '--new', '--hook'],
+      change: 'startUp',
+      isCold: true,
+      project: drafted,
+    },
     { name: '`routes`, cold', limit: 25, command: featuremap('routes'), isCold: true },
     { name: '`check`, cold', limit: 80, megabytes: 400, isUsual: true, command: featuremap('check'), isCold: true },
   ];
@@ -104,7 +111,9 @@ function report(title, cases, bare) {
   const { routes, mapBytes, shellBytes } = cases[0].project;
   const version = execute(node('--version'), scratch).stdout.trim();
   const [wall, cpu] = ['wall', 'cpu'].map((clock) => Math.round(typical(bare, clock) * 1000));
-  console.log(`\n${title}: ${routes} routes, a map of ${megabytes(mapBytes)} MB (${megabytes(shellBytes)} MB of shell)`);
+  console.log(
+    `\n${title}: ${routes} routes, a map of ${megabytes(mapBytes)} MB (${megabytes(shellBytes)} MB of shell)`,
+  );
   console.log(`Bare Node ${version}: ${wall} ms, and ${cpu} ms of CPU\n`);
   console.log('| Case | Wall | CPU | Target | Peak MB | |\n|---|--:|--:|--:|--:|---|');
   const usual = cases.find(({ isUsual }) => isUsual);

@@ -44,7 +44,7 @@ export function createProject(root, server, size, runFeaturemap) {
   else write({ ...map, 'featuremap.yaml': `map: feature-map\nentry: ${server.entry}\n` });
   git('add', '--all');
   git('commit', '--quiet', '--message', 'Start');
-  featuremap('hook', 'install');
+  if (size !== 'init') featuremap('hook', 'install');
 
   const { handler } = routes.filter((route) => route.handler)[routes.length >> 1];
   const changes = {
