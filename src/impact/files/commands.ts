@@ -12,6 +12,8 @@ import { stemOf } from './path-pattern.js';
 const SETTINGS =
   /^\.?([a-z]+)(?:\.config\.\w+|\.conf\.py|\.ini|\.json|\.toml|file(?:\.\w+)?|rc(?:\.\w+)?|(?:-compose)?\.ya?ml)$/i;
 
+const BEFORE_FOLDER = /^(cd|pushd|-C|--(prefix|cwd|(app-|ch)?dir(ectory)?|project))$/;
+
 const LAUNCHER = /^(index|main|__main__|app|server?|start|run|boot(strap)?|www|[aw]sgi)$/;
 
 /** For a config with no command that starts the server: the files near the entry that may import it in order to. */
@@ -63,16 +65,16 @@ export function wordsOf(text: string): string[] {
 
 /** `bases`, and the folders that the command changes to or points a tool at. */
 export function workingFolders(tree: Tree, words: readonly string[], bases: readonly string[]): string[] {
-  const named = words.filter((_, index) =>
-    /^(cd|pushd|-C|--(prefix|cwd|(app-|ch)?dir(ectory)?|project))$/.test(words[index - 1] ?? ''),
-  );
+  const named = words.filter((_, index) => index > 0 && BEFORE_FOLDER.test(words[index - 1] as string));
   const folders = named.flatMap((word) => bases.flatMap((base) => joinPath(base, word) ?? []));
   return unique([...bases, ...folders.filter((folder) => tree.hasFolder(folder))]);
 }
 
-/** The files that a word stands for as it is. A client marks an upload with `@`. */
-export function filesSpelt(tree: Tree, word: string, bases: readonly string[]): string[] {
-  const spellings = unique([word, word.replace(/^.*@|:.*/g, '')]);
+/** The files that a word stands for as it is. A client marks an upload with `@`. `names` are those of the tree's files. */
+export function filesSpelt(tree: Tree, names: ReadonlySet<string>, word: string, bases: readonly string[]): string[] {
+  const bare = word.replace(/^.*@|:.*/g, '');
+  if (!names.has(nameOf(word)) && !names.has(nameOf(bare))) return [];
+  const spellings = unique([word, bare]);
   return bases
     .flatMap((base) => spellings.flatMap((path) => joinPath(base, path) ?? []))
     .filter((path) => tree.has(path));

@@ -14,7 +14,8 @@ export type Fit = 'file' | 'folder' | 'loose';
 
 /** A place in code or in a command that names files. */
 export class Naming {
-  readonly pattern: PathPattern;
+  private readonly path: string;
+  private lazyPattern?: PathPattern;
   private readonly bases: string[];
   /** It is known where the path starts, so the pattern is one from the root. */
   private readonly isPlaced: boolean;
@@ -32,8 +33,13 @@ export class Naming {
     const isPlaced = text.startsWith(OWN_FOLDER) || (kind === 'module' && path.startsWith('.'));
     const placed = isPlaced ? joinPath(folderOf(file ?? ''), path.replace(OWN_FOLDER, '.')) : undefined;
     this.isPlaced = placed !== undefined;
-    this.pattern = new PathPattern(placed ?? path);
+    this.path = placed ?? path;
     this.bases = placed !== undefined ? [''] : typeof from === 'string' ? foldersAbove(from) : [...from];
+  }
+
+  /** Recipes have thousands of namings, and a change to the server's own code asks none of them. */
+  get pattern(): PathPattern {
+    return (this.lazyPattern ??= new PathPattern(this.path));
   }
 
   fit(path: string, kinds: FileKinds): Fit | undefined {

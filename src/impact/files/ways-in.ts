@@ -50,6 +50,7 @@ export class WaysIn {
   readonly commands: { words: Set<string>; use: Use }[] = [];
   private readonly manifests: { path: string; packaging: Packaging; manifest: Manifest }[] = [];
   private readonly sourcesByWord: Map<string, string[]>;
+  private readonly fileNames: Set<string>;
   private readonly toolSettings: string[];
   /** The server's entry and routers. A program that loads one of these is the server. */
   private readonly backbone: Set<string>;
@@ -65,6 +66,7 @@ export class WaysIn {
     const { entry = '', routes } = graph.table;
     const paths = workspace.tree.list();
     this.sourcesByWord = indexByWord(paths.filter(languageOf));
+    this.fileNames = new Set(paths.map(nameOf));
     this.toolSettings = paths.filter(mayBeSettings);
     this.backbone = new Set([entry, ...routes.flatMap((route) => [route, ...route.mounts]).map(({ file }) => file)]);
   }
@@ -127,17 +129,17 @@ export class WaysIn {
     const { tree, config } = this.workspace;
     const words = wordsOf(isShell ? text : text.replace(FILE_LISTS, ''));
     const bases = workingFolders(tree, words, from ?? ['', ...(config.harness?.path ?? [])]);
-    this.commands.push({ words: new Set(words), use });
-    const seen = new Set<string>();
-    for (const [index, word] of words.entries()) {
-      if (seen.has(word) || word.startsWith('/')) continue;
-      seen.add(word);
-      const files = filesSpelt(tree, word, bases);
-      if (
-        (files.length === 0 && word.split(/[^\w-]+/).some((part) => this.sourcesByWord.has(part))) ||
-        word.endsWith('.json')
-      )
+    const distinct = new Set(words);
+    this.commands.push({ words: distinct, use });
+    const relative = [...distinct].filter((word) => !word.startsWith('/'));
+    let index = 0;
+    for (const word of relative) {
+      const files = filesSpelt(tree, this.fileNames, word, bases);
+      const mayBeSource = files.length === 0 && word.split(/[^\w-]+/).some((part) => this.sourcesByWord.has(part));
+      if (mayBeSource || (word.endsWith('.json') && this.fileNames.has(nameOf(word)))) {
+        index = words.indexOf(word, index);
         files.push(...modulesNamed(this.modules, word, words[index - 1], bases));
+      }
       for (const path of files) this.hold(path, use, bases);
       if (isShell && files.length === 0 && /\w\/|^\.\/\w/.test(word))
         this.namings.push(new Naming('path', word, bases, () => [use]));
@@ -145,7 +147,7 @@ export class WaysIn {
     if (!isShell) return;
     if (!('family' in use.holder))
       for (const path of settingsOfTools(this.toolSettings, words, bases)) this.hold(path, use, bases);
-    this.readScripts([...seen], use);
+    this.readScripts(relative, use);
   }
 
   /** A package manager can be sent to any package of a workspace, so every manifest of the server counts. */
