@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { repository } from '../support/repository.js';
 import { affectedBy, edited, family, selectedBy, type Edits, type Sources } from './support.js';
 
 const FAMILIES = { ...family('F01', ['GET /a']), ...family('F02', ['GET /b']), ...family('F03', ['GET /c']) };
@@ -120,6 +121,13 @@ app.listen(3000);
   'src/App.vue': "<script>import { ref } from 'vue';</script>",
   ...FAMILIES,
 };
+
+test('the built command can use the parsers that are bundled into it', () => {
+  const [, name, text] = LOCKFILES.find(([manager]) => manager === 'pnpm 9.0')!;
+  const repo = repository({ ...NODE, [name]: text, 'pnpm-workspace.yaml': 'packages: []\n' });
+  repo.write({ [name]: text.replaceAll('1.1.0', '1.2.0'), 'pnpm-workspace.yaml': 'packages: [tools]\n' });
+  expect(repo.featuremap('affected', '--base', 'HEAD', '--format', 'ids').stdout).toBe('F02\n');
+});
 
 describe.each(LOCKFILES)('the lockfile of %s', (_, name, text) => {
   /** Updates one package, whose version is the only one of its number after its name. */

@@ -1,3 +1,4 @@
+import { parseSyml } from '@yarnpkg/parsers';
 import { foldersAbove, inFolder } from '../../../../repo/paths.js';
 import { entriesOf, isRecord, recordOf } from '../../../../support/collections.js';
 import type { Lockfile } from '../../packaging.js';
@@ -7,10 +8,9 @@ type ByFolder = Required<Pick<Lockfile, 'packages' | 'folders'>>;
 
 const INSTALLED = /^(?:(.*)\/)?node_modules\/((?:@[^/]+\/)?[^/]+)$/;
 
-export async function readLockfile(name: string, text: string): Promise<Lockfile> {
+export function readLockfile(name: string, text: string): Lockfile {
   if (name.endsWith('.json')) return npmLockfile(recordOf(JSON.parse(text)));
   // Yarn's parser reads its classic format and YAML. On a file of a megabyte it is much quicker than `yaml`.
-  const { parseSyml } = await import('@yarnpkg/parsers');
   if (name === 'yarn.lock') return yarnLockfile(parseSyml(text));
   // pnpm may put a document about its own version first.
   if (name === 'pnpm-lock.yaml') return pnpmLockfile(parseSyml(text.split(/^---$/m).at(-1) ?? ''));

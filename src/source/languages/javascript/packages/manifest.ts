@@ -1,3 +1,4 @@
+import { parse } from 'yaml';
 import { entriesOf } from '../../../../support/collections.js';
 import { emptyManifest, type Manifest } from '../../packaging.js';
 
@@ -14,8 +15,8 @@ const RESOLUTIONS =
 const INSTALL_SCRIPT = /^(pre|post)?install$/;
 
 /** Reads `package.json` and `pnpm-workspace.yaml`. */
-export async function readManifest(path: string, text: string): Promise<Manifest> {
-  const document: unknown = path.endsWith('.json') ? JSON.parse(text) : (await import('yaml')).parse(text);
+export function readManifest(path: string, text: string): Manifest {
+  const document: unknown = path.endsWith('.json') ? JSON.parse(text) : parse(text);
   const manifest = emptyManifest();
   for (const [key, value] of entriesOf(document)) {
     if (/^(dev|optional|peer)?dependencies$/i.test(key)) {
