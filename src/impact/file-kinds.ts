@@ -22,6 +22,9 @@ const TOOLING = /(^|\/)\.|\.d\.[cm]?ts$|\.pyi$|(^|\/)py\.typed$|(^|\/)(eslint|pr
 /** Code that runs only when something names it, in languages that we do not read. */
 const OTHER_CODE = /\.(vue|svelte|astro|s[ac]ss|less|styl|(ba)?sh|ps1|bat)$/;
 
+/** Source that no browser runs as it is. */
+const COMPILED = ['ts', 'tsx', 'jsx', 'vue', 'svelte', 'scss', 'sass', 'less'];
+
 export type FileKind =
   | 'ignored'
   | 'global'
@@ -60,6 +63,7 @@ export class FileKinds {
   /** Those, and the folders above them. */
   private readonly enclosing: Set<string>;
   private readonly projects = new Map<string, boolean>();
+  private readonly builds = new Map<string, boolean>();
   private anyCodeFolders?: Set<string>;
 
   constructor(
@@ -141,6 +145,15 @@ export class FileKinds {
     return this.codeFolders.has(own) || above.some((folder) => this.codeFolders.has(folder) && !this.isProject(folder));
   }
 
+  /** Whether `folder` has a build of its own, which compiles the file or the component that the file is part of. */
+  isCompiledApart(path: string, folder: string): boolean {
+    const { tree } = this.workspace;
+    const isCompiled = COMPILED.some((extension) => tree.has(path.replace(/\.\w+$/, `.${extension}`)));
+    const isSettings = (file: string): boolean =>
+      folderOf(file) === folder && this.languages.some(({ packaging }) => packaging?.buildSettings.test(file));
+    return isCompiled && !this.encloses(folder) && getOrCreate(this.builds, folder, () => tree.list().some(isSettings));
+  }
+
   /** Whether the path ends as `pattern` says, in a folder that holds the server's code. */
   private governs(pattern: RegExp | undefined, path: string): boolean {
     const match = pattern?.exec(path);
@@ -148,7 +161,7 @@ export class FileKinds {
     return this.readsSource ? this.encloses(path.slice(0, match.index)) : !TEST.test(path) && !DOC.test(path);
   }
 
-  private isProject(folder: string): boolean {
+  isProject(folder: string): boolean {
     return getOrCreate(this.projects, folder, () => {
       const names = LANGUAGES.flatMap(({ projectFiles }) => projectFiles);
       return folder === '' || names.some((name) => this.workspace.tree.has(inFolder(folder, name)));

@@ -96,6 +96,33 @@ describe('what the server reads', () => {
     expect(await afterEditing(files, 'src/public/app.js')).toBe('all');
   });
 
+  test.each([
+    ['../client', 'apps/client/src/list.component.ts', ''],
+    ['../client', 'apps/client/src/list.component.html', ''],
+    ['../client', 'apps/client/src/plain.js', 'all'],
+    ['../../client', 'apps/client/src/list.component.ts', 'all'],
+    ['../../client/', 'apps/client/src/list.component.html', 'all'],
+  ])('serving %s beside a front end with its own build: %s selects "%s"', async (folder, path, expected) => {
+    const { 'src/main.js': main, ...others } = express('2', {
+      top: `app.use(express.static(path.join(__dirname, '${folder}')));`,
+    });
+    const files = {
+      ...others,
+      'featuremap.yaml': 'entry: apps/api/src/main.js\n',
+      'apps/api/src/main.js': main,
+      'apps/client/tsconfig.json': '{}',
+      'apps/client/src/list.component.ts': 'export const size = 0;\n',
+    };
+    expect(await afterEditing(files, path)).toBe(expected);
+  });
+
+  test("the tests' settings count where the build inherits from them, and not where it only refers to them", async () => {
+    const selected = (settings: string) =>
+      afterEditing({ ...express('2'), 'tsconfig.json': settings }, 'tsconfig.spec.json');
+    expect(await selected('{"references": [{"path": "./tsconfig.spec.json"}]}')).toBe('');
+    expect(await selected('{"extends": "./tsconfig.spec.json"}')).toBe('all');
+  });
+
   test('the package `config` reads its folder', async () => {
     expect(await afterEditing(express('2', { top: "const config = require('config');" }), 'config/default.js')).toBe(
       'all',

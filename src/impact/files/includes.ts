@@ -11,6 +11,9 @@ const COMPUTED_INCLUDE =
   /\{%-?\s*(include|extends)\s+([^'"\s]|(['"])[^'"\n]*\3\s*[~+|%]\s*\w)|\binclude\(\s*[^'"\s]|\{\{[~#]*>\s*\(/;
 const BINARY = /\.(png|jpe?g|gif|webp|avif|ico|woff2?|ttf|pdf|zip|gz|mp[34]|wasm|db|sqlite3?)$/i;
 
+/** A compiler's settings refer to those of the tests so that editors find them, and inherit nothing from them. */
+export const REFERENCE_TO_TESTS = /"path"\s*:\s*"[^"]*\.(spec|test|e2e)\.json"/g;
+
 /** The files that could include this one: those of its type, and those in its folder of templates. */
 export function possibleIncluders(tree: Tree, path: string): string[] {
   if (BINARY.test(path)) return [];
@@ -22,7 +25,7 @@ export function possibleIncluders(tree: Tree, path: string): string[] {
 
 /** Says whether a template, or another file that is no code, names a file to take it in. */
 export function includesIn(tree: Tree, includer: string): (path: string) => boolean {
-  const text = smallText(tree, includer);
+  const text = smallText(tree, includer).replace(REFERENCE_TO_TESTS, '');
   if (COMPUTED_INCLUDE.test(text)) return () => true;
   const names = new Set(text.split(/[^\w.-]+/));
   const stems = new Set([...text.matchAll(INCLUDE)].flatMap(([, , rest = '']) => rest.split(/[^\w-]+/)));

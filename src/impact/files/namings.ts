@@ -62,7 +62,18 @@ export class Naming {
     // The folder of the server's own code is named for many reasons, such as to tell a package where its root is.
     const isNamed = (folder: string): boolean =>
       !(kinds.encloses(folder) && languageOf(path)) && this.pattern.spells(folder, bases) && !this.liesIn(folder);
-    return foldersAbove(path).some(isNamed) ? 'folder' : undefined;
+    const isMeant = (folder: string): boolean => isNamed(folder) && !this.meansBuildOf(folder, path, kinds);
+    return foldersAbove(path).some(isMeant) ? 'folder' : undefined;
+  }
+
+  /**
+   * `../client` may fit a front end's source only from where the built server lies, beside the built front end. It
+   * means the source if it leads there from the file that names it, or from a project's folder.
+   */
+  private meansBuildOf(folder: string, path: string, kinds: FileKinds): boolean {
+    if (typeof this.from !== 'string' || !/^(\.\/)?\.\.\//.test(this.text) || this.text.includes('*')) return false;
+    const starts = foldersAbove(this.from).filter((start, index) => index === 0 || kinds.isProject(start));
+    return !starts.some((start) => joinPath(start, this.text) === folder) && kinds.isCompiledApart(path, folder);
   }
 
   private liesIn(folder: string): boolean {

@@ -24,7 +24,7 @@ import {
   wordsOf,
   workingFolders,
 } from './commands.js';
-import { smallText } from './includes.js';
+import { REFERENCE_TO_TESTS, smallText } from './includes.js';
 import { loadMentions } from './load-mentions.js';
 import { loadManifest } from './manifests.js';
 import { Naming } from './namings.js';
@@ -127,7 +127,7 @@ export class WaysIn {
 
   private readCommand(text: string, use: Use, from?: readonly string[], isShell = true): void {
     const { tree, config } = this.workspace;
-    const words = wordsOf(isShell ? text : text.replace(FILE_LISTS, ''));
+    const words = wordsOf(isShell ? text : text.replace(FILE_LISTS, '').replace(REFERENCE_TO_TESTS, ''));
     const bases = workingFolders(tree, words, from ?? ['', ...(config.harness?.path ?? [])]);
     const distinct = new Set(words);
     this.commands.push({ words: distinct, use });
