@@ -258,3 +258,112 @@ await app.listen();
     ['a schema that no longer compiles', { 'main.ts': ["'object'", "'thing'"] }, 'all'],
   ]);
 });
+
+describe("NestJS's Passport strategies", () => {
+  const strategy = (name: string) => `export class ${name} extends PassportStrategy(Strategy, '${name}') {
+  constructor() { super({ secret: '${name} secret' }); }
+  validate() { return '${name} user'; }
+}`;
+  const files = {
+    'featuremap.yaml': 'entry: main.ts\n',
+    'strategies.ts': `import { Injectable } from '@nestjs/common';
+import { PassportStrategy } from '@nestjs/passport';
+import { Strategy } from 'passport-jwt';
+${['Jwt', 'Key', 'Made', 'Unasked'].map((name) => `@Injectable()\n${strategy(name)}`).join('\n')}
+`,
+    'main.ts': `import { Controller, Get, Module, UseGuards } from '@nestjs/common';
+import { APP_GUARD, NestFactory } from '@nestjs/core';
+import { Query, Resolver } from '@nestjs/graphql';
+import { AuthGuard } from '@nestjs/passport';
+import { Jwt, Key, Made, Unasked } from './strategies';
+class KeyGuard extends AuthGuard('Key') {}
+@Controller('a')
+class A {
+  @Get()
+  @UseGuards(AuthGuard('Jwt'))
+  read() { return 1; }
+}
+@Controller('b')
+@UseGuards(KeyGuard)
+class B {
+  @Get()
+  read() { return 2; }
+}
+@Controller('c')
+class C {
+  @Get()
+  @UseGuards(AuthGuard('Made'))
+  read() { return 3; }
+}
+@Resolver()
+class Pets {
+  @Query()
+  pets() { return []; }
+}
+@Module({
+  controllers: [A, B, C],
+  providers: [Pets, Jwt, Key, Unasked, { provide: Made, useFactory: () => new Made() }],
+})
+class App {}
+const app = await NestFactory.create(App);
+await app.listen(3000);
+`,
+  };
+  const edit = (text: string): Edits => ({ 'strategies.ts': [text, 'other'] });
+  const variant = (from: string, to: string) => edited(files, { 'main.ts': [from, to] });
+  rows(files, [
+    ["one that a method's guard names", edit('Jwt user'), 'F01'],
+    ["one that a guard's base names", edit('Key user'), 'F02'],
+    ['one that a factory makes', edit('Made user'), 'F03'],
+    ['one that no guard names', edit('Unasked user'), 'all'],
+    ['a constructor', edit('Jwt secret'), 'all'],
+  ]);
+  rows(variant("AuthGuard('Jwt')", 'AuthGuard()'), [['a guard without a name', edit('Key user'), 'F01 F02']]);
+  rows(variant('[Pets,', '[{ provide: APP_GUARD, useClass: KeyGuard }, Pets,'), [
+    ['a guard that is provided for all', edit('Key user'), 'all'],
+  ]);
+  rows(variant('await app.listen', 'app.useGlobalGuards(new KeyGuard());\nawait app.listen'), [
+    ['a guard that is set for all', edit('Key user'), 'all'],
+  ]);
+  rows(variant('@Resolver()', "@Resolver()\n@UseGuards(AuthGuard('Jwt'))"), [
+    ['a guard of what is no route', edit('Jwt user'), 'all'],
+  ]);
+});
+
+describe('a pydantic base that reads its fields by name', () => {
+  const server = (loop: string) => ({
+    'featuremap.yaml': 'entry: main.py\n',
+    'main.py': `from fastapi import FastAPI
+from pydantic import BaseModel
+app = FastAPI()
+class Base(BaseModel):
+    def values(self, other=None):
+        found = []
+        ${loop}
+            found.append(getattr(self, name))
+        return found
+class Pet(Base):
+    age: int = 1
+    def speak(self):
+        return "woof"
+@app.get("/a")
+def a():
+    return Pet().values()
+@app.get("/b")
+def b():
+    return Pet().speak()
+@app.get("/c")
+def c():
+    return 3
+`,
+  });
+  const method: Edits = { 'main.py': ['woof', 'miaow'] };
+  rows(server('for name in self.model_fields:'), [
+    ['reaches no method', method, 'F02'],
+    ['reaches the fields', { 'main.py': ['= 1', '= 2'] }, 'F01 F02'],
+  ]);
+  rows(server('for name in other.model_fields:'), [["by another's fields, reaches methods", method, 'F02 F01']]);
+  rows(server('for name in self.model_fields:\n            name = other'), [
+    ['by a name that is assigned again, reaches methods', method, 'F02 F01'],
+  ]);
+});

@@ -148,7 +148,10 @@ export class StartUp extends Search implements StartedServer {
       return;
     }
     for (const part of graph.initialisersOf(entry)) {
-      if (graph.loading.hasEffects(part)) this.evaluate(part, user);
+      // A package's base signs its object up for the channel, and may refuse its options.
+      const signsUp =
+        part.owner?.unit.consumes && graph.isConstructor(part) && graph.hierarchy.mayOverride(entry, part.name);
+      if (signsUp === true || graph.loading.hasEffects(part)) this.evaluate(part, user);
       for (const type of part.unit.injected ? graph.classesHeldBy(part) : []) this.list(type, user);
     }
     const isHandedWhole =
@@ -173,15 +176,24 @@ export class StartUp extends Search implements StartedServer {
       if (part.unit.kind === 'field') this.evaluate(part, type);
       // Nobody calls an object by making it.
       else if (part.name === '__call__') continue;
+      else if (this.waitsOnChannel(part)) this.hand([part], this.holders.fateOfDecorated(part), type);
       else if (graph.isCalledUnnamed(type, part)) this.run(part, type);
       else this.onceLoose(part, type);
     }
+  }
+
+  private waitsOnChannel(method: Sym): boolean {
+    const { graph } = this;
+    const runsWhenMade = graph.isConstructor(method) || graph.wiring.container?.lifecycle.test(method.name) === true;
+    return method.owner?.unit.consumes !== undefined && !runsWhenMade;
   }
 
   private evaluate(symbol: Sym, user: Sym | undefined): void {
     if (this.evaluated.has(symbol)) return;
     this.evaluated.add(symbol);
     this.mark(symbol, user);
+    // What a class's header names, such as a guard, acts wherever the class does.
+    if (symbol.unit.kind === 'class' && symbol.unit.feeds) this.use(symbol, user);
     this.later(() => {
       const { graph } = this;
       const uses = this.eagerUses(symbol);

@@ -10,6 +10,6 @@ export function channelOf(end: 'consumer' | 'producer', node: Expression, scope:
   const name = dottedName(term);
   const rule = scope.rules.library?.channels?.find((channel) => channel[end].test(name));
   if (!rule || (rule.named && node.kind !== 'call')) return undefined;
-  const first = node.kind === 'call' ? node.args[0] : undefined;
-  return { kind: rule.kind, name: rule.named && first && first.kind !== 'spread' ? scope.keyOf(first) : undefined };
+  const label = node.kind === 'call' ? node.args[end === 'consumer' ? (rule.consumerNameAt ?? 0) : 0] : undefined;
+  return { kind: rule.kind, name: rule.named && label && label.kind !== 'spread' ? scope.keyOf(label) : undefined };
 }

@@ -62,8 +62,10 @@ class ClassBuilder {
     const decorators = this.takeDecorators() ? undefined : node.decorators;
     const statements = node.members.filter(({ kind }) => kind === 'statements');
     const named = (type: Expression): Term => scope.termOf(type.kind === 'index' ? type.object : type);
+    const inherited = node.bases.map((base) => channelOf('consumer', base, scope)).find(Boolean);
     const head = {
       ...decoration(node, scope),
+      ...(inherited && { consumes: inherited }),
       // Several files of a folder may each have a part of one class. Having its name as a base makes the parts one.
       bases: [...node.bases.map(named), ...(scope.rules.folderScope ? [name] : [])],
       implements: node.implements?.map(named),

@@ -1,6 +1,6 @@
 import { isRecord } from '../../support/collections.js';
 import type { Call, ClassExpression, Expression, FunctionExpression, Pattern } from '../syntax/summary.js';
-import { lastName } from '../syntax/walk.js';
+import { lastName, nameIn } from '../syntax/walk.js';
 import { channelOf } from './channels.js';
 import type { Mentions } from './mentions.js';
 import type { Destination } from './model.js';
@@ -64,7 +64,7 @@ export abstract class ExpressionReader {
         const inner = scope.child();
         for (const { target, items, tests } of node.clauses) {
           this.visit(items, inner);
-          this.bindUnknown(target, inner);
+          this.bindItem(target, items, inner);
           this.visit(tests, inner);
         }
         return this.visit([node.key, node.value], inner);
@@ -123,9 +123,17 @@ export abstract class ExpressionReader {
     this.visit(node, scope, NOWHERE);
   }
 
-  protected bindUnknown(target: Pattern, scope: TermScope): void {
+  /** Binds the variables of a loop over `items`. */
+  protected bindItem(target: Pattern, items: Expression, scope: TermScope): void {
     this.pattern(target, scope);
-    for (const [name] of bindingsOf(target)) scope.bind(name, UNKNOWN);
+    const listsFields = items.kind === 'member' && scope.rules.library?.fieldLists?.test(items.name);
+    for (const [name] of bindingsOf(target)) {
+      // A name that is also assigned elsewhere may hold anything.
+      const isOnlyField = listsFields && target.kind === 'name' && !scope.has(name);
+      const earlier = scope.has(name) ? scope.localOf(name) : undefined;
+      const namesFieldOf = isOnlyField ? nameIn(items.object) : undefined;
+      scope.bind(name, UNKNOWN, namesFieldOf === undefined && !earlier ? undefined : { ...earlier, namesFieldOf });
+    }
   }
 
   protected assign(

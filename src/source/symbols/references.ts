@@ -99,7 +99,7 @@ export class References extends ExpressionReader {
       case 'each': {
         this.visit(node.items, scope);
         const inner = scope.rules.scoping === 'block' ? scope.child() : scope;
-        this.bindUnknown(node.target, inner);
+        this.bindItem(node.target, node.items, inner);
         return this.block(node.body, inner);
       }
       case 'if':

@@ -40,6 +40,8 @@ export interface Library {
   attaches?: RegExp;
   /** Members that run nothing which their object holds. */
   bookkeeping?: RegExp;
+  /** Members that list the names of their object's data fields. */
+  fieldLists?: RegExp;
   /** By dotted name: what calls a function later, unasked. */
   timers?: RegExp;
   /** By dotted name: what writes to a log. */
@@ -64,12 +66,14 @@ export interface Library {
 
 export interface ChannelRule {
   kind: string;
-  /** By dotted name: the call or decorator that takes work. */
+  /** By dotted name: the call, decorator or base class that takes work. */
   consumer: RegExp;
   /** By dotted name: the call, decorator or type that gives an object to put work on. */
   producer: RegExp;
   /** The first argument of both names the channel. */
   named?: true;
+  /** Where the consumer has the name, if not first. */
+  consumerNameAt?: number;
 }
 
 /** What a framework does with the user's code, besides routing. */

@@ -31,6 +31,8 @@ export interface Local {
   isType?: boolean;
   /** For a method's receiver: the fields of which that holds. */
   ownFields?: ReadonlySet<string>;
+  /** It holds the name of a data field of the object that has this name. */
+  namesFieldOf?: string;
 }
 
 export interface Annotated {
@@ -168,6 +170,9 @@ export class TermScope {
   }
 
   private memberBy(object: Expression, key: Expression): Term {
+    // Fields count wherever their object is made, and none of them is a method.
+    if (object.kind === 'name' && key.kind === 'name' && this.localOf(key.name)?.namesFieldOf === object.name)
+      return UNKNOWN;
     if (key.kind !== 'literal') return extend(this.termOf(object), ANY_MEMBER);
     return extend(this.termOf(object), typeof key.value === 'string' ? memberStep(key.value) : ITEM);
   }

@@ -40,6 +40,13 @@ export const library: Library = {
       producer: /^(@nestjs\/event-emitter|eventemitter2)\.(EventEmitter2|default)$/,
     },
     {
+      kind: 'strategy',
+      consumer: /^@nestjs\/passport\.PassportStrategy$/,
+      producer: /^(@nestjs\/passport\.AuthGuard|(@fastify\/)?passport(\.default)?\.(authenticate|authorize))$/,
+      named: true,
+      consumerNameAt: 1,
+    },
+    {
       kind: 'commands',
       consumer: /^@nestjs\/cqrs\.(Command|Query|Events)Handler$/,
       producer: /^@nestjs\/cqrs\.(\w+Bus|EventPublisher)$/,

@@ -19,6 +19,7 @@ export const library: Library = {
   ),
   transparentTypes: anyOf('Optional Annotated Final ClassVar Mapped'),
   looseTypes: /^(typing|typing_extensions|collections\.abc)\./,
+  fieldLists: anyOf('model_fields model_fields_set __fields__ __fields_set__'),
   passiveBases: [
     { names: /(^|\.)(object|ABC|Generic|Protocol|NamedTuple|TypedDict|\w*Error|\w*Exception|\w*Warning|str|int)$/ },
     { names: /(^|\.)(\w*Enum|\w*Flag)$/, hooks: /^_\w+_$/ },
