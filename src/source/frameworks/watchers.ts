@@ -91,16 +91,18 @@ function isRegistrar(machine: Machine, value: Value): boolean {
 }
 
 /** The values, with lists and plain objects of options replaced by what they hold. */
-function openedUp(machine: Machine, values: readonly Value[], depth = 3): Value[] {
+function openedUp(machine: Machine, values: readonly Value[], depth = 3, seen = new Set<Value>()): Value[] {
   return values
     .flatMap((value) => optionsOf(machine.peek(value)))
     .flatMap((value) => {
       const isPlain =
         value instanceof List || (value instanceof Table && !value.type && !value.host && !isFunction(value));
       if (!isPlain || depth === 0) return [value];
+      if (seen.has(value)) return [];
+      seen.add(value);
       const parts = partsOf(value);
       machine.spend(parts.length >> 3);
-      return openedUp(machine, parts, depth - 1);
+      return openedUp(machine, parts, depth - 1, seen);
     });
 }
 
