@@ -134,7 +134,7 @@ test.each([
   ['', 'node client.js', 'warn'],
 ])('an undriven route: %s %s is of severity %s', async (marker, command, severity) => {
   const driving = recipe(`List (\`F01.list\`)${marker}.`, command);
-  const { findings } = await checkFiles(project({ [PETS]: family({ driving }) }));
+  const { findings } = await checkFiles(project({ [PETS]: family({ driving }), 'client.js': '' }));
   expect(findings.map((finding) => `${finding.severity} ${finding.rule}`)).toEqual([`${severity} route/undriven`]);
 });
 

@@ -9,6 +9,9 @@ import { structOf, textOf, typeOf } from './types.js';
 export function topLevel(node: Node): Statement[] {
   const lines = linesOf(node);
   switch (node.type) {
+    // Nothing can name it. It is there so that a change shows.
+    case 'package_clause':
+      return [declare('(package)', { kind: 'literal', value: partsOf(node)[0]?.text }, lines)];
     case 'import_declaration':
       return node.descendantsOfType('import_spec').map(importOf);
     case 'function_declaration': {
