@@ -10,6 +10,8 @@ export default defineConfig(({ mode }) => ({
       ? { include: [`test/${mode}/**/*.test.ts`] }
       : { include: ['test/**/*.test.ts'], exclude: FURTHER_STEPS.map((folder) => `test/${folder}/**`) }),
     maxWorkers: '100%',
+    // Loading the source and the compiler anew for each file would take longer than most files' tests.
+    isolate: false,
     unstubEnvs: true,
     restoreMocks: true,
     testTimeout: 120_000,

@@ -53,6 +53,7 @@ test('the config is valid, also with its comments switched on', async () => {
     map: 'feature-map',
     entry: 'src/main.js',
     server,
+    run: { record: true },
   });
   expect(parseConfig('featuremap.yaml', text.replace(/(?<=^ *)# (?= |env:|rules:)/gm, ''))).toMatchObject({
     rules: { 'route/undriven': 'warn' },

@@ -102,7 +102,7 @@ test('the comment on a change, with replay results', () => {
 
     | Family | Why |
     | - | - |
-    | [F01 Pets](feature-map/F01-pets.md) | \`pets.js:4\` → \`GET /pets\`; \`pets.js:3\` → \`GET /pets\` |
+    | [F01 Pets](feature-map/F01-pets.md) | \`pets.js:4\` → \`GET /pets\` |
 
     **1 route added**
 

@@ -8,5 +8,8 @@ import { CLEAN_ENV } from './repository.js';
 export function shareCache() {
   const folder = mkdtempSync(join(tmpdir(), 'featuremap-test-'));
   Object.assign(CLEAN_ENV, { FEATUREMAP_CACHE_DIR: folder });
-  afterAll(() => rmSync(folder, { recursive: true }));
+  afterAll(() => {
+    Reflect.deleteProperty(CLEAN_ENV, 'FEATUREMAP_CACHE_DIR');
+    rmSync(folder, { recursive: true });
+  });
 }
