@@ -84,7 +84,7 @@ ${wrong} | featuremap api GET /info --check maxQueues eq 11 --quiet
   );
   expect([repo.git('status', '--porcelain'), repo.leftovers()]).toEqual(['?? out/', []]);
   expect(repo.read('.git/names')).toBe(
-    'FEATUREMAP_KEY FEATUREMAP_RUN FEATUREMAP_STATE FEATUREMAP_TMP FEATUREMAP_URL\n',
+    'FEATUREMAP_KEY FEATUREMAP_NAME FEATUREMAP_RUN FEATUREMAP_STATE FEATUREMAP_TMP FEATUREMAP_URL\n',
   );
   expect((await repo.cli(['results', 'show'])).stdout).toBe(stdout);
 });
