@@ -27,7 +27,10 @@ export interface Comparison extends ChangedSymbols {
 
 export function changedSymbols(before: SymbolGraph, after: SymbolGraph): ChangedSymbols {
   const comparison = compare(before, after);
-  comparison.changed = unique([...comparison.changed, ...reloaded(before, after, comparison.earlierOf)]);
+  comparison.changed = unique([
+    ...comparison.changed,
+    ...reloaded(before, after, (symbol) => comparison.earlierOf(symbol)),
+  ]);
   return weighed(comparison, before, after);
 }
 

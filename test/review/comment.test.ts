@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { INDEX, index, PETS, project, prose, server } from '../../rules/sample.js';
 import { formatReview } from '../../src/review/model.js';
 import { shareCache } from '../support/cache.js';
-import { github, HEAD, TOKEN } from '../support/github.js';
-import { folder, PROJECT_ROOT, repository } from '../support/repository.js';
+import { github, TOKEN } from '../support/github.js';
+import { folder, repository } from '../support/repository.js';
 import { addedRoutes, review } from '../support/review.js';
 
 shareCache();

@@ -80,7 +80,7 @@ export class Hasher {
     const json = JSON.stringify(parts, (key, value: unknown) => {
       if (this.unseen.has(key)) return undefined;
       if (typeof value !== 'object' || value === null) return value;
-      if (Array.isArray(value)) return value.filter((item) => !this.isHollow(item));
+      if (Array.isArray(value)) return (value as unknown[]).filter((item) => !this.isHollow(item));
       return this.masked.has(value) || this.namesModule(value) ? 0 : this.remainderOf(value);
     });
     return fingerprint(json).slice(0, 12);
