@@ -41,7 +41,8 @@ function causeOf({ families, total }) {
   if (families.length < total) return undefined;
   const global = families[0].reasons.find(({ kind }) => kind === 'global');
   if (!global) return 'every family uses it';
-  return global.chain.length === 1 ? global.note : global.chain.at(-1);
+  const end = global.chain.at(-1);
+  return ['start-up', 'every route'].includes(end) ? end : (global.note ?? end);
 }
 
 run('git', 'clone', '--quiet', '--shared', '--no-checkout', resolve(repository), '.');
