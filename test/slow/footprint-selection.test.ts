@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { family } from '../replay/support.js';
-import { owning, recordable, starting } from './support.js';
+import { owning, recordable, starting } from '../footprints/support.js';
 
 const FILE = '.featuremap/footprints.json';
 const SHOP = {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { byId, config, family, isRunning, project } from './support.js';
+import { byId, config, family, isRunning, project } from '../replay/support.js';
 
 /** Known-bug recipes, and how each must end. */
 const MARKERS: Record<string, [status: string, code: string]> = {
