@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { owning, recordable, starting } from '../footprints/support.js';
@@ -103,6 +103,22 @@ test.each([
     },
   ]);
   expect(notes).toEqual([expect.stringMatching(/^No footprint for F01: .+\n {2}help: .+$/)]);
+});
+
+test('a source with the same date as its build may be the later one', async () => {
+  const server = recordable({ ...TYPED, ...starting('node dist/app.js') });
+  execFileSync('bash', ['-c', `${ESBUILD} --sourcemap --sources-content=false`], { cwd: server.root, stdio: 'pipe' });
+  const date = (file: string, seconds: number) => utimesSync(join(server.root, file), seconds, seconds);
+  date('src/app.ts', 1000);
+  for (const file of ['src/lib.ts', 'dist/app.js']) date(file, 2000);
+  const { recording } = await server.replay({ selectors: ['F01'], record: true });
+  expect(recording?.missing).toEqual([
+    {
+      family: 'F01',
+      reason: 'dist/app.js was built from another version of src/lib.ts',
+      help: 'build it again, as `server.build` does',
+    },
+  ]);
 });
 
 const STEPS = [

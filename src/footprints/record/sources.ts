@@ -62,9 +62,10 @@ export class Sources {
       );
     }
     const plain = (text = ''): string => text.replace(/\r\n?/g, '\n').trim();
+    // File times are coarse: a source with the same time as its build may have been saved after it.
     const isStale =
       content === undefined
-        ? statSync(join(root, file)).mtimeMs > builtAt
+        ? statSync(join(root, file)).mtimeMs >= builtAt
         : plain(content) !== plain(readSource(tree, file));
     if (!isStale) return file;
     throw new NoFootprint(
