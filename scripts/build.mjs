@@ -15,6 +15,7 @@ import {
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
+import { typeScriptNotice, typeScriptParserSource } from './typescript-parser.mjs';
 
 const require = createRequire(import.meta.url);
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -178,8 +179,16 @@ const bundles = await Promise.all([
   }),
   build({ ...chunks, entryPoints: PARSERS.map((name) => ({ in: require.resolve(name), out: chunkOf(name) })) }),
   build({ ...chunks, entryPoints: LIBRARIES.map((name) => ({ in: name, out: name.split('/')[0] })) }),
+  build({
+    ...chunks,
+    stdin: { contents: typeScriptParserSource() },
+    outdir: undefined,
+    outfile: 'dist/chunks/typescript-parser.cjs',
+    external: ['source-map-support'],
+  }),
 ]);
-for (const name of ['commands', 'quick-commands', ...PARSERS]) await precompile(`dist/chunks/${chunkOf(name)}.cjs`);
+for (const name of ['commands', 'quick-commands', 'typescript-parser', ...PARSERS])
+  await precompile(`dist/chunks/${chunkOf(name)}.cjs`);
 chmodSync('dist/cli.js', 0o755);
 mkdirSync('dist/recorders/python', { recursive: true });
 copyFileSync('src/recorders/python/sitecustomize.py', 'dist/recorders/python/sitecustomize.py');
@@ -187,7 +196,9 @@ for (const grammar of grammars) copyFileSync(grammar, join('dist/chunks', basena
 copyFileSync(require.resolve('web-tree-sitter/web-tree-sitter.wasm'), 'dist/chunks/web-tree-sitter.wasm');
 writeFileSync(
   'dist/THIRD-PARTY-NOTICES',
-  notices([...bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)), ...grammars]),
+  [notices([...bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)), ...grammars]), typeScriptNotice()].join(
+    '\n\n',
+  ),
 );
 
 if (existsSync('example/src/main.ts')) {

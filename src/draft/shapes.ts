@@ -50,13 +50,13 @@ async function fromSource(
   workspace: Workspace,
   routes: ServedRoute[],
 ): Promise<Map<ServedRoute, RequestShape | undefined>> {
-  const { tree, cache } = workspace;
+  const { tree } = workspace;
   const shapes = new Map<ServedRoute, RequestShape | undefined>();
   for (const [language, members] of groupBy(routes, ({ file }) => languageOf(file))) {
     if (!language?.loadRequestReader) continue;
     const read = await language.loadRequestReader();
     const found = await withModules(workspace, (modules) =>
-      read({ tree, cache, resolver: modules.resolver(language), summary: (path) => modules.summary(path) }, members),
+      read({ tree, resolver: modules.resolver(language), summary: (path) => modules.summary(path) }, members),
     );
     members.forEach((route, index) => shapes.set(route, found[index]));
   }

@@ -9,8 +9,11 @@ export function getOrCreate<K, V>(
   key: K,
   create: () => V,
 ): V {
-  if (!map.has(key)) map.set(key, create());
-  return map.get(key) as V;
+  const known = map.get(key);
+  if (known !== undefined || map.has(key)) return known as V;
+  const created = create();
+  map.set(key, created);
+  return created;
 }
 
 export function unique<T>(items: Iterable<T>): T[] {

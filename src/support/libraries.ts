@@ -15,6 +15,10 @@ interface Libraries {
 /** Loads a package at the moment that it is needed, also in code that cannot wait for `import()`. */
 export function library<Name extends keyof Libraries>(name: Name): Libraries[Name] {
   const here = import.meta.url;
-  const bundled = `${/\/chunks\/[^/]+$/.test(here) ? '.' : './chunks'}/${name.split('/')[0]}.cjs`;
-  return createRequire(here)(here.endsWith('.ts') ? name : bundled) as Libraries[Name];
+  return createRequire(here)(here.endsWith('.ts') ? name : chunkPath(name.replace(/\/.*/, ''))) as Libraries[Name];
+}
+
+/** From the bundle that this code is in. */
+export function chunkPath(name: string): string {
+  return `${/\/chunks\/[^/]+$/.test(import.meta.url) ? '.' : './chunks'}/${name}.cjs`;
 }

@@ -29,7 +29,7 @@ export interface Language {
   /** Its programs start in a function that the search for servers finds, so no other file launches one. */
   hasMainFunction?: true;
   /** Called on the first miss of the cache. */
-  loadParser(cache: Cache): Summariser | Promise<Summariser>;
+  loadParser(): Summariser | Promise<Summariser>;
   createResolver(tree: Tree, cache: Cache): Resolver;
   semantics: Semantics;
   symbols: SymbolRules;

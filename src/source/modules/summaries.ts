@@ -23,9 +23,9 @@ const MINIFIED_LINE = 250;
 
 const parsers = new Map<Language, Summariser>();
 
-function parserOf(language: Language, cache: Cache): Summariser {
+function parserOf(language: Language): Summariser {
   return getOrCreate(parsers, language, () => {
-    const parser = language.loadParser(cache);
+    const parser = language.loadParser();
     if (parser instanceof Promise) throw new ParserNeeded(parser.then((loaded) => parsers.set(language, loaded)));
     return parser;
   });
@@ -71,7 +71,7 @@ export class Summaries {
     const language = readerOf(path);
     const hash = language && this.tree.hash(path);
     if (!language || hash === undefined) return undefined;
-    return this.cache.remember(keyOf(path, hash), () => this.summarise(path, parserOf(language, this.cache)));
+    return this.cache.remember(keyOf(path, hash), () => this.summarise(path, parserOf(language)));
   }
 
   /** Of another content of the file, if the cache still has it. */

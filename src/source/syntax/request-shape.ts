@@ -1,5 +1,4 @@
 // What a route expects to be sent, as far as `draft` needs it to make up a request.
-import type { Cache } from '../../repo/cache.js';
 import type { Tree } from '../../repo/tree.js';
 import type { ServedRoute } from '../../routes/table.js';
 import type { Resolver } from './linkage.js';
@@ -44,7 +43,6 @@ export const MAX_SHAPE_DEPTH = 5;
 
 export interface Sources {
   tree: Tree;
-  cache: Cache;
   resolver: Resolver;
   summary(path: string): ModuleSummary | undefined;
 }

@@ -2,7 +2,7 @@ import type { Language } from '../language.js';
 import { loading } from './loading.js';
 import { packaging } from './packages/index.js';
 import { launchCommands } from './launch.js';
-import { loadCompiler } from './parser/compiler.js';
+import { loadSyntax } from './parser/compiler.js';
 import { summariseTypeScript } from './parser/summarise.js';
 import { JavaScriptResolver } from './resolver.js';
 import { scanImports } from './scan-imports.js';
@@ -18,8 +18,8 @@ export const javascript: Language = {
     /\.(get|post|put|patch|delete|all|use|route|register)\s*(<[^(]{0,400}>)?\(\s*['"`]\/|\.openapi\(|\b(app|router)\.(get|post|put|patch|delete|all|use|route|register)\(/i,
   scanImports,
   handlers: 'argument',
-  loadParser(cache) {
-    loadCompiler(cache.folder);
+  loadParser() {
+    loadSyntax();
     return summariseTypeScript;
   },
   createResolver: (tree, cache) => new JavaScriptResolver(tree, cache),

@@ -6,7 +6,7 @@ import { getOrCreate, groupBy, isRecord } from '../../../support/collections.js'
 import { parseJson } from '../../../support/json.js';
 import { library } from '../../../support/libraries.js';
 import type { Resolution, Resolver } from '../../syntax/linkage.js';
-import { loadCompiler } from './parser/compiler.js';
+import { loadSyntax } from './parser/compiler.js';
 import { parseLooseJson } from './parser/summarise.js';
 import { bySubpath, targetsFor } from './subpaths.js';
 import { aliasedPaths, TsConfigs, type Json } from './tsconfig.js';
@@ -46,11 +46,11 @@ export class JavaScriptResolver implements Resolver {
     return getOrCreate(this.jsonFiles, path, () => {
       const text = readSource(this.tree, path);
       if (text === undefined) return undefined;
-      // Only a file with comments is worth loading the compiler for.
+      // Only a file with comments is worth loading the parser for.
       const value =
         parseJson(text) ??
         this.cache.remember(['loose-json', text], () => {
-          loadCompiler(this.cache.folder);
+          loadSyntax();
           return parseLooseJson(path, text) ?? null;
         });
       return isRecord(value) ? value : undefined;

@@ -1,12 +1,18 @@
 import type { ts as TypeScript } from 'ts-morph';
-import { requireCompiled } from '../../../../support/compiled-require.js';
+import { requireTypeScript, requireTypeScriptParser } from '../../../../support/typescript.js';
 import type { Lines } from '../../../syntax/summary.js';
 
 /** ts-morph's compiler. We read raw nodes, which is several times faster than its wrappers. */
 export let ts: typeof TypeScript;
 
-export function loadCompiler(cacheFolder: string | undefined): void {
-  ts ??= (requireCompiled('ts-morph', cacheFolder) as { ts: typeof TypeScript }).ts;
+/** After this, `ts` has the members that the files of this folder name. The build looks for them here. */
+export function loadSyntax(): void {
+  ts ??= requireTypeScriptParser() as typeof TypeScript;
+}
+
+/** After this, `ts` has all members. */
+export function loadCompiler(): void {
+  ts = requireTypeScript() as typeof TypeScript;
 }
 
 export type File = TypeScript.SourceFile;

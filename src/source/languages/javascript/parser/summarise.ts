@@ -5,7 +5,7 @@ import { expression } from './expressions.js';
 import { statements } from './statements.js';
 import { typeStatements } from './types.js';
 
-/** Needs `loadCompiler`. */
+/** Needs `loadSyntax`. */
 export function summariseTypeScript(path: string, text: string): ModuleSummary {
   const options = { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
   const file = ts.createSourceFile(path, text, options);

@@ -21,8 +21,8 @@ export class Program {
   readonly checker: TypeScript.TypeChecker;
   private readonly program: TypeScript.Program;
 
-  constructor({ tree, cache, resolver }: Sources, files: readonly string[]) {
-    loadCompiler(cache.folder);
+  constructor({ tree, resolver }: Sources, files: readonly string[]) {
+    loadCompiler();
     const read = (name: string): string | undefined =>
       name === LIBRARY_FILE ? LIBRARY : readSource(tree, name.slice(1));
     const host: TypeScript.CompilerHost = {
