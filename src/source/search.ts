@@ -1,4 +1,5 @@
 import { folderOf, foldersAbove, inFolder, nameOf } from '../repo/paths.js';
+import { readSource } from '../repo/tree.js';
 import { compareText, groupBy, unique } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
 import { formatPlace } from '../support/position.js';
@@ -8,6 +9,7 @@ import type { Server } from './find-servers.js';
 import { frameworkNamed, FRAMEWORKS } from './frameworks/index.js';
 import { languageOf } from './languages/index.js';
 import type { Language } from './languages/language.js';
+import { isGenerated } from './modules/summaries.js';
 import { TextTest } from './modules/text-test.js';
 
 const NOT_SOURCE =
@@ -98,7 +100,8 @@ function filesThatMakeAnApp(workspace: Workspace, files: readonly string[]): str
   );
   const makers = files.filter((file) => tests.get(languageOf(file))?.matches(file));
   for (const test of tests.values()) test.save();
-  return makers;
+  // A committed bundle holds whole libraries, and so almost any word.
+  return makers.filter((file) => !isGenerated(readSource(workspace.tree, file) ?? ''));
 }
 
 /** Files with a launcher's name, beside the file or in the folders above it, nearest first. */

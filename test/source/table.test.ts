@@ -67,6 +67,14 @@ test('a file that only exports the factory is not taken for the launcher', async
   expect(await findServers(await memoryWorkspace(files))).toEqual([{ entry: 'src/build.ts', framework: 'express' }]);
 });
 
+test('a committed bundle is not taken for a server', async () => {
+  const files = {
+    'static/main-CA4.js': `const app = require('express')();${'app.x = 1;'.repeat(60_000)}`,
+    'app.py': "from flask import Flask\napp = Flask(__name__)\n@app.get('/a')\ndef a(): ...\n",
+  };
+  expect(await findServers(await memoryWorkspace(files))).toEqual([{ entry: 'app.py', framework: 'flask' }]);
+});
+
 test('routes come from an OpenAPI file and from the config', async () => {
   const files = {
     'api.yaml': 'openapi: 3.1.0\npaths:\n  /pets:\n    get: { deprecated: true }\n',

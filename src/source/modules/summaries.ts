@@ -95,7 +95,7 @@ export class Summaries {
 }
 
 /** A bundle or a dump, which would take many seconds and a gigabyte to parse. */
-function isGenerated(text: string): boolean {
+export function isGenerated(text: string): boolean {
   if (text.length > LONGEST_SOURCE) return true;
   return text.length > LONGEST_MINIFIED && text.length / text.split('\n').length > MINIFIED_LINE;
 }
