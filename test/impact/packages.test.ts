@@ -168,6 +168,12 @@ describe('package.json', () => {
     expect(await selectedBy(NODE, { 'package.json': edit })).toBe(expected);
   });
 
+  test('a package that goes with its import selects the code that used it', async () => {
+    const without = { 'package.json': ['"slugify":"*",', ''], 'src/text.js': 'export const slug = String;' };
+    expect(await selectedBy(NODE, without)).toBe('F02');
+    expect(await selectedBy(NODE, { 'package.json': ['"pg":"*",', ''] })).toBe('all');
+  });
+
   test('a package that an autoloaded file only passes on is part of start-up', async () => {
     const files = edited(NODE, {
       'src/main.js': `import Fastify from 'fastify';
@@ -260,6 +266,15 @@ line-length = 100
     ['another index', { 'requirements.txt': '--index-url https://example.com\n' }, 'all'],
   ])('%s', async (_, edits, expected) => {
     expect(await selectedBy(PYTHON, edits)).toBe(expected);
+  });
+
+  test.each<[string, [string, string], string]>([
+    ['a package that one route uses', ['==2', '==3'], 'F02'],
+    ['a development package', ['faker = "*"', 'faker = "==9"'], ''],
+    ['the interpreter', ['3.12', '3.13'], 'all'],
+  ])('in a Pipfile, %s', async (_, edit, expected) => {
+    const Pipfile = '[packages]\nrequests = "==2"\n[dev-packages]\nfaker = "*"\n[requires]\npython_version = "3.12"\n';
+    expect(await selectedBy(edited(PYTHON, { 'pyproject.toml': null, Pipfile }), { Pipfile: edit })).toBe(expected);
   });
 });
 

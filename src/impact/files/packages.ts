@@ -36,7 +36,7 @@ export async function packageChanges(
       await Installed.of(versions[0].workspace, packaging, kinds),
       await Installed.of(versions[1].workspace, packaging, kinds),
     ];
-    const comparison = new PackageComparison(packaging, before, after, versions[1], kinds);
+    const comparison = new PackageComparison(packaging, before, after, versions, kinds);
     changes.push(...own.flatMap((path) => comparison.keyChanges(path)));
     if (!own.some((path) => before.faults.has(path) || after.faults.has(path))) changes.push(...comparison.updates());
   }
@@ -56,16 +56,19 @@ function forEveryone(file: string, chain: string[], why: string, help?: string):
 class PackageComparison {
   /** The packages' modules that the server and its side programs import. */
   private readonly imported: string[];
+  private readonly importedEarlier: string[];
+  private readonly ways: WaysIn;
 
   constructor(
     private readonly packaging: Packaging,
     private readonly before: Installed,
     private readonly after: Installed,
-    private readonly ways: WaysIn,
+    [earlierWays, ways]: [before: WaysIn, after: WaysIn],
     private readonly kinds: FileKinds,
   ) {
-    const files = [...ways.graph.sources, ...ways.programs.flatMap((program) => [...program.files.values()])];
-    this.imported = unique(files.flatMap(packageImports).map(([, module]) => module));
+    this.ways = ways;
+    this.imported = modulesImportedBy(ways);
+    this.importedEarlier = modulesImportedBy(earlierWays);
   }
 
   keyChanges(path: string): PackageChange[] {
@@ -109,9 +112,12 @@ class PackageComparison {
         ...this.importersOf((module) => packaging.provides(name, module)),
         ...(isChecker ? [] : this.runnersOf(name)),
       ];
+      // The code that used it has changed too, and is traced.
+      const wentWithItsImports =
+        !after.declared().includes(name) && this.importedEarlier.some((module) => packaging.provides(name, module));
       const isExplained =
         loadedAnyway.has(name) || isChecker || !atRuntime.has(name) || packaging.compilers?.test(name);
-      if (uses.length > 0 || isExplained || this.isForFrontEnd(name)) return { file, chain, uses };
+      if (uses.length > 0 || isExplained || wentWithItsImports || this.isForFrontEnd(name)) return { file, chain, uses };
       const help = `if the server never loads ${name}, list it as a development dependency`;
       return forEveryone(
         file,
@@ -169,6 +175,11 @@ class PackageComparison {
       );
     });
   }
+}
+
+function modulesImportedBy({ graph, programs }: WaysIn): string[] {
+  const files = [...graph.sources, ...programs.flatMap((program) => [...program.files.values()])];
+  return unique(files.flatMap(packageImports).map(([, module]) => module));
 }
 
 function packageImports({ imports }: ServerFile): [specifier: string, module: string][] {

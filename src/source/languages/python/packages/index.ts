@@ -22,9 +22,10 @@ const BUILT_ON: Record<string, string[]> = {
 };
 
 export const packaging: Packaging = {
-  manifests: /(^|\/)(pyproject\.toml|[^/]*(requirements|constraints)[^/]*\.(txt|in)|requirements\/[^/]+\.(txt|in))$/,
+  manifests:
+    /(^|\/)(pyproject\.toml|Pipfile|[^/]*(requirements|constraints)[^/]*\.(txt|in)|requirements\/[^/]+\.(txt|in))$/,
   lockfiles: /(^|\/)((uv|poetry|pdm)\.lock|Pipfile\.lock)$/,
-  buildSettings: /(^|\/)(setup\.(py|cfg)|Pipfile|\.python-version|uv\.toml|sitecustomize\.py)$/,
+  buildSettings: /(^|\/)(setup\.(py|cfg)|\.python-version|uv\.toml|sitecustomize\.py)$/,
   loadReader: async () => {
     const { readManifest, readLockfile } = await import('./read.js');
     return { manifest: readManifest, lockfile: readLockfile };

@@ -34,6 +34,7 @@ function addRequirements(manifest: Manifest, lines: readonly unknown[], isDevelo
 
 export async function readManifest(path: string, text: string): Promise<Manifest> {
   if (path.endsWith('.toml')) return pyproject(await parseToml(text));
+  if (path.endsWith('Pipfile')) return pipfile(await parseToml(text));
   const manifest = emptyManifest();
   const lines = text
     .replaceAll('\\\n', ' ')
@@ -77,6 +78,19 @@ function pyproject(document: Record<string, unknown>): Manifest {
     'tool.poetry.packages': poetry.packages,
   });
   for (const [tool, table] of entriesOf(tools)) if (BUILD_TOOLS.test(tool)) manifest.settings[`tool.${tool}`] = table;
+  return manifest;
+}
+
+/** Every table that is not one of Pipenv's own is a group of packages. */
+function pipfile({ scripts, source, requires, pipenv, ...groups }: Record<string, unknown>): Manifest {
+  const manifest = emptyManifest();
+  for (const [group, table] of Object.entries(groups)) {
+    for (const [name, range] of entriesOf(table))
+      addRequirement(manifest, name, JSON.stringify(range), DEVELOPMENT.test(group));
+  }
+  for (const [name, command] of entriesOf(scripts))
+    manifest.scripts[name] = typeof command === 'string' ? command : JSON.stringify(command);
+  manifest.settings = { source, requires, pipenv };
   return manifest;
 }
 
