@@ -249,8 +249,10 @@ export class Change {
   /** Whether references explain why the server loads the file. */
   private isAccountedFor(path: string): boolean {
     const { server } = this.after;
+    const symbols = server.graph.files.get(path)?.symbols ?? [];
+    if (symbols.some((symbol) => server.graph.isHandler(symbol))) return true;
     // Tracing what a route reaches would search from every family.
-    return (server.graph.files.get(path)?.symbols ?? []).some(
+    return symbols.some(
       (symbol) => server.graph.startUp.requests.has(symbol) || server.trace(symbol).global !== undefined,
     );
   }

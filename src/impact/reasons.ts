@@ -1,5 +1,6 @@
 import { nameOf } from '../repo/paths.js';
 import { uniqueBy } from '../support/collections.js';
+import type { UsePath } from './graph/reach.js';
 import type { Sym } from './graph/symbols.js';
 
 /** Why a family is selected. Plain JSON. */
@@ -50,4 +51,18 @@ export function rankReasons(reasons: readonly Reason[]): Reason[] {
 export function formatReason({ kind, chain, note }: Reason, family: string): string {
   const steps = chain.length > LONGEST_CHAIN ? [...chain.slice(0, 3), '...', ...chain.slice(-2)] : chain;
   return [...steps, kind === 'global' ? 'every family' : family].join(' -> ') + (note ? ` (${note})` : '');
+}
+
+export function reasonAlong({ symbols, guessed }: UsePath, kind: Reason['kind'], end: string, note?: string): Reason {
+  const [start, ...users] = symbols as [Sym, ...Sym[]];
+  // A registration is told by its route, and a closure by the code around it.
+  const steps = users.filter(({ unit }) => unit.kind !== 'site' && unit.kind !== 'closure').map(labelOf);
+  const notes = [note, guessed && `${labelOf(guessed)} is matched by name`].filter((text) => text !== undefined);
+  return {
+    kind,
+    chain: [startOf(start), ...steps, end],
+    file: start.file.path,
+    line: start.unit.line,
+    ...(notes.length > 0 && { note: notes.join('; ') }),
+  };
 }

@@ -50,5 +50,6 @@ function mayHaveDoneMore(before: SymbolGraph, earlier: Sym, after: SymbolGraph, 
   const terms = ({ unit }: Sym): string[] => [...unit.refs, ...(unit.effects ?? [])];
   const kept = new Set(terms(symbol));
   if (terms(earlier).every((term) => kept.has(term))) return false;
-  return !after.startUp.has(symbol) && after.loading.seen.has(symbol) && before.loading.hasEffects(earlier);
+  const isStarted = !after.sliceOf(symbol) && after.startUp.has(symbol);
+  return !isStarted && after.loading.seen.has(symbol) && before.loading.hasEffects(earlier);
 }

@@ -14,6 +14,7 @@ import { reusableLinks, storedUses, type Snapshot } from './links.js';
 import { Loading } from './loading.js';
 import { Matches } from './matches.js';
 import { Names } from './names.js';
+import { Slices } from './slice.js';
 import { StartUp } from './start-up.js';
 import { FileSymbols, membersOf, type Sym } from './symbols.js';
 import type { Uses } from './uses.js';
@@ -39,16 +40,18 @@ export class SymbolGraph {
   readonly loading = new Loading(this);
   readonly matches = new Matches(this);
   readonly wiring: Wiring;
+  private readonly slices = new Slices(this);
   private readonly bySite = new Map<string, Sym[]>();
   private readonly handlers: Set<Sym>;
   private readonly edges: (Uses | undefined)[] = [];
+  private readonly roots = new Map<ServedRoute, Sym[]>();
   private readonly parts = new Map<Sym, Sym[]>();
   private readonly setups = new Map<Sym, Sym[]>();
   private readonly heldClasses = new Map<Sym, Sym[]>();
   private readonly alwaysLoose = new Map<Sym, boolean>();
   private readonly lazyLinker = once(() => new Linker(this.symbols, this.names));
   private readonly lazyHolders = once(() => new Holders(this));
-  private readonly lazyStartUp = once(() => new StartUp(this));
+  private lazyStartUp?: StartUp;
   private readonly links = once(() => this.link());
   private readonly usage = once(() => usageIn(this.symbols, this.links()));
   private readonly provided = once(() => {
@@ -88,7 +91,7 @@ export class SymbolGraph {
   }
 
   get startUp(): StartUp {
-    return this.lazyStartUp();
+    return (this.lazyStartUp ??= new StartUp(this));
   }
 
   get holders(): Holders {
@@ -100,6 +103,11 @@ export class SymbolGraph {
     return [...this.allFiles.values()].map(({ source }) => source);
   }
 
+  /** All that leads to the symbol, where that spares the search of start-up. */
+  sliceOf(symbol: Sym): ReadonlySet<Sym> | undefined {
+    return this.lazyStartUp ? undefined : this.slices.of(symbol);
+  }
+
   /** The route's handler and registrations. */
   codeOf({ handler, registrations, builtin }: ServedRoute): Sym[] {
     return builtin ? [] : unique([...(handler ? [handler] : []), ...registrations].flatMap((range) => this.at(range)));
@@ -108,6 +116,11 @@ export class SymbolGraph {
   /** The hooks, middleware and dependencies in front of it. */
   scopeOf({ scope }: ServedRoute): Sym[] {
     return scope.flatMap((range) => this.at(range));
+  }
+
+  /** Where a request for it starts. */
+  rootsOf(route: ServedRoute): readonly Sym[] {
+    return getOrCreate(this.roots, route, () => [...this.codeOf(route), ...this.scopeOf(route)]);
   }
 
   isHandler(symbol: Sym): boolean {

@@ -1,4 +1,4 @@
-import { SCRIPT_BLOCK, type Handover } from '../../source/symbols/model.js';
+import type { Handover } from '../../source/symbols/model.js';
 import {
   BUILTIN,
   CALL,
@@ -15,7 +15,6 @@ import { getOrCreate, unique } from '../../support/collections.js';
 import type { SymbolGraph } from './graph.js';
 import type { Fate, Holders } from './holders.js';
 import { Reach, Search, type StartedServer } from './reach.js';
-import { isDeclaredOnLoad } from './loading.js';
 import { membersOf, type Sym } from './symbols.js';
 import { noUses, type Uses } from './uses.js';
 import { isFunction, isVariable, symbolsAmong } from './values.js';
@@ -42,7 +41,7 @@ export class StartUp extends Search implements StartedServer {
     super(graph);
     this.holders = graph.holders;
     for (const file of graph.files.values()) for (const symbol of file.symbols) this.load(symbol);
-    const roots = graph.table.routes.flatMap((route) => [...graph.codeOf(route), ...graph.scopeOf(route)]);
+    const roots = graph.table.routes.flatMap((route) => graph.rootsOf(route));
     do {
       this.finish();
       this.requests = new Reach(graph, roots, this);
@@ -77,42 +76,17 @@ export class StartUp extends Search implements StartedServer {
     if (!member.unit.sites) super.guess(member, user);
   }
 
-  /** What loading its file does with a symbol. */
   private load(symbol: Sym): void {
-    const { graph } = this;
-    const { kind, name, registers, sites, decorators, consumes } = symbol.unit;
-    if (kind === 'effect' ? name !== SCRIPT_BLOCK || symbol.file.path === graph.table.entry : registers)
-      this.use(symbol, undefined);
-    else if (kind === 'listing') this.loadListing(symbol);
-    else if (kind === 'provider') this.loadProvider(symbol);
-    else if (kind === 'site' && symbol.unit.id === undefined) this.loadSite(symbol);
-    else if (kind === 'method' && symbol.file.traits.library?.subclassHooks?.test(symbol.name))
-      this.use(symbol, undefined);
-    else if (this.isTakenFromOutside(symbol)) this.run(symbol, undefined);
-    else if (!sites && isDeclaredOnLoad(symbol) && graph.loading.hasEffects(symbol)) this.evaluate(symbol, undefined);
-
-    if (kind === 'closure' || (!decorators?.length && !consumes)) return;
-    const fate = this.holders.fateOfDecorated(symbol);
-    // A package that is given a handler runs it for its route. It finds another method on an object, once one is made.
-    const answers = sites !== undefined || graph.isController(symbol);
-    const holders = answers ? fate.holders.filter(({ unit }) => unit.made === BUILTIN) : fate.holders;
-    this.hand([symbol], { holders, runs: fate.runs && kind !== 'method' && !answers }, undefined);
-  }
-
-  /** Nothing of ours uses it, so it is there for its effects, or for a runner or a framework to pick up. */
-  private isTakenFromOutside(symbol: Sym): boolean {
-    const { graph } = this;
-    const { file, owner, unit } = symbol;
-    if (owner || unit.sites || unit.id !== undefined || unit.kind === 'type' || graph.isUsed(symbol)) return false;
-    if (file.path === graph.table.entry || (unit.kind === 'value' && unit.active)) return true;
-    return graph.table.loadedFiles.includes(file.path) && !file.symbols.some((other) => graph.isHandler(other));
-  }
-
-  /** A registration belongs to its route, but the functions that make its arguments run now. */
-  private loadSite(site: Sym): void {
-    const { graph } = this;
-    for (const maker of graph.uses(site).called)
-      if (isFunction(maker) && graph.loading.hasEffects(maker)) this.evaluate(maker, undefined);
+    const { loading } = this.graph;
+    const role = loading.roleOf(symbol);
+    if (role === 'runs') this.use(symbol, undefined);
+    else if (role === 'listing') this.loadListing(symbol);
+    else if (role === 'provider') this.loadProvider(symbol);
+    else if (role === 'taken') this.run(symbol, undefined);
+    else if (role === 'evaluated') this.evaluate(symbol, undefined);
+    for (const maker of loading.makersOf(symbol)) this.evaluate(maker, undefined);
+    const fate = loading.fateOfDeclared(symbol);
+    if (fate) this.hand([symbol], fate, undefined);
   }
 
   private loadListing(listing: Sym): void {
