@@ -3,6 +3,7 @@ import { folderOf, foldersAbove, inFolder, joinPath, nameOf } from '../../repo/p
 import type { Tree } from '../../repo/tree.js';
 import { LANGUAGES, languageOf } from '../../source/languages/index.js';
 import type { Modules } from '../../source/modules/modules.js';
+import type { Resolver } from '../../source/syntax/linkage.js';
 import { unique } from '../../support/collections.js';
 import { isTest } from '../file-kinds.js';
 import { smallText } from './includes.js';
@@ -56,11 +57,8 @@ export function launchCommands({
  * needed. A variable before a path is taken for one of the folders that the command may run in.
  */
 export function wordsOf(text: string): string[] {
-  return text
-    .replace(/(^|\s)#.*/g, '')
-    .replace(/(\$\{?\w+\}?|\)|%\(\w+\)s)"?\//g, ' ./')
-    .split(/[\s"'`=,;&|<>()[\]]+/)
-    .filter(Boolean);
+  const plain = text.replace(/(^|\s)#.*/g, '').replace(/(\$\{?\w+\}?|\)|%\(\w+\)s)"?\//g, ' ./');
+  return plain.match(/[^\s"'`=,;&|<>()[\]]+/g) ?? [];
 }
 
 /** `bases`, and the folders that the command changes to or points a tool at. */
@@ -87,15 +85,23 @@ export function modulesNamed(
   previous: string | undefined,
   bases: readonly string[],
 ): string[] {
-  return LANGUAGES.flatMap((language) => {
-    const specifiers = language.loading?.specifiersOf(word, previous) ?? [];
-    return bases.flatMap((base) =>
-      specifiers
-        .map((specifier) => modules.resolver(language).resolve(inFolder(base, 'command'), specifier))
-        .flatMap((target) => (target.kind === 'file' ? target.path : []))
-        .slice(0, 1),
-    );
-  });
+  const found: string[] = [];
+  for (const language of LANGUAGES) {
+    const specifiers = unique(language.loading?.specifiersOf(word, previous) ?? []);
+    for (const base of specifiers.length > 0 ? bases : []) {
+      const path = firstFileOf(specifiers, modules.resolver(language), inFolder(base, 'command'));
+      if (path !== undefined) found.push(path);
+    }
+  }
+  return found;
+}
+
+function firstFileOf(specifiers: readonly string[], resolver: Resolver, importer: string): string | undefined {
+  for (const specifier of specifiers) {
+    const target = resolver.resolve(importer, specifier);
+    if (target.kind === 'file') return target.path;
+  }
+  return undefined;
 }
 
 /** Those of `candidates` that a tool among the words would read by itself. */

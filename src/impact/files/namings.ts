@@ -42,6 +42,15 @@ export class Naming {
     return (this.lazyPattern ??= new PathPattern(this.path));
   }
 
+  /** Those that it takes in by their own path. */
+  filesAmong(paths: readonly string[], kinds: FileKinds): string[] {
+    const { word, name } = this.pattern;
+    // Most paths that have the word have it as a folder. Only a module may stand for the index file of one.
+    const isLastPart = this.kind !== 'module' && word !== undefined && !name.includes('*');
+    const candidates = isLastPart ? paths.filter((path) => path.startsWith(word, path.lastIndexOf('/') + 1)) : paths;
+    return candidates.filter((path) => this.fit(path, kinds) === 'file');
+  }
+
   fit(path: string, kinds: FileKinds): Fit | undefined {
     const { word } = this.pattern;
     if (path === this.from || (word !== undefined && !path.includes(word))) return undefined;

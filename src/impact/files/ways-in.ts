@@ -233,13 +233,13 @@ export class WaysIn {
     );
     if (seeds.length > 0) this.start(seeds, uses());
     if (SHELL.test(text) && text.includes('.'))
-      for (const script of this.workspace.tree.list().filter((file) => naming.fit(file, this.kinds) === 'file'))
+      for (const script of naming.filesAmong(this.workspace.tree.list(), this.kinds))
         for (const use of uses()) this.hold(script, use, ['']);
   }
 
   private sourcesOf(naming: Naming): string[] {
     const candidates = naming.kind === 'template' ? [] : (this.sourcesByWord.get(naming.pattern.word ?? '/') ?? []);
-    return candidates.filter((path) => naming.fit(path, this.kinds) === 'file');
+    return naming.filesAmong(candidates, this.kinds);
   }
 
   /** A program's own files may start further programs. */
