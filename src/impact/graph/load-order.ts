@@ -2,7 +2,6 @@ import { dottedName, stepsOf, type Term } from '../../source/symbols/terms.js';
 import { getOrCreate } from '../../support/collections.js';
 import type { SymbolGraph } from './graph.js';
 import { isDeclaredOnLoad } from './loading.js';
-import type { Named } from './names.js';
 import type { FileSymbols, Sym } from './symbols.js';
 import { isVariable, symbolsAmong } from './values.js';
 
@@ -50,15 +49,12 @@ function loadOrder({ table, files, names }: SymbolGraph): Step[] {
     const own = file.symbols.filter(runsOnLoad).sort((a, b) => a.unit.line - b.unit.line);
     for (const [term, line] of file.source.outline.loadOrder ?? []) {
       while (own[0] && own[0].unit.line < line) steps.add(own.shift() as Sym);
-      const [root = '', member] = stepsOf(term);
-      const modules = names.root(file, root);
-      const inner = modules.flatMap((module): Named[] =>
-        module.kind === 'module' && member ? names.member(module, member) : [],
-      );
-      for (const module of [...modules, ...inner]) {
-        if (module.kind === 'module') enter(module.file);
-        else if (module.kind === 'external' && modules.includes(module) && !module.name.startsWith('node:'))
-          steps.add(module.name);
+      const { 0: root = '', 1: member } = stepsOf(term);
+      for (const module of names.root(file, root)) {
+        if (module.kind === 'external' && !module.name.startsWith('node:')) steps.add(module.name);
+        if (module.kind !== 'module') continue;
+        enter(module.file);
+        for (const inner of member ? names.member(module, member) : []) if (inner.kind === 'module') enter(inner.file);
       }
     }
     for (const symbol of own) steps.add(symbol);

@@ -24,6 +24,7 @@ const MISSING: Named[] = [{ kind: 'missing' }];
 export class Names {
   private readonly exported = new Map<FileSymbols, Map<string, Named[]>>();
   private readonly searching = new Set<string>();
+  private cyclesCut = 0;
   private sharedScopes?: Map<string, FileSymbols[]>;
 
   constructor(private readonly files: ReadonlyMap<string, FileSymbols>) {}
@@ -109,26 +110,41 @@ export class Names {
   private offeredBy(file: FileSymbols, name: string): Named[] {
     const answers = getOrCreate(this.exported, file, () => new Map<string, Named[]>());
     const known = answers.get(name);
+    if (known) return known;
+    const found = exportsEverything(file) ? symbolsOf(file.declared.get(name)) : [];
+    const aliases = file.exports.get(name);
+    const leadsOn = aliases !== undefined || file.source.outline.stars.length > 0;
+    if (!leadsOn) {
+      answers.set(name, found);
+      return found;
+    }
+
     const question = `${file.path}#${name}`;
-    if (known || this.searching.has(question)) return known ?? [];
+    if (this.searching.has(question)) {
+      this.cyclesCut++;
+      return [];
+    }
+    const cutBefore = this.cyclesCut;
     this.searching.add(question);
-    const declared = exportsEverything(file) ? symbolsOf(file.declared.get(name)) : [];
-    const found = [...declared, ...(file.exports.get(name) ?? []).flatMap((term) => this.alias(file, term))];
+    for (const term of aliases ?? []) found.push(...this.alias(file, term));
     for (const star of found.length === 0 && passesThroughStar(file.traits, name) ? this.starsOf(file) : []) {
       if (star.kind === 'module' && star.file) found.push(...this.offeredBy(star.file, name));
     }
     this.searching.delete(question);
     // An answer given in the middle of a cycle of re-exports may be incomplete.
-    if (this.searching.size === 0) answers.set(name, found);
+    if (this.searching.size === 0 || this.cyclesCut === cutBefore) answers.set(name, found);
     return found;
   }
 
   private alias(file: FileSymbols, term: Term): Named[] {
-    const [root = '', ...steps] = stepsOf(term);
-    return steps.reduce(
-      (values, step) => values.flatMap((value) => this.plainMember(value, step)),
-      this.root(file, root),
-    );
+    const steps = stepsOf(term);
+    let values = this.root(file, steps[0] ?? '');
+    for (const step of steps.slice(1)) {
+      const members: Named[] = [];
+      for (const value of values) members.push(...this.plainMember(value, step));
+      values = members;
+    }
+    return values;
   }
 
   private plainMember(value: Named, name: string): Named[] {
