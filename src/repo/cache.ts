@@ -35,7 +35,7 @@ export class Cache {
     const name = entryName(key);
     this.memory.set(name, value);
     if (this.folder === undefined || !this.writable || value === undefined) return;
-    const content = Buffer.from(JSON.stringify(value));
+    const content = Buffer.from(asciiJson(value), 'latin1');
     this.writable = writeSealed(join(this.folder, name), content);
     // Measuring the folder is slow, so it happens about once for each tenth of the limit that is written.
     if (this.writable && Math.random() < (content.length * 10) / this.maxBytes) this.prune(this.folder);
@@ -61,7 +61,7 @@ export class Cache {
 
   private readEntry(name: string): unknown {
     const content = this.folder === undefined ? undefined : readSealed(join(this.folder, name));
-    return content && JSON.parse(content.toString());
+    return content && JSON.parse(content.toString('latin1'));
   }
 
   /** Keeps the newest entries, up to half the limit. The folder may be the user's own, so only our files go. */
@@ -79,6 +79,12 @@ export class Cache {
       if (kept > this.maxBytes / 2) rmSync(join(folder, name), { force: true });
     }
   }
+}
+
+/** One other character would make the text slower to decode and to parse, and twice as large in memory. */
+function asciiJson(value: unknown): string {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value).replace(/[\x80-\uffff]/g, escape);
 }
 
 function entryName(key: readonly unknown[]): string {
