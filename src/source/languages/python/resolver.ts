@@ -6,11 +6,19 @@ import type { Resolution, Resolver } from '../../syntax/linkage.js';
 const MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt'];
 const SCRIPTS = ['main.py', 'app.py', 'server.py', 'run.py', 'manage.py', 'wsgi.py', 'asgi.py'];
 
+interface Specifier {
+  /** How many it starts with. */
+  dots: number;
+  names: readonly string[];
+}
+
 /** Finds the file that an import names. Nothing says what is on Python's path, so the layout has to. */
 export class PythonResolver implements Resolver {
   private readonly rootsByFolder = new Map<string, string[]>();
-  private readonly topLevel = new Map<string, Resolution | undefined>();
-  private readonly scripts = new Map<string, boolean>();
+  private readonly specifiers = new Map<string, Specifier>();
+  /** By the importer's folder, and then by name. */
+  private readonly topLevel = new Map<string, Map<string, Resolution | undefined>>();
+  private readonly scriptFolders = new Map<string, boolean>();
   private readonly found = new Map<string, Map<string, Resolution | undefined>>();
   private readonly packagesByFolder = new Map<string, string[]>();
   private projectFolders?: string[];
@@ -18,21 +26,18 @@ export class PythonResolver implements Resolver {
   constructor(private readonly tree: Tree) {}
 
   resolve(importer: string, specifier: string): Resolution {
-    const dots = specifier.length - specifier.replace(/^\.+/, '').length;
-    const names = specifier.slice(dots).split('.').filter(Boolean);
+    const { dots, names } = getOrCreate(this.specifiers, specifier, () => partsOf(specifier));
     if (dots > 0) {
       const folder = foldersAbove(importer)[dots - 1];
       return (folder === undefined ? undefined : this.descend(this.packageAt(folder), names)) ?? { kind: 'missing' };
     }
-    const [top = '', ...rest] = names;
-    const start = getOrCreate(
-      this.topLevel,
-      `${folderOf(importer)}\0${top}`,
-      () => this.find(this.rootsFor(folderOf(importer)), top) ?? this.besideScript(importer, top),
-    );
+    const from = folderOf(importer);
+    const top = names[0] ?? '';
+    const known = getOrCreate(this.topLevel, from, () => new Map<string, Resolution | undefined>());
+    const start = getOrCreate(known, top, () => this.find(this.rootsFor(from), top) ?? this.besideScript(importer, top));
     if (!start || (start.kind === 'file' && start.path === importer && !isPackage(importer)))
       return { kind: 'external', name: specifier };
-    const found = this.descend(start, rest);
+    const found = this.descend(start, names.slice(1));
     if (found?.kind === 'namespace') return { ...found, name: specifier };
     // An installed package wins over a folder that is no package, and a single module has no submodules.
     return (
@@ -117,18 +122,18 @@ export class PythonResolver implements Resolver {
 
   /** A module that imports relatively cannot be run as a script. */
   private isScript(path: string): boolean {
-    return getOrCreate(
-      this.scripts,
-      path,
-      () => this.tree.has(path) && !/^from \./m.test(readSource(this.tree, path) ?? ''),
-    );
+    return this.tree.has(path) && !/^from \./m.test(readSource(this.tree, path) ?? '');
+  }
+
+  private holdsScript(folder: string): boolean {
+    return getOrCreate(this.scriptFolders, folder, () => SCRIPTS.some((name) => this.isScript(inFolder(folder, name))));
   }
 
   /** A script's folder is on the path even when it is a package. A dependency of that name is still the dependency. */
   private besideScript(importer: string, name: string): Resolution | undefined {
     const above = foldersAbove(importer);
     const found = this.find(
-      above.filter((folder) => SCRIPTS.some((script) => this.isScript(inFolder(folder, script)))),
+      above.filter((folder) => this.holdsScript(folder)),
       name,
     );
     if (!found || !/^\w+$/.test(name)) return undefined;
@@ -138,6 +143,11 @@ export class PythonResolver implements Resolver {
     );
     return manifests.some((text) => dependency.test(text)) ? undefined : found;
   }
+}
+
+function partsOf(specifier: string): Specifier {
+  const dots = specifier.length - specifier.replace(/^\.+/, '').length;
+  return { dots, names: specifier.slice(dots).split('.').filter(Boolean) };
 }
 
 function isPackage(path: string): boolean {
