@@ -9,8 +9,9 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
   try {
     writeFileSync(temporary, content, { flag: 'wx', mode: mode ?? statSync(path, { throwIfNoEntry: false })?.mode });
     renameSync(temporary, path);
-  } finally {
+  } catch (error) {
     rmSync(temporary, { force: true });
+    throw error;
   }
 }
 

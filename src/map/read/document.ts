@@ -114,6 +114,7 @@ export function descendants<Type extends Nodes['type']>(
     if (types.includes(node.type as Type)) found.push(node as Extract<Nodes, { type: Type }>);
     if ('children' in node) node.children.forEach(visit);
   };
-  [from].flat().forEach(visit);
+  if ('type' in from) visit(from);
+  else from.forEach(visit);
   return found;
 }

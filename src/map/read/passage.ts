@@ -1,5 +1,5 @@
 import type { Nodes } from 'mdast';
-import { groupBy } from '../../support/collections.js';
+import { getOrCreate, groupBy } from '../../support/collections.js';
 import type { Position, Span } from '../../support/position.js';
 import type { Located } from '../model.js';
 import type { Document } from './document.js';
@@ -12,6 +12,8 @@ export interface Inline extends Located {
 
 /** Stands for each character of a code span in `Passage.prose`. */
 export const CODE = '\u{fffc}';
+
+const passages = new WeakMap<Nodes, Passage>();
 
 /** A stretch of inline markdown, with its code spans and comments picked out by CommonMark's rules. */
 export class Passage {
@@ -31,7 +33,7 @@ export class Passage {
   }
 
   static of(document: Document, node: Nodes): Passage {
-    return new Passage(document, ...document.rangeOf(node));
+    return getOrCreate(passages, node, () => new Passage(document, ...document.rangeOf(node)));
   }
 
   slice(start: number, end = this.text.length): Passage {
@@ -55,6 +57,7 @@ export class Passage {
 
   /** Each match of a global pattern outside code and comments. */
   words(pattern: RegExp): Inline[] {
+    if (this.prose.search(pattern) < 0) return [];
     return [...this.prose.matchAll(pattern)].map(({ 0: text, index }) => this.inline(index, index + text.length, 0, 0));
   }
 
@@ -94,6 +97,7 @@ export class Passage {
 
 /** Undoes line wrapping. */
 export function oneLine(text: string): string {
+  if (!text.includes('\n')) return text.trim();
   return text
     .split('\n')
     .map((line) => line.trim())

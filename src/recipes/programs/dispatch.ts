@@ -86,9 +86,11 @@ function programIndex(words: readonly Field[]): number {
 }
 
 function startsRequest(words: readonly Field[], index: number): boolean {
-  const [verb, second = '', third = ''] = words.slice(index, index + 3).map(({ text }) => text);
+  const verb = words[index]!.text;
+  if (verb !== 'ws' && verb !== 'api') return false;
+  const [second = '', third = ''] = words.slice(index + 1, index + 3).map(({ text }) => text);
   if (verb === 'ws') return /^(?:listen|start)$/.test(second) && third.startsWith('/');
-  return verb === 'api' && (HTTP_METHODS.includes(second) || (!isKnown(second) && third.startsWith('/')));
+  return HTTP_METHODS.includes(second) || (!isKnown(second) && third.startsWith('/'));
 }
 
 /** xargs puts its input where `-I` says, or else at the end. */

@@ -33,8 +33,9 @@ function noteResources(shell: Shell, program: string, words: readonly Field[]): 
   for (const path of written) shell.notes.written(path);
 
   const listens = /^(?:nc|ncat|netcat)$/.test(program) && words.some(({ text }) => /^-\w*l/.test(text));
-  for (const [index, { text, at }] of words.entries()) {
-    const follows = /^(?:--port|http\.server)$/.test(words[index - 1]?.text ?? '');
+  let follows = false;
+  for (const { text, at } of words) {
     if (listens || follows || text.startsWith('--port=')) shell.notes.port({ text: text.replace('--port=', ''), at });
+    follows = text === '--port' || text === 'http.server';
   }
 }

@@ -28,20 +28,22 @@ export function expandPattern(shell: Shell, { parts, text }: Word): string {
 export function expandWord(shell: Shell, word: Word): Field[] {
   const at = shell.frame.place(word);
   if (!word.parts) return [{ text: word.value, at }];
-  return expandBraces(word.parts).flatMap((parts) => {
-    const fields = new FieldBuilder(at);
+  const fields = new FieldBuilder(at);
+  for (const parts of expandBraces(word.parts)) {
     for (const part of parts) addPart(shell, fields, part, false);
-    return fields.finish();
-  });
+    fields.close();
+  }
+  return fields.closed;
 }
 
 function expandBraces(parts: readonly WordPart[]): (readonly WordPart[])[] {
   const index = parts.findIndex(
     ({ type, text }) => type === 'BraceExpansion' && /^\{[^{}$'"\\`]*,[^{}$'"\\`]*\}$/.test(text),
   );
-  const brace = parts[index];
-  const choices = brace?.text.slice(1, -1).split(',') ?? [];
-  if (!brace || choices.length > MAX_BRACE_WORDS) return [parts];
+  if (index < 0) return [parts];
+  const brace = parts[index]!;
+  const choices = brace.text.slice(1, -1).split(',');
+  if (choices.length > MAX_BRACE_WORDS) return [parts];
   const { pos, end } = brace;
   return choices.map((text) =>
     parts.map((part) => (part === brace ? { type: 'Literal', pos, end, text, value: text } : part)),
@@ -140,7 +142,7 @@ export function followArithmetic(shell: Shell, expression: ArithmeticExpression 
 
 /** Joins a word's parts, and splits where bash would. */
 class FieldBuilder {
-  private readonly fields: Field[] = [];
+  readonly closed: Field[] = [];
   private open?: Field;
 
   constructor(private readonly at: Range) {}
@@ -162,13 +164,8 @@ class FieldBuilder {
     }
   }
 
-  finish(): Field[] {
-    this.close();
-    return this.fields;
-  }
-
-  private close(): void {
-    if (this.open) this.fields.push(this.open);
+  close(): void {
+    if (this.open) this.closed.push(this.open);
     this.open = undefined;
   }
 }

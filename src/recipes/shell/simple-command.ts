@@ -24,12 +24,15 @@ export function runCommand(shell: Shell, node: Command): CommandEffect {
   const { name } = node;
   const { value, checks } = collecting(shell, () => ({
     words: expandArguments(shell, [name, ...node.args]),
-    settings: new Map(assignments.map((item) => [item.name, valueOf(shell, item)])),
-    ...followRedirects(shell, node.redirects),
+    settings:
+      assignments.length > 0 ? new Map(assignments.map((item) => [item.name, valueOf(shell, item)])) : undefined,
+    redirects: followRedirects(shell, node.redirects),
   }));
-  const port = value.settings.get('PORT')?.[0];
+  const { words, settings, redirects } = value;
+  const port = settings?.get('PORT')?.[0];
   if (port) shell.notes.port({ text: port.text, at: shell.frame.place(node) });
-  const outcome = withSettings(shell, value.settings, () => runWords(shell, value.words, value.input));
+  const run = (): CommandEffect => runWords(shell, words, redirects.input);
+  const outcome = settings ? withSettings(shell, settings, run) : run();
   // A failed `--capture` prints a command that fails in its turn.
   if (name.text === 'eval' && checks.some(({ assigns }) => assigns?.length)) return { checks };
   loseArguments(
@@ -37,7 +40,7 @@ export function runCommand(shell: Shell, node: Command): CommandEffect {
     checks,
     outcome.checks.some(({ kind }) => kind === 'test'),
   );
-  return value.writes ? keepOutput(outcome) : outcome;
+  return redirects.writes ? keepOutput(outcome) : outcome;
 }
 
 function expandArguments(shell: Shell, words: readonly CommandArgument[]): Field[] {
@@ -65,8 +68,9 @@ function withSettings(
 }
 
 function runWords(shell: Shell, words: readonly Field[], input: string | undefined): CommandEffect {
-  const [first, ...rest] = words;
+  const first = words[0];
   if (!first) return UNDECIDED;
+  const rest = words.slice(1);
   const defined = shell.functions.get(first.text);
   if (!defined) return BUILTINS.get(first.text)?.(shell, rest, first, input) ?? shell.hooks.runProgram(shell, words);
   if (!shell.canDescend) {

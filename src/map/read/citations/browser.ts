@@ -8,6 +8,7 @@ const LOOPBACK = String.raw`(?:https?://)?(?:[\w-]+\.)?(?:localhost|127\.0\.0\.1
 const VARIABLE = String.raw`(?:\$\{?\w+\}?"?|<[\w -]+>|\w+\s*\+\s*['"\x60])`;
 /** A bare `open(` is a file's. */
 const OPENS = String.raw`\b(?:goto|visit|open|navigate(?:To)?|nav|waitForURL|toHaveURL|wait_for_url)(?:(?<!(?<![.\w])open)\(\s*|\s+)f?['"\x60]?`;
+const OPENS_ANYTHING = new RegExp(OPENS);
 const OPENED = new RegExp(String.raw`${OPENS}(?:${VARIABLE}|\*\*)?(${PATH})`, 'dg');
 const OPENED_HOME = new RegExp(
   String.raw`${OPENS}(${LOOPBACK}|\$\{?\w*(?:URL|BASE)\w*\}?)(?=["'\x60]?(?:[\s)]|$))`,
@@ -32,6 +33,8 @@ const CALLED_TEST_ID = /\b(?:data-)?test[ -]?ids?\W{0,3}(?:(?:is|are) )?(?:`[^`]
 /** The addresses that a snippet opens or names. A scripted family names its server's all the time, so it must open one. */
 export function addressesIn(snippet: Snippet, isCode: boolean, { scripted, isWayIn }: Setting): Citation[] {
   const { text, lead } = snippet;
+  const mayNameOne = !scripted && text.includes('/');
+  if (!mayNameOne && !OPENS_ANYTHING.test(text)) return [];
   const isDestination = WHOLE_PATH.test(text) && (isWayIn || SENDS_THERE.test(lead));
   const found = new Map<number, Citation>();
   const add = (pattern: RegExp, detailsOf: (before: string) => Details): void => {
@@ -54,6 +57,11 @@ export function addressesIn(snippet: Snippet, isCode: boolean, { scripted, isWay
     text: '/',
   }));
   return [...found.values(), ...opensHome];
+}
+
+/** Whether the text may call one of its code spans a test id. */
+export function speaksOfTestIds(text: string): boolean {
+  return /test[\s-]*id/i.test(text);
 }
 
 export function testIdsIn(snippet: Snippet): Citation[] {

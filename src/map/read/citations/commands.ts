@@ -12,7 +12,7 @@ interface Word {
 const TOKEN =
   /(?<=^|\s)#.*|\\\n|\d?>>?|[\n;|&()`]|(?:'[^']*'|"(?:[^"\\]|\\[^])*"|\\.|<[\w -]+>|(?<=\/)\([\w-]+\)|[^\s;|&()`>])+/g;
 const HEREDOC = /(?<=<<-?\s*['"]?(\w+)['"]?[^\n]{0,200}\n)[^]*?^\s*\1$/gm;
-const SEPARATOR = /^[\n;|&()`]$/;
+const SEPARATORS = new Set('\n;|&()`');
 const PREFIX =
   /^(?:\w+=.*|\$|!|if|then|do|else|sudo|env|time|exec|nohup|npx|bunx|uv|poetry|pipenv|run|timeout|\d+s?|-.*)$/;
 const INTERPRETER = /^(?:node|tsx|ts-node|bun|deno|bash|sh|zsh|source|\.|python[\d.]*|ruby|perl|php|pwsh|go)$/;
@@ -31,30 +31,34 @@ const NAME = /^[\w][\w:.-]*$/;
  * repository. After a `cd` to a computed place, nothing is.
  */
 export function citedByCommands(snippet: Snippet, firm: boolean): Citation[] {
+  const citations: Citation[] = [];
   let isElsewhere = false;
-  return commandsIn(snippet.text).flatMap((words) => {
-    const command = words.slice(
-      Math.max(
-        0,
-        words.findIndex(({ text }) => !PREFIX.test(text)),
-      ),
-    );
+  for (const words of commandsIn(snippet.text)) {
+    if (words.length === 0) continue;
+    const start = words.findIndex(({ text }) => !PREFIX.test(text));
+    const command = start > 0 ? words.slice(start) : words;
     if (/^(cd|pushd)$/.test(command[0]?.text ?? '')) isElsewhere = /^[$~/<]/.test(command[1]?.text ?? '~');
-    const cited = [...tasksOf(snippet, command), ...pathsOf(snippet, command, firm)];
-    return isElsewhere ? cited.map((citation) => ({ ...citation, firm: false })) : cited;
-  });
+    for (const citation of [...tasksOf(snippet, command), ...pathsOf(snippet, command, firm)])
+      citations.push(isElsewhere ? { ...citation, firm: false } : citation);
+  }
+  return citations;
 }
 
 function commandsIn(code: string): Word[][] {
-  const commands: Word[][] = [[]];
+  let words: Word[] = [];
+  const commands = [words];
   const text = code.includes('<<') ? code.replace(HEREDOC, (body) => ' '.repeat(body.length)) : code;
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
-    const isQuoted = /^(['"]).*\1$/s.test(token);
-    if (SEPARATOR.test(token)) commands.push([]);
-    else if (!token.startsWith('#') && token !== '\\\n')
-      commands.at(-1)?.push(isQuoted ? { text: token.slice(1, -1), start: index + 1 } : { text: token, start: index });
+    if (SEPARATORS.has(token)) commands.push((words = []));
+    else if (isQuoted(token)) words.push({ text: token.slice(1, -1), start: index + 1 });
+    else if (token[0] !== '#' && token !== '\\\n') words.push({ text: token, start: index });
   }
   return commands;
+}
+
+function isQuoted(token: string): boolean {
+  const quote = token[0];
+  return (quote === '"' || quote === "'") && token.length > 1 && token.endsWith(quote);
 }
 
 /** The words after the program's name that are neither options nor their values. */
@@ -83,12 +87,15 @@ function tasksOf(snippet: Snippet, command: readonly Word[]): Citation[] {
 }
 
 function pathsOf(snippet: Snippet, command: readonly Word[], firm: boolean): Citation[] {
+  const candidates = command.filter(({ text }) => mayBePath(text));
+  if (candidates.length === 0) return [];
   const program = command[0]?.text ?? '';
   const takesCode = command.slice(1, 3).some(({ text }) => /^-[cemp]?$/.test(text));
   const script =
     INTERPRETER.test(program) && !takesCode ? operandsOf(command).find(({ text }) => text !== 'run') : undefined;
-  return command.flatMap((word, index) => {
-    if (!mayBePath(word.text)) return [];
+  let index = 0;
+  return candidates.flatMap((word) => {
+    index = command.indexOf(word, index);
     const [option = ''] = /^(?:--?[\w-]+=)?@?/.exec(word.text) ?? [];
     const before = option.length > 1 ? option.replace(/=@?$/, '') : (command[index - 1]?.text ?? '');
     const isMade =

@@ -6,7 +6,7 @@ import { contextOf, disclaimerIn, isSaidToBeAbsent, type Context } from '../disc
 import { descendants, type Document } from '../document.js';
 import { familyOutline, sectionsOf } from '../outline.js';
 import { Passage, type Inline } from '../passage.js';
-import { addressesIn, labelsIn, testIdsIn } from './browser.js';
+import { addressesIn, labelsIn, speaksOfTestIds, testIdsIn } from './browser.js';
 import { citedByCommands } from './commands.js';
 import { pathIn, pathsInProse } from './paths.js';
 import { captures, type Setting, type Snippet } from './snippet.js';
@@ -68,8 +68,14 @@ function inParagraph(passage: Passage, setting: Setting): Citation[] {
   const bare = [...pathsInProse(prose), ...addressesIn(prose, false, setting)].flatMap((citation) =>
     inSentence(citation, contextOf(passage, offsetOf(citation), offsetOf(citation) + citation.text.length, false)),
   );
-  const quoted = passage.codes.flatMap((code) => inCodeSpan(passage, code, setting));
+  const codes = setting.scripted && !speaksOfTestIds(passage.text) ? passage.codes.filter(mayBeFirm) : passage.codes;
+  const quoted = codes.flatMap((code) => inCodeSpan(passage, code, setting));
   return worthKeeping([...linksIn(prose), ...bare, ...quoted, ...labelsIn(prose, false, setting)], setting);
+}
+
+/** A bare name, as most code spans are, is no path, command or address. */
+function mayBeFirm({ text }: Inline): boolean {
+  return !/^[\w-]*$/.test(text);
 }
 
 function inCodeSpan(passage: Passage, { start, end, text: content }: Inline, setting: Setting): Citation[] {
