@@ -10,6 +10,7 @@ import { requestReports } from './recording.js';
 import { MEGABYTE, readLog } from './log-file.js';
 import { redactorFor } from './redact.js';
 import type { Run } from './run.js';
+import { shortenTraces } from './stack-traces.js';
 
 const GRACE_MS = 3000;
 /** A database writes its data out, and a container has its own 10 s. */
@@ -147,7 +148,8 @@ export class Background {
 
   /** The last lines of the output, redacted. */
   tail(): string {
-    const lines = redactorFor(this.run).text(this.recentOutput()).trimEnd().slice(-TAIL_CHARACTERS).split('\n');
+    const log = shortenTraces(redactorFor(this.run).text(this.recentOutput()));
+    const lines = log.trimEnd().slice(-TAIL_CHARACTERS).split('\n');
     return lines.slice(-TAIL_LINES).join('\n');
   }
 

@@ -72,6 +72,11 @@ test.each([
     3,
     'the server exited with 9 before it was ready; its log ends:\nno [redacted]',
   ],
+  [
+    { start: 'echo "Error: no module"; for n in {1..30}; do echo "    at load (a.js:$n:1)"; done; echo end; exit 1' },
+    3,
+    'its log ends:\nError: no module\n    at load (a.js:1:1)\n    at load (a.js:2:1)\n    ...\nend',
+  ],
   [{ start: 'sleep 600', readyTimeout: 0.1 }, 3, 'the server was not ready after 0.1 s: GET / got no answer'],
   [{ ...TINY, ready: '/up', readyTimeout: 2 }, 3, 'GET /up answered 503; its log is empty'],
   [{ ...TINY, env: { A: '${NOT_SET}' } }, 2, 'the value of A needs the variable NOT_SET, which is not set'],
