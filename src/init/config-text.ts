@@ -94,12 +94,15 @@ function serverBlock({
 
 function identities({ login }: ServerDraft): string[] {
   if (login === undefined) return [];
+  const name = login.nameField === 'email' ? 'admin@example.com' : 'admin';
+  const call = `featuremap api POST ${login.path} --json '{"${login.nameField}": "${name}", "password": "secret"}'`;
   return [
     '# TODO: say who can log in on a fresh server. Recipes then call with `--as admin`.',
     '# identities:',
     '#   admin:',
-    '#     login: | # prints the credential, which is sent as a bearer token',
-    `#       featuremap api POST ${login} --json '{"email": "admin@example.com", "password": "secret"}' --field token`,
+    ...(login.usesCookies
+      ? ['#     cookies: true # keeps the cookies that the login receives', '#     login: |', `#       ${call}`]
+      : ['#     login: | # prints the credential, which is sent as a bearer token', `#       ${call} --field token`]),
   ];
 }
 

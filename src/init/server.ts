@@ -3,7 +3,6 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadOutline } from '../contract/outline.js';
 import { belongsInDocument, finder, keysAnsweredBy, keysOfOperation } from '../contract/pairing.js';
-import { logsIn } from '../draft/plan/resources.js';
 import { foldersAbove, inFolder, nameOf } from '../repo/paths.js';
 import { ListedTree } from '../repo/listed-tree.js';
 import type { Tree } from '../repo/tree.js';
@@ -12,14 +11,14 @@ import { frameworkNamed } from '../source/frameworks/index.js';
 import { ifUnreadable } from '../support/errors.js';
 import { shellQuote } from '../support/text.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { draftLogin, type LoginDraft } from './login.js';
 import { serverSettings, type ServerSettings } from './settings.js';
 
 export interface ServerDraft extends Partial<ServerSettings> {
   start?: string;
   build?: string;
   ready?: string;
-  /** The path of the route that seems to log in. */
-  login?: string;
+  login?: LoginDraft;
   /** `agrees` where it describes every route, and no other. */
   openapi?: { file: string; agrees: boolean };
 }
@@ -37,11 +36,7 @@ export async function draftServer(workspace: Workspace, table: RouteTable | unde
   return {
     ...(table && launchOf(workspace, table)),
     ready: (probes.find(({ path }) => path.includes('ready')) ?? probes[0])?.path,
-    login: (
-      plain.find(
-        (route) => logsIn(route) && /(log|sign)-?in\/?$/.test(route.path) && /e-?mail|password|local/.test(route.path),
-      ) ?? plain.find(logsIn)
-    )?.path,
+    login: table && draftLogin(workspace.tree, table, plain),
     openapi: table && (await findDocument(workspace, table)),
   };
 }

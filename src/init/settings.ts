@@ -29,6 +29,8 @@ const EXAMPLE_FILE = /^\.?env[.-](example|sample|template|dist|defaults)|^(examp
 const ASSIGNMENT = /^(?:export +)?([A-Za-z_]\w*) *= *(?:"(.*?)"|'(.*?)'|(.*?))[ \t]*(?: #.*)?$/gm;
 
 const OWN_PORT = /^((APP|SERVER|HTTP|API|WEB|LISTEN|BACKEND)_)?PORT$/;
+/** A server that shares its port's setting with its front end has the bundler's prefix on it. */
+const PORT_FOR_FRONT_END = /^(VITE|REACT_APP|VUE_APP|((NEXT|NUXT|EXPO)_)?PUBLIC)_(SERVER|API|BACKEND)_PORT$/;
 const OTHER_PORT = /DB|DATABASE|PG|POSTGRES|MYSQL|MONGO|REDIS|MAIL|SMTP|METRICS|DEBUG|GRPC|HTTPS|SSL|PROXY|CLIENT/;
 const DATA_PLACE = /(^|_)(DATA|STATE|STORAGE|PERSISTENCE|UPLOADS?|WORKSPACE|METADATA)_(DIR|PATH|ROOT|FOLDER)$/;
 const DATABASE_PART =
@@ -128,7 +130,7 @@ function dataPlace(name: string): Setting {
 
 function portNames(all: readonly string[], inEntry: readonly string[]): string[] {
   const isPort = (name: string): boolean => /(^|_)PORT$/.test(name) && !OTHER_PORT.test(name);
-  const usual = all.filter((name) => OWN_PORT.test(name));
+  const usual = all.filter((name) => OWN_PORT.test(name) || PORT_FOR_FRONT_END.test(name));
   const others = inEntry.some(isPort) ? inEntry.filter(isPort) : all.filter(isPort);
   return usual.length > 0 ? usual : unique(others).length === 1 ? unique(others) : [];
 }

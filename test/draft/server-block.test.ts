@@ -77,3 +77,29 @@ test('a Python project starts in its folder and its virtual environment', async 
     'PATH="$PWD"/back/.venv/bin:"$PATH" && cd back && uvicorn --factory main:create_app --port $PORT',
   );
 });
+
+test("a port that the server shares with its front end has the bundler's prefix", async () => {
+  const { server } = await initialised({
+    'main.js': source('[process.env.PORT, process.env.BILLING_API_PORT];\napp.listen(process.env.VITE_API_PORT);'),
+  });
+  expect(server).toEqual({ start: 'node main.js', env: { VITE_API_PORT: '${PORT}' } });
+});
+
+const BY_NAME = `featuremap api POST /login --json '{"username": "admin", "password": "secret"}'`;
+const BY_EMAIL = `featuremap api POST /login --json '{"email": "admin@example.com", "password": "secret"}'`;
+
+test.each([
+  ['@fastify/session', 'find(body.username)', { cookies: true, login: `${BY_NAME}\n` }],
+  ['@fastify/session', 'token(body.username)', { login: `${BY_NAME} --field token\n` }],
+  ['@fastify/cors', 'find(body.email)', { login: `${BY_EMAIL} --field token\n` }],
+])('the suggested login fits a server with %s that calls %s', async (dependency, handler, admin) => {
+  const disk = folder({
+    'package.json': manifest({}, { dependencies: { [dependency]: '1' } }),
+    'main.js': source(`app.post('/login', ({ body }) => ${handler});\napp.listen({ port: process.env.PORT });`),
+  });
+  await init(await openWorkspace({ cwd: disk.root }));
+  const uncommented = disk
+    .read('featuremap.yaml')
+    .replace(/^# identities:\n(#.*\n)+/m, (block) => block.replace(/^# /gm, ''));
+  expect(parseConfig('featuremap.yaml', uncommented).identities).toEqual({ admin });
+});
