@@ -46,6 +46,19 @@ test.each<RouteCase>([
     express("require('wiring')(app.get.bind(app));"),
     ['GET /a', '? app.js:5 the routes that wiring makes are not known'],
   ],
+  [
+    'GraphQL handlers, which are mounted as middleware',
+    express(
+      `app.use('/one', require('graphql-http/lib/use/express').createHandler({}));
+      app.use('/two', express.json(), require('@apollo/server/express4').expressMiddleware({}));
+      app.use('/three', express.Router().use(require('express-graphql').graphqlHTTP({})));
+      app.use('/files', require('graphql-upload').graphqlUploadExpress());`,
+      {
+        'package.json': JSON.stringify({ dependencies: { 'graphql-upload': '13' } }),
+      },
+    ),
+    ['GET /a', 'POST /one', 'POST /three', 'POST /two'],
+  ],
   ['a package that only serves the app', express("require('http').createServer(app);"), ['GET /a']],
   [
     'a mount of an import that no manifest explains',

@@ -25,6 +25,10 @@ import { chained, fluent, NODE_VERBS, perVerb, routerOf, type Method, type Routi
 const SERVES_REQUESTS =
   /^(express\.static|serve-static|express-static-gzip|swagger-ui-express|http-proxy-middleware|koa-static|koa-mount)\b/;
 
+/** Packages whose middleware answers GraphQL queries, at whatever path it is given. */
+const SERVES_GRAPHQL =
+  /^(express-graphql(\.graphqlHTTP)?|graphql-http[\w/]*\.createHandler|@(apollo\/server|as-integrations)[\w/]*\.expressMiddleware)\(\)$/;
+
 /** Packages that make one middleware of the routers that they are given. */
 const COMBINES_ROUTERS = /^(koa-convert|koa-combine-routers|compose-middleware|vhost)\b/;
 
@@ -83,6 +87,8 @@ export function use(
     if (handler === undefined && isLast) routing.notFollowed(call, UNKNOWN, 'middleware or router');
     if (handler instanceof External) {
       if (SERVES_REQUESTS.test(handler.name)) routing.opaque(router, call, prefix);
+      else if (SERVES_GRAPHQL.test(handler.name))
+        routing.route(router, call, { methods: 'post', path: path ?? '/', handler, eitherSlash: true });
       else if (isLast && mayBeRouter(machine, handler, path !== undefined))
         routing.missingRouter(call, handler, 'router');
     }
