@@ -14,6 +14,7 @@ import { compareWithCommit, type Replayed } from './against.js';
 import { withBacking } from './backing.js';
 import { isRunnable, type FamilyPlan, type ReplayContext, type RunEvent } from './context.js';
 import { replayFamily, withTheRest, type FamilyOutcome } from './family.js';
+import { notingLastingData } from './lasting-data.js';
 import { needChecker } from './needs.js';
 import { bashLimit } from './old-bash.js';
 import { makePlan, type Plan, type ReplaySelection } from './plan.js';
@@ -82,8 +83,11 @@ export async function replay(workspace: Workspace, options: ReplayOptions = {}):
     context.validation = await (await import('./validation.js')).validationFor(workspace, context);
   const evidence = join(root, evidenceFolder(id));
   const replayPlans = (backed: ReplayContext): Promise<Replayed[]> => replayAll(backed, plans, evidence, options);
+  const inParallel = Math.min(jobsOf(context, options), plans.filter(isRunnable).length) > 1;
   const replayIn = (given: ReplayContext): Promise<Replayed[]> =>
-    plans.some(isRunnable) ? withBacking(given, evidence, replayPlans) : replayPlans(given);
+    plans.some(isRunnable)
+      ? withBacking(given, evidence, (backed) => notingLastingData(backed, { inParallel }, () => replayPlans(backed)))
+      : replayPlans(given);
   const { replayed, recording } = await withRecording(workspace, { ...options, context, table }, replayIn);
   if (table) for (const { plan, outcome } of replayed) await markStale(workspace, context, table, plan, outcome);
   if (against) await compareWithCommit(workspace, context, { commit: against, evidence }, replayed);
@@ -153,13 +157,19 @@ function routeTable(workspace: Workspace): Promise<RouteTable | undefined> {
   return findRoutes(workspace).catch(ifUnreadable(undefined));
 }
 
+function jobsOf({ config }: ReplayContext, { jobs }: ReplayOptions): number {
+  return jobs ?? config.run?.jobs ?? 1;
+}
+
 /** Runs `jobs` families at a time. An error in one stops the others, and is thrown once all have cleaned up. */
 async function replayAll(
   outer: ReplayContext,
   plans: readonly FamilyPlan[],
   evidence: string,
-  { repeat = 1, delay = 0, jobs = outer.config.run?.jobs ?? 1 }: ReplayOptions,
+  options: ReplayOptions,
 ): Promise<Replayed[]> {
+  const { repeat = 1, delay = 0 } = options;
+  const jobs = jobsOf(outer, options);
   const broken = new AbortController();
   const context = { ...outer, signal: AbortSignal.any([outer.signal, broken.signal]) };
   setMaxListeners(0, context.signal);
