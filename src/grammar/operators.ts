@@ -26,7 +26,7 @@ const ordered =
 
 const OPERATORS = {
   eq: equals,
-  ne: (actual: unknown, expected: string) => !equals(actual, expected),
+  ne: differs,
   lt: ordered((order) => order < 0),
   le: ordered((order) => order <= 0),
   gt: ordered((order) => order > 0),
@@ -105,7 +105,8 @@ export function testValue(actual: unknown, check: Check): Mismatch | undefined {
   const { field, operator, value } = check;
   if (holds(actual, operator, value)) return undefined;
   const shown = actual === undefined ? 'nothing' : isNumber(actual) ? String(actual) : JSON.stringify(actual);
-  const remark = actual === null && value === 'null' ? ', which only `missing` matches' : '';
+  const isAbsent = actual === undefined && operator === 'eq' && value === 'null';
+  const remark = isAbsent ? ', which only `missing` matches' : '';
   const length = operator.startsWith('len-') ? lengthOf(actual) : NaN;
   return {
     check: field,
@@ -136,9 +137,14 @@ export function jsonOrText(text: string): unknown {
 
 /** Text is compared as text, so that version "1.10" is not "1.1". */
 function equals(actual: unknown, expected: string): boolean {
-  if (actual == null) return false;
+  if (actual === undefined) return false;
   if (isNumber(actual)) return compareNumbers(actual, expected) === 0;
-  return typeof actual === 'object' ? sameJson(actual, jsonOrText(expected)) : textOf(actual) === expected;
+  return isContainer(actual) ? sameJson(actual, jsonOrText(expected)) : textOf(actual) === expected;
+}
+
+/** `ne null` asks for a value, which a field that is left out has no more than one that is null. */
+function differs(actual: unknown, expected: string): boolean {
+  return !equals(actual ?? null, expected);
 }
 
 function sameJson(a: unknown, b: unknown): boolean {

@@ -78,9 +78,19 @@ test.each([
   expect(await verbsIn(scratchFolder())(words)).toMatchObject({ exitCode: 2, json: { ok: false, error: { message } } });
 });
 
-test('`eq null` fails with the operator to use', async () => {
-  const { stderr } = await verbsIn(PROJECT_ROOT)('assert --json {"a":null} --check a eq null');
-  expect(stderr).toBe('failed a: expected eq null, got null, which only `missing` matches\n');
+test.each([
+  ['none eq null', ''],
+  ['none ne 0', ''],
+  ['none ne null', 'failed none: expected ne null, got null\n'],
+  ['zero ne null', ''],
+  ['zero eq null', 'failed zero: expected eq null, got 0\n'],
+  ['absent eq null', 'failed absent: expected eq null, got nothing, which only `missing` matches\n'],
+  ['absent ne null', 'failed absent: expected ne null, got nothing\n'],
+  ['list not-contains null', 'failed list: expected not-contains null, got [1,null]\n'],
+])('null: %s', async (check, failure) => {
+  const json = '{"none":null,"zero":0,"list":[1,null]}';
+  const { exitCode, stderr } = await verbsIn(PROJECT_ROOT)(`assert --json ${json} --check ${check}`);
+  expect({ exitCode, stderr }).toEqual({ exitCode: failure ? 1 : 0, stderr: failure });
 });
 
 describe('each verb', () => {
