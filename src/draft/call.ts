@@ -64,6 +64,8 @@ export interface Call {
   isStream?: boolean;
   /** Its body is wrong on purpose. */
   isSpoiled?: boolean;
+  /** A text that the write before it has put into its answer, or taken out. */
+  shows?: { operator: 'contains' | 'not-contains'; text: string };
   credentials: Credentials;
 }
 

@@ -94,14 +94,8 @@ export class Asserter {
             : [['--check', fieldOf(keys), 'eq', String(value)]];
         return this.ofList(keys, value, again?.find((other) => isDeepStrictEqual(other.keys, keys))?.value);
       });
-    const all = uniqueBy([...(second ? tokensIn(answer) : []), ...checks], String).slice(0, MAX_CHECKS);
-    const type = second?.contentType === answer.contentType ? answer.contentType?.replace(/;.*/s, '') : undefined;
-    return [
-      status,
-      ...(all.length === 0 && second && answer.body !== '' && type
-        ? [['--check-header', 'content-type', 'contains', type]]
-        : all),
-    ];
+    const all = uniqueBy([...effectOf(call, checks), ...(second ? tokensIn(answer) : []), ...checks], String);
+    return [status, ...(all.length === 0 && second ? formOf(answer, second) : all).slice(0, MAX_CHECKS)];
   }
 
   private noteSent(call: Call): void {
@@ -135,6 +129,23 @@ export class Asserter {
 /** Some servers answer 200 and nothing for what is gone. */
 function emptiness({ route }: Call): Assertion[] {
   return route.method === 'GET' ? [['--check', '.', 'len-eq', '0']] : [];
+}
+
+/** That the write before the call took effect, unless a closer check says so. */
+function effectOf({ shows }: Call, checks: readonly Assertion[]): Assertion[] {
+  if (!shows) return [];
+  const isSaid = shows.operator === 'contains' && checks.slice(0, MAX_CHECKS).some((one) => one.includes(shows.text));
+  return isSaid ? [] : [['--check', '.', shows.operator, shows.text]];
+}
+
+/** For an answer with no value to assert on: the fields that it has or, failing that, its media type. */
+function formOf(first: Answer, second: Answer): Assertion[] {
+  const fieldsOf = ({ body }: Answer): string[] =>
+    isRecord(body) ? Object.keys(body).filter((key) => body[key] !== null && /^[a-z_][\w-]*$/i.test(key)) : [];
+  const fields = fieldsOf(first).filter((key) => fieldsOf(second).includes(key) && !isVolatileText(key));
+  if (fields.length > 0) return fields.map((key) => ['--check', key, 'exists']);
+  const type = second.contentType === first.contentType ? first.contentType?.replace(/;.*/s, '') : undefined;
+  return first.body !== '' && type ? [['--check-header', 'content-type', 'contains', type]] : [];
 }
 
 function tokensIn({ body }: Answer): Assertion[] {

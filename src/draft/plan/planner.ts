@@ -7,6 +7,7 @@ import { slugOf } from '../names.js';
 import { fieldsNamed, keysOf } from './keys.js';
 import { asksForLogin, isLikelyBug, refusesInput, Requester, type Binding, type Known, type Send } from './requests.js';
 import { collectionOf, isItem, nounOf, parametersOf, placeOf, type Resources } from './resources.js';
+import { Witnesses } from './witness.js';
 
 export const PURPOSES = ['success', 'bad body', 'no login'] as const;
 
@@ -42,6 +43,9 @@ export class Planner {
   /** The collections for which nothing is to be made: that has failed, or is under way. */
   private readonly barren = new Set<string>();
   private readonly requester: Requester;
+  private readonly witnesses: Witnesses;
+  /** What was read just before each write that has no read of its own. */
+  private readonly seenBefore = new Map<Call, Done[]>();
 
   constructor(
     send: Send,
@@ -49,6 +53,7 @@ export class Planner {
     known: Known,
   ) {
     this.requester = new Requester(send, known, this.history);
+    this.witnesses = new Witnesses(this.requester, resources, this.history);
   }
 
   /** Later recipes build on this one only where it succeeds. */
@@ -72,6 +77,8 @@ export class Planner {
     const filled = this.resources.filledBy(route);
     const isNew = filled !== undefined && (!isItem(route.path) || !this.things.has(placeOf(filled)));
     if (isNew) this.things.set(placeOf(filled), { made: done });
+    const change = await this.witnesses.changeSince(this.seenBefore.get(done.call) ?? []);
+    if (change) this.history.push(change);
     return isWrite(done.call) && !(isNew && !isItem(route.path)) ? this.readBack(done.call) : undefined;
   }
 
@@ -79,28 +86,50 @@ export class Planner {
   private async reachAfresh(route: Route): Promise<Done> {
     const place = placeOf(collectionOf(route.path) ?? '');
     const used = this.things.get(place);
-    const done = await this.reach(route);
+    const done = await this.reach(route, { isAim: true });
     const isStale = done.answer.status === NOT_SENT || (done.answer.status === 404 && used?.isChanged);
     if (!used || !isStale) return done;
     const [start, things] = [this.history.length, new Map(this.things)];
     this.forget(place);
-    const again = await this.reach(route);
+    const again = await this.reach(route, { isAim: true });
     if (isSuccess(again.answer)) return again;
     this.history.length = start;
     this.things = things;
     return done;
   }
 
-  private async reach(route: Route, isUpsert = false): Promise<Done> {
+  private async reach(route: Route, { isUpsert = false, isAim = false }): Promise<Done> {
     const given = await this.idsFor(route);
     let first: Done | undefined;
+    let likeliest: Binding | undefined;
     for await (const binding of isUpsert ? this.newMember(route) : this.bindings(route.path, route)) {
+      likeliest ??= binding;
       if (route.method === 'DELETE' && !(await this.exists(route, binding))) continue;
+      const seen = isAim && this.needsWitness(route) ? await this.lookAround(route, binding) : [];
       const done = await this.requester.attempt(route, binding, given);
+      this.seenBefore.set(done.call, seen);
       if (isSuccess(done.answer) || isLikelyBug(done.answer)) return done;
       first ??= done;
     }
-    return first ?? { call: this.requester.make(route, [], given), answer: { status: NOT_SENT } };
+    return first ?? { call: this.requester.sketch(route, likeliest ?? [], given), answer: { status: NOT_SENT } };
+  }
+
+  /** A new member is shown by the recipes that read or list it, and any other write by its reader. */
+  private needsWitness(route: Route): boolean {
+    if (!isWrite({ route })) return false;
+    const filled = isItem(route.path) ? undefined : this.resources.filledBy(route);
+    return filled === undefined ? !this.resources.readerOf(route) : !this.resources.isReadable(filled);
+  }
+
+  /** A thing that was made below another is looked for there too. */
+  private async lookAround({ path }: Route, binding: Binding): Promise<Done[]> {
+    const collection = placeOf(collectionOf(path) ?? path);
+    const made = this.things.get(collection)?.made.call;
+    const isNested = made !== undefined && !placeOf(made.route.path).startsWith(collection);
+    return [
+      ...(await this.witnesses.look(path, binding)),
+      ...(isNested ? await this.witnesses.look(made.route.path, made.params) : []),
+    ];
   }
 
   /** Many servers are content to delete what is not there, which would prove nothing. */
@@ -137,7 +166,10 @@ export class Planner {
   }
 
   private forget(place: string): void {
-    for (const other of this.things.keys()) if (`${other}/`.startsWith(`${place}/`)) this.things.delete(other);
+    for (const [other, { made }] of this.things) {
+      const places = [other, placeOf(made.call.route.path)];
+      if (places.some((one) => `${one}/`.startsWith(`${place}/`))) this.things.delete(other);
+    }
   }
 
   /** Values for the parameters of a path, likeliest first. The last are made up. */
@@ -152,8 +184,9 @@ export class Planner {
     const thing = await this.thingIn(collection, route);
     if (thing) {
       const { params, route: creator } = thing.made.call;
+      const above = params.slice(0, parametersOf(collection).length);
       if (isItem(creator.path)) yield params;
-      else for (const key of keysOf(thing.made, name, noun).slice(0, MAX_KEYS)) yield [...params, key];
+      else for (const key of keysOf(thing.made, name, noun).slice(0, MAX_KEYS)) yield [...above, key];
     }
     const parents = await this.likeliest(collection, route);
     // A bare `id` is in every answer.
@@ -193,7 +226,7 @@ export class Planner {
     const creators = this.resources.creatorsOf(collection);
     this.barren.add(place);
     for (const creator of creators.filter((other) => other !== user)) {
-      const made = await this.reach(creator, isItem(creator.path));
+      const made = await this.reach(creator, { isUpsert: isItem(creator.path) });
       if (!isSuccess(made.answer)) continue;
       this.history.push(made);
       this.things.set(place, { made });

@@ -102,6 +102,12 @@ export class Requester {
     return build(route, this.shapeOf(route), binding, this.stylesFor(route, given)[0] as Style);
   }
 
+  /** The likeliest request as someone would have to send it, for a draft that is finished by hand. */
+  sketch(route: Route, binding: Binding, given: ReadonlyMap<string, Data>): Call {
+    const [as] = this.shapeOf(route).needsLogin === false ? [] : this.known.identities;
+    return { ...this.make(route, binding, given), credentials: { as } };
+  }
+
   /** As nobody at first, so that a recipe logs in only where it must. */
   async sendAsAnyone(call: Call, first?: Credentials): Promise<Done> {
     let telling: Done | undefined;

@@ -64,7 +64,9 @@ export class Resources {
   creatorsOf(collection: string): Route[] {
     const [own, below] = [this.at(collection), this.below(collection, CREATES)];
     const upserts = this.at(`${collection}/{}`);
-    return [own, below, upserts].flatMap((routes) => routes.filter(({ method }) => /^(POST|PUT)$/.test(method)));
+    const creators = [...own, ...below, ...upserts].filter(({ method }) => /^(POST|PUT)$/.test(method));
+    const isMadeHere = creators.some(({ path }) => !isItem(path));
+    return isMadeHere ? creators : [...this.nestedCreatorsOf(collection), ...creators];
   }
 
   listsOf(collection: string): Route[] {
@@ -83,6 +85,18 @@ export class Resources {
     // A thing may be read by its name, and acted on by its id.
     const isById = (template: string): boolean => /id$/i.test(parametersOf(template).at(-1)?.name ?? '');
     return readers.find((reader) => isById(reader.path) === isById(path));
+  }
+
+  /** The GETs on the way to a path, nearest first: `/pets/{id}/toys`, `/pets/{id}` and `/pets` for a toy. */
+  readersAbove(path: string): Route[] {
+    const segments = placeOf(path).split('/');
+    const places = segments.map((_, cut) => segments.slice(0, segments.length - cut).join('/')).slice(0, -1);
+    return places.flatMap((place) => this.listsOf(place).slice(0, 1));
+  }
+
+  /** Whether some GET shows the members of the collection, one by one or as a list. */
+  isReadable(collection: string): boolean {
+    return this.listsOf(collection).length > 0 || this.at(`${collection}/{}`).some(({ method }) => method === 'GET');
   }
 
   /** The collection whose members a field such as `pet_id` names. */
@@ -116,13 +130,30 @@ export class Resources {
     const { method, path } = route;
     const last = slugOf(placeOf(path).split('/').at(-1) ?? '');
     const creates = method !== 'GET' && !isItem(path) && (this.filledBy(route) !== undefined || CREATES.test(last));
-    if (creates) return 0;
+    if (creates || this.makesSingleton(route)) return 0;
     if (logsIn(route)) return 1;
     if (!isWrite({ route })) return isItem(path) ? 3 : 4;
     if (method === 'DELETE') return path.includes('{') ? 8 : 9;
     if (RETIRES.test(last)) return 7;
     if (method === 'POST') return path.includes('{') || this.rootOf(route) !== '' ? 6 : 2;
     return 5;
+  }
+
+  /** `POST /pets/{id}/chip`, where the same path reads the chip and deletes it. */
+  private makesSingleton({ method, path }: Route): boolean {
+    const methods = this.at(path).map((route) => route.method);
+    const isPart = path.includes('{') && !isItem(path);
+    return isPart && /^(POST|PUT)$/.test(method) && methods.includes('GET') && methods.includes('DELETE');
+  }
+
+  /** `POST /pets/{id}/toys` for `/toys`: a toy is made below its pet, and has no path there. */
+  private nestedCreatorsOf(collection: string): Route[] {
+    if (collection.includes('{')) return [];
+    const cut = collection.lastIndexOf('/');
+    const [prefix, ending] = [collection.slice(0, cut + 1), placeOf(`/{id}${collection.slice(cut)}`)];
+    return [...this.byPlace]
+      .filter(([place]) => place.startsWith(prefix) && place.endsWith(ending) && this.at(`${place}/{}`).length === 0)
+      .flatMap(([, routes]) => routes.filter(({ method }) => method === 'POST'));
   }
 
   private at(path: string): Route[] {
