@@ -93,6 +93,7 @@ export class Tracer implements ServerVersion {
     const { startUp } = this.graph;
     return new Reach(this.graph, roots, {
       has: (symbol) => startUp.has(symbol),
+      awaitedOn: (type) => startUp.awaitedOn(type),
       heldBy: (holder) => startUp.heldBy(holder),
       isLoose: (type) => (beside ?? startUp).isLoose(type),
     });

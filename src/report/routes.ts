@@ -73,6 +73,7 @@ export function explainRoute(route: ServedRoute, style: Palette): string[] {
       row('registered', route.router?.name ? `on ${route.router.name}` : '', route),
       ...route.registrations.slice(1).map((site) => row('and through', '', site)),
       ...route.scope.map((site) => row('behind', 'middleware', site)),
+      ...(route.behind ?? []).map((earlier) => ['  behind', style.plain(earlier), style.dim('which is tried first')]),
       ...(route.handler ? [row('handled by', route.handler.name ?? 'a function', route.handler)] : []),
     ]),
   ];

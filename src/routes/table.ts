@@ -34,6 +34,8 @@ export interface ServedRoute extends Route, Place {
   registrations: CodeRange[];
   /** The calls and declarations that put hooks, middleware and dependencies in front of it, outermost first. */
   scope: CodeRange[];
+  /** The earlier routes that fit its every request, and so get it first, as `METHOD /path`. */
+  behind?: string[];
   /** Guards that settings or providers put in front of it. The others are read from `scope` and `registrations`. */
   namedGuards?: string[];
   /** Where its router was made: routes with the same router belong together. */

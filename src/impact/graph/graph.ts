@@ -1,9 +1,10 @@
+import { formatRoute } from '../../routes/route.js';
 import type { CodeRange, RouteTable, ServedRoute } from '../../routes/table.js';
 import { frameworkNamed } from '../../source/frameworks/index.js';
 import { rangeKey } from '../../source/symbols/model.js';
 import type { Wiring } from '../../source/symbols/rules.js';
 import type { Term } from '../../source/symbols/terms.js';
-import { getOrCreate, unique } from '../../support/collections.js';
+import { getOrCreate, groupBy, unique } from '../../support/collections.js';
 import { once } from '../../support/once.js';
 import { bindingsOf } from './bindings.js';
 import type { Hierarchy } from './classes.js';
@@ -49,6 +50,7 @@ export class SymbolGraph {
   private readonly setups = new Map<Sym, Sym[]>();
   private readonly heldClasses = new Map<Sym, Sym[]>();
   private readonly alwaysLoose = new Map<Sym, boolean>();
+  private readonly routesByName = once(() => groupBy(this.table.routes, formatRoute));
   private readonly lazyLinker = once(() => new Linker(this.symbols, this.names));
   private readonly lazyHolders = once(() => new Holders(this));
   private lazyStartUp?: StartUp;
@@ -113,9 +115,10 @@ export class SymbolGraph {
     return builtin ? [] : unique([...(handler ? [handler] : []), ...registrations].flatMap((range) => this.at(range)));
   }
 
-  /** The hooks, middleware and dependencies in front of it. */
-  scopeOf({ scope }: ServedRoute): Sym[] {
-    return scope.flatMap((range) => this.at(range));
+  /** The hooks, middleware, dependencies and other routes in front of it. */
+  scopeOf({ scope, behind = [] }: ServedRoute): Sym[] {
+    const earlier = behind.flatMap((name) => this.routesByName().get(name) ?? []);
+    return [...scope.flatMap((range) => this.at(range)), ...earlier.flatMap((route) => this.codeOf(route))];
   }
 
   /** Where a request for it starts. */

@@ -42,6 +42,11 @@ export abstract class Search {
     return this.loose.has(type) || this.graph.isAlwaysLoose(type);
   }
 
+  /** The members that would be matched by name, once an object of the class is loose. */
+  awaitedOn(type: Sym): Sym[] {
+    return (this.waiting.get(type) ?? []).map(([member]) => member);
+  }
+
   pathFrom(start: Sym): UsePath | undefined {
     if (!this.has(start)) return undefined;
     const symbols: Sym[] = [];
@@ -62,20 +67,26 @@ export abstract class Search {
   }
 
   protected noteUnknowns({ loose, guesses }: Pick<Uses, 'loose' | 'guesses'>, user: Sym): void {
-    for (const type of loose) this.loosen(type);
+    for (const type of loose) this.loosen(type, user);
     for (const guess of guesses) {
       if (guess === ANY_MEMBER || !this.guesses.has(guess)) this.untried.push([guess, user]);
       this.guesses.add(guess);
     }
   }
 
-  protected loosen(type: Sym): void {
+  protected loosen(type: Sym, by: Sym): void {
     if (this.loose.has(type)) return;
     for (const ancestor of this.graph.hierarchy.lineage(type)) {
       this.loose.add(ancestor);
       for (const [member, user] of this.waiting.get(ancestor) ?? []) this.later(() => this.guess(member, user));
+      for (const member of this.awaitedElsewhere(ancestor)) this.later(() => this.guess(member, by));
       this.waiting.delete(ancestor);
     }
+  }
+
+  /** The members that other code, which is running beside this, would call on a loose object of the class. */
+  protected awaitedElsewhere(_type: Sym): readonly Sym[] {
+    return [];
   }
 
   protected finish(): void {
@@ -96,7 +107,7 @@ export abstract class Search {
   protected guess(member: Sym, user: Sym): void {
     if (!this.has(member)) this.byGuess.add(member);
     this.use(member, user);
-    for (const type of this.graph.classesHeldBy(member)) this.loosen(type);
+    for (const type of this.graph.classesHeldBy(member)) this.loosen(type, member);
   }
 
   private drain(): void {
@@ -109,6 +120,7 @@ export abstract class Search {
 export interface StartedServer {
   has(symbol: Sym): boolean;
   isLoose(type: Sym): boolean;
+  awaitedOn(type: Sym): Sym[];
   /** What was handed to a holder. */
   heldBy(holder: Sym): readonly Sym[];
 }
@@ -132,6 +144,11 @@ export class Reach extends Search {
 
   override isLoose(type: Sym): boolean {
     return !this.server || super.isLoose(type) || this.server.isLoose(type);
+  }
+
+  /** What start-up has left running, such as a timer, may get at the objects that requests make. */
+  protected override awaitedElsewhere(type: Sym): readonly Sym[] {
+    return this.server?.awaitedOn(type) ?? [];
   }
 
   /** A method that no code reaches by its type is dead, or is reached in a way that we missed. */

@@ -64,7 +64,7 @@ export class StartUp extends Search implements StartedServer {
     this.later(() => {
       const { kind, id } = symbol.unit;
       const members = kind === 'object' ? membersOf(symbol) : [];
-      if (members.length > 0) this.loosen(symbol);
+      if (members.length > 0) this.loosen(symbol, symbol);
       // A factory's object is like an instance.
       const parts = id === undefined ? members : members.filter((member) => !this.graph.isNamed(member));
       for (const target of [...this.heldBy(symbol), ...(this.suppliers.get(symbol) ?? [])]) this.run(target, symbol);

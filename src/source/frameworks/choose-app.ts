@@ -2,6 +2,7 @@ import type { Unresolved } from '../../routes/table.js';
 import { formatPlace } from '../../support/position.js';
 import { count } from '../../support/text.js';
 import { flatten, type Flattened } from './flatten.js';
+import { frameworkNamed } from './index.js';
 import type { Router } from './router.js';
 
 /**
@@ -11,7 +12,7 @@ import type { Router } from './router.js';
 export function chooseApp(routers: readonly Router[]): Flattened & { app?: Router } {
   const roots = routers.filter((router) => !router.mounted && (router.isApp || router.escapedAt));
   const candidates = roots
-    .map((root) => ({ root, table: flatten(root) }))
+    .map((root) => ({ root, table: flatten(root, frameworkNamed(root.framework)?.dispatch) }))
     .map(({ root, table }) => ({ root, table, size: table.routes.filter((route) => !route.builtin).length }))
     .sort(
       (a, b) =>

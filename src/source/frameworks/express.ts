@@ -105,6 +105,7 @@ export const express: Framework = {
   name: 'express',
   title: 'Express',
   language: javascript,
+  dispatch: 'chained',
   mention: /['"](express(-\w+-router|-ws)?|router|ultimate-express)['"]/,
   creation: callsDefaultOf('express', /\bexpress\(\)|\(['"]express['"]\)\(\)/i),
   registers: ['route', 'ws'],

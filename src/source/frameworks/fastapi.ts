@@ -43,6 +43,7 @@ export const fastapi: Framework = {
   name: 'fastapi',
   title: 'FastAPI',
   language: python,
+  dispatch: 'ordered',
   mention: /\b(FastAPI|Starlette)\(|\wRouter\(|\.(include_router|add_api_route)\(/,
   creation: /\b(FastAPI|FastAPIOffline|Starlette)\(|\(FastAPI\):/,
   registers: ['route', 'api_route', 'websocket', 'add_api_route', 'add_route', 'add_api_websocket_route'],

@@ -3,7 +3,9 @@ import type { CodeRange, Mount, ServedRoute, Unresolved } from '../../routes/tab
 import { groupBy, unique, uniqueBy } from '../../support/collections.js';
 import { isNonDefault, type Guard } from '../evaluate/branches.js';
 import type { Unknown } from '../evaluate/values.js';
+import type { Framework } from './framework.js';
 import { withoutTrailingSlash } from './paths.js';
+import { liesBelow, notePrecedence } from './precedence.js';
 import {
   OtherValue,
   REGULAR_EXPRESSION,
@@ -49,8 +51,10 @@ export interface Flattened {
 }
 
 /** Follows the mounts from an app down to its routes. */
-export function flatten(app: Router): Flattened {
+export function flatten(app: Router, dispatch?: Framework['dispatch']): Flattened {
   const found: Occurrence[] = [];
+  /** The middleware of the routers walked so far. */
+  const passed: Trail['scope'] = [];
   const unresolved: Unresolved[] = [];
   const opaqueMounts: string[] = [];
   let budget = MAX_STEPS;
@@ -92,7 +96,12 @@ export function flatten(app: Router): Flattened {
           message: `the server has more than ${MAX_STEPS} routes and mounts; the rest are not listed`,
         });
       if (budget <= 0) return;
-      if (step.kind === 'middleware' || isLeftOut(step, router, own)) continue;
+      if (isLeftOut(step, router, own)) continue;
+      if (step.kind === 'middleware') {
+        const staysInFront = dispatch === 'chained' && router !== app && !step.anyOrder && !own.unknown;
+        if (staysInFront) passed.push({ site: step.site, below: router.style.join(own.prefix, step.prefix ?? '') });
+        continue;
+      }
       const trail = {
         ...own,
         guards: [...own.guards, ...step.guards],
@@ -110,15 +119,16 @@ export function flatten(app: Router): Flattened {
       } else if (trail.unknown) reportUnknown('prefix', trail.unknown.site, trail.unknown.cause);
       else if (typeof step.path !== 'string') reportUnknown('path or method', step.site, step.path);
       else {
-        const route = throughGate(toRoute(router, trail, step, step.path), trail.gate);
+        const route = throughGate(toRoute(router, trail, step, step.path, passed), trail.gate);
         if (route) found.push({ route, guards: trail.guards });
       }
     }
   };
   walk(app, { prefix: '', routers: [], mounts: [], scope: [], guards: [], copying: [], stripped: '' });
 
-  const routes = [...groupBy(found, ({ route }) => routeKey(route)).values()].map(mergeOccurrences).sort(compareRoutes);
-  return { routes, unresolved, opaqueMounts: unique(opaqueMounts).sort(), lacksSetting };
+  const routes = [...groupBy(found, ({ route }) => routeKey(route)).values()].map(mergeOccurrences);
+  if (dispatch) notePrecedence(routes);
+  return { routes: routes.sort(compareRoutes), unresolved, opaqueMounts: unique(opaqueMounts).sort(), lacksSetting };
 }
 
 function isLeftOut(step: RouterStep, router: Router, { copying, prefix }: Trail): boolean {
@@ -212,14 +222,17 @@ function reaches(below: string, path: string): boolean {
   return true;
 }
 
-function toRoute(router: Router, trail: Trail, step: RouteStep, own: string): ServedRoute {
+function toRoute(router: Router, trail: Trail, step: RouteStep, own: string, passed: Trail['scope']): ServedRoute {
   const joined = step.root === 'needsSlash' ? trail.prefix + own : router.style.join(trail.prefix, own);
   const eitherSlash =
     step.eitherSlash ?? trail.routers.findLast((above) => above.eitherSlash !== undefined)?.eitherSlash;
   const path = joined.startsWith('/') ? joined : `/${joined}`;
   // A prefix's own trailing slash is never optional.
   const isBelowSlash = own === '/' && step.eitherSlash && path.endsWith('/') && trail.prefix.endsWith('/');
-  const inScope = trail.scope.filter(({ below }) => reaches(below, path));
+  const inScope = [
+    ...trail.scope.filter(({ below }) => reaches(below, path)),
+    ...passed.filter(({ site, below }) => !trail.scope.some((one) => one.site === site) && liesBelow(below, path)),
+  ];
   const namedGuards = [...inScope.flatMap(({ name }) => name ?? []), ...(step.namedGuards ?? [])];
   return {
     method: step.method,

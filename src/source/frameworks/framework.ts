@@ -43,6 +43,11 @@ export interface Framework {
   givesWay?: true;
   /** For frameworks whose routes are files: the folders that may be a server's entry. */
   serverFolders?: (tree: Tree, files: readonly string[]) => string[];
+  /**
+   * Absent where the most exact route answers. `ordered`: routes are tried as they were registered. `chained`: so too,
+   * and a mounted router's middleware also sees the requests that a later route answers.
+   */
+  dispatch?: 'ordered' | 'chained';
   /** The methods that register a route, besides HTTP's verbs. They tell a router that we lost track of. */
   registers?: readonly string[];
   /** Its exports through which any file can get at the app, by dotted name. */

@@ -18,6 +18,7 @@ export const hono: Framework = {
   name: 'hono',
   title: 'Hono',
   language: javascript,
+  dispatch: 'chained',
   mention: /['":](hono(\/(tiny|quick|factory))?|@hono\/(zod-openapi|hono))['"@]/,
   creation: /\bnew (OpenAPI)?Hono\b|\.createApp\(/,
   registers: ['openapi'],

@@ -12,6 +12,7 @@ export const koa: Framework = {
   name: 'koa',
   title: 'Koa',
   language: javascript,
+  dispatch: 'ordered',
   mention: /['"](koa|koa-([\w-]+-)?router?|@koa\/router|koa-mount|koa-compose)['"]/,
   creation: callsDefaultOf('koa', /\bnew Koa\b/i),
   routeMakers: /^awilix-koa\.(loadControllers|controller)/,

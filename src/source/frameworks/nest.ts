@@ -50,6 +50,7 @@ export const nestjs: Framework = {
   name: 'nestjs',
   title: 'NestJS',
   language: javascript,
+  dispatch: 'ordered',
   mention: /\b(NestFactory|HttpAdapterHost)\b/,
   ambient: ['@nestjs/core.HttpAdapterHost'],
   creation: /\bNestFactory\s*\.create\s*[(<]/,

@@ -13,6 +13,7 @@ export const django: Framework = {
   name: 'django',
   title: 'Django',
   language: python,
+  dispatch: 'ordered',
   mention: /\burlpatterns\b|\b(re_)?path\(\s*r?f?['"].*,|\bNinja\w*API\b|\.add_router\(/,
   creation: /\bDJANGO_SETTINGS_MODULE\b|^ROOT_URLCONF\b/m,
   entryIsApp: true,

@@ -79,6 +79,7 @@ class RouteBuilder {
 export const gorilla: Framework = {
   ...GO_FRAMEWORK,
   name: 'gorilla',
+  dispatch: 'ordered',
   mention: /\bmux\.(NewRouter|Router)\b/,
   model(routing, machine) {
     /** A subrouter's routes have the methods of the route that it was made from. */
