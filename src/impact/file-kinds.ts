@@ -1,6 +1,6 @@
 import { listedIn } from '../map/sources.js';
 import type { FeatureMap } from '../map/model.js';
-import { folderOf, foldersAbove, inFolder, isBelow } from '../repo/paths.js';
+import { folderOf, foldersAbove, inFolder, isBelow, nameOf } from '../repo/paths.js';
 import { LANGUAGES, languageOf } from '../source/languages/index.js';
 import type { Language } from '../source/languages/language.js';
 import { getOrCreate, unique } from '../support/collections.js';
@@ -106,6 +106,8 @@ export class FileKinds {
   }
 
   isSettings(path: string): boolean {
+    // A `forms/setup.py` that the server imports only has the name of a build script.
+    if (this.isLoaded(path) && languageOf(path)?.projectFiles.includes(nameOf(path))) return false;
     const patterns = this.languages.map(({ packaging }) => packaging?.buildSettings);
     return [...patterns, ENVIRONMENT, this.readsSource ? undefined : FOREIGN_MANIFEST].some((pattern) =>
       this.governs(pattern, path),

@@ -54,3 +54,114 @@ class Pdf extends Base { constructor() { super(); console.log('old'); } }`;
     expect(await express(own, 'Base.create()', '0', 'new Base()')).toBe('F01 F03');
   });
 });
+
+describe('CommonJS', () => {
+  const server = (calls: string) => ({
+    ...MAP,
+    'featuremap.yaml': 'entry: main.js\n',
+    'main.js': `const app = require('express')();
+const text = require('./text');
+app.get('/a', (req, res) => res.json(text.outer()));
+app.get('/b', (req, res) => res.json(0));
+app.get('/c', (req, res) => res.json(text.inner()));
+app.listen(1);`,
+    'text.js': `exports.inner = () => 'old';\nexports.unused = () => 'dead';\n${calls}\n`,
+  });
+
+  test.each([
+    'exports.outer = () => exports.inner();',
+    'exports.outer = () => module.exports.inner();',
+    'module.exports.outer = () => this.inner();',
+    'exports.outer = function () { return this.inner(); };',
+    'const self = module.exports;\nself.outer = 0;\nexports.outer = () => self.inner();',
+  ])('a file calls its own export: %s', async (calls) => {
+    expect(await selectedBy(server(calls), { 'text.js': ['old', 'new'] })).toBe('F01 F03');
+  });
+
+  test('an export that nothing uses does not run because its file is required', async () => {
+    expect(await selectedBy(server('exports.outer = () => 0;'), { 'text.js': ['dead', 'gone'] })).toBe('');
+  });
+});
+
+describe('start-up runs nothing by', () => {
+  test('asking what kind of function it decorates', async () => {
+    const top = `import inspect
+def traced(task):
+    if inspect.iscoroutinefunction(task):
+        raise TypeError()
+    def wrapper():
+        return task()
+    return wrapper
+@traced
+def work():
+    return 'old'`;
+    expect(await fastapi(top, 'work()')).toBe('F01');
+  });
+
+  const pet = "from pydantic import BaseModel\nclass Pet(BaseModel):\n    name: str = 'old'\n";
+  test.each([
+    ['rebuilding a model', 'Pet.model_rebuild()'],
+    [
+      'declaring methods for the type checker',
+      'from typing import TYPE_CHECKING\nclass Mixin:\n    if TYPE_CHECKING:\n        def feed(self, pet: Pet): ...',
+    ],
+    [
+      'changing the keywords that a function was given',
+      "def field(**options):\n    options.pop('alias', None)\n    return Pet(**options)\nDEFAULT = field()",
+    ],
+    ['declaring a type variable', "from typing import TypeVar\nT = TypeVar('T', bound=Pet)"],
+  ])('%s', async (_, code) => {
+    expect(await fastapi(pet + code, '[Pet(), DEFAULT]')).toBe('F01');
+  });
+});
+
+describe('no method of ours is matched by name', () => {
+  const jobs = "class Jobs { update() { return 'old'; } }\napp.locals.jobs = new Jobs();\n";
+  const prisma = "import { PrismaClient } from '@prisma/client';\n";
+  const byName = 'req.app.locals.jobs.update()';
+
+  test.each([
+    ['a client', 'const db = new PrismaClient();'],
+    ['a subclass of the client', 'class Db extends PrismaClient {}\nconst db = new Db();'],
+  ])("on Prisma's models, through %s", async (_, db) => {
+    expect(await express(prisma + jobs + db, byName, 'db.pet.update()', 'db.$transaction(run).update()')).toBe('F01 F03');
+  });
+
+  test('on the app', async () => {
+    expect(await express(`${jobs.replace('update', 'disable')}app.disable('etag');`, 'req.jobs.disable()')).toBe('F01');
+  });
+});
+
+test("a file that the server imports is no build script, although it has one's name", async () => {
+  const files = { 'forms/__init__.py': '', 'forms/setup.py': "def form():\n    return 'old'\n" };
+  const main = "from fastapi import FastAPI\nfrom forms.setup import form\napp = FastAPI()\napp.get('/a')(form)\n";
+  const server = { ...MAP, ...files, 'featuremap.yaml': 'entry: main.py\n', 'main.py': main };
+  expect(await selectedBy(server, { 'forms/setup.py': ['old', 'new'] })).toBe('F01');
+});
+
+test("a service's listeners belong to the methods that use its bus, and not to all that name its class", async () => {
+  const main = `import { NestFactory } from '@nestjs/core';
+import { Controller, Get, Injectable, Logger, Module } from '@nestjs/common';
+import { EventEmitter2, OnEvent } from '@nestjs/event-emitter';
+@Injectable()
+class Mail { @OnEvent('paid') send() { return 'old'; } }
+@Injectable()
+class Pets {
+  private logger = new Logger(Pets.name);
+  constructor(private bus: EventEmitter2) {}
+  buy() { this.bus.emit('paid'); }
+  list() { this.logger.log('listed'); }
+}
+@Controller()
+class Shop {
+  constructor(private pets: Pets) {}
+  @Get('a') a() { return this.pets.buy(); }
+  @Get('b') b() { return this.pets.list(); }
+  @Get('c') c() { return describe(this.pets); }
+}
+@Module({ controllers: [Shop], providers: [Mail, Pets] })
+class App {}
+const app = await NestFactory.create(App);
+await app.listen(1);`;
+  expect(await selected('main.ts', main)).toBe('F01');
+});

@@ -185,15 +185,19 @@ export class SymbolGraph {
     return unit.static ? [owner] : getOrCreate(this.setups, owner, () => [owner, ...this.constructorsOf(owner)]);
   }
 
-  /** The members that count wherever an object of the class is made: its fields, and what runs without being named. */
+  /**
+   * The members that count wherever an object of the class is made: its fields, and what runs without being named.
+   * What a container injects counts where it is read.
+   */
   partsOf(type: Sym): Sym[] {
     // A method that none of our code names may be there for a package, to fit an interface that leaves no trace.
     const { annotations, implicitInterfaces } = type.file.traits;
     const mayFitInterface = annotations === 'erased' || implicitInterfaces === true || type.unit.active === true;
     const isPart = (member: Sym): boolean =>
-      member.unit.kind === 'field' ||
-      this.isCalledUnnamed(type, member) ||
-      (!this.isNamed(member) && (mayFitInterface || Boolean(member.unit.decorators?.length)));
+      member.unit.kind === 'field'
+        ? !member.unit.injected
+        : this.isCalledUnnamed(type, member) ||
+          (!this.isNamed(member) && (mayFitInterface || Boolean(member.unit.decorators?.length)));
     return getOrCreate(this.parts, type, () =>
       this.hierarchy.allMembers(type).filter((member) => !this.isHandler(member) && isPart(member)),
     );

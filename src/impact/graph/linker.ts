@@ -24,7 +24,7 @@ import { Hierarchy } from './classes.js';
 import { externalMember, symbolsOf, type Names } from './names.js';
 import { identityOf, membersOf, type FileSymbols, type Sym } from './symbols.js';
 import { noUses, withoutRepeats, type Uses } from './uses.js';
-import { distinct, isFunction, isVariable, NOT_KNOWN, symbolsAmong, type Value } from './values.js';
+import { distinct, isFunction, isVariable, NOT_KNOWN, SEALED, symbolsAmong, type Value } from './values.js';
 
 /** Follows terms to the symbols that they use, working out types on the way. */
 export class Linker {
@@ -212,14 +212,18 @@ export class Linker {
       case 'instance':
         if (value.partial && isMember(step)) uses?.guesses.push(step);
         if (value.type.unit.kind === 'type') return this.memberOfInterface(value.type, step, uses);
-        return this.memberOfClass(value.type, this.hierarchy.relatives(value.type), step, uses);
+        return this.memberOfInstance(value.type, step, uses);
       case 'super': {
         const below = this.hierarchy.descendants(value.type);
         const above = this.hierarchy.relatives(value.type).filter((type) => !below.includes(type));
         return this.memberOfClass(value.type, above, step, uses, false);
       }
-      case 'foreign':
-        return [...symbolsOf(this.hierarchy.members(this.hierarchy.relatives(value.name), step)), ...NOT_KNOWN];
+      case 'foreign': {
+        const ours = symbolsOf(this.hierarchy.members(this.hierarchy.relatives(value.name), step));
+        return [...ours, ...(isSealed(file, value.name, step) ? SEALED : NOT_KNOWN)];
+      }
+      case 'sealed':
+        return SEALED;
       case 'builtin':
       case 'text':
         return NOT_KNOWN;
@@ -227,7 +231,8 @@ export class Linker {
         if ([CALL, 'call', 'apply', 'bind'].includes(step)) uses?.guesses.push(ANY_MEMBER);
         break;
       case 'external':
-        if (step === CALL && /\.[A-Z]\w*$/.test(value.name)) return [{ kind: 'foreign', name: value.name }];
+        if (step === CALL && (/\.[A-Z]\w*$/.test(value.name) || file.traits.library?.makers?.test(value.name)))
+          return [{ kind: 'foreign', name: value.name }];
         if (!isMember(step)) return NOT_KNOWN;
         // Deeper than `module.object.member`, a package may be holding an object of ours.
         if (value.depth < 2) return [externalMember(value, step)];
@@ -264,12 +269,30 @@ export class Linker {
     if (step === ITEM && type.file.traits.indexing === 'item') return symbolsOf([type]);
     // A package's class method, such as `model_validate`, may build any subclass.
     const isInherited = step !== CALL && !this.hierarchy.declares(type, step);
+    // `new Logger(Pets.name)` reads the class's name, and makes no object of it.
+    if (isInherited && type.file.traits.library?.bookkeeping?.test(step)) return NOT_KNOWN;
     if (isInherited) this.useSubclasses({ kind: 'symbol', symbol: type }, uses);
-    if (step !== CALL) return this.memberOfClass(type, this.hierarchy.lineage(type), step, uses, false);
+    if (step !== CALL) {
+      const members = this.memberOfClass(type, this.hierarchy.lineage(type), step, uses, false);
+      // A base's factory makes an object of the class that it is called on.
+      if (!type.members?.has(step) && symbolsAmong(members).some(isFunction)) noteMade(type, uses);
+      return members;
+    }
     uses?.made.push(type);
     uses?.called.push(type);
     if (this.hierarchy.foreignBasesOf(type).length > 0) uses?.loose.push(type);
     return [{ kind: 'instance', type }];
+  }
+
+  private memberOfInstance(type: Sym, step: string, uses: Uses | undefined): Value[] {
+    const relatives = this.hierarchy.relatives(type);
+    const foreignBases = this.hierarchy.foreignBasesOf(type);
+    if (this.hierarchy.members(relatives, step === CALL ? '__call__' : step).length === 0) {
+      if (foreignBases.some((base) => isSealed(type.file, base, step))) return SEALED;
+      // What cannot be called as an object is the class itself, as in `new this()` and `cls()`.
+      if (step === CALL) noteMade(type, uses);
+    }
+    return this.memberOfClass(type, relatives, step, uses);
   }
 
   private memberOfClass(type: Sym, classes: Sym[], step: string, uses: Uses | undefined, mayGuess = true): Value[] {
@@ -351,7 +374,8 @@ export class Linker {
   }
 
   private modelsNamed(name: string): Sym[] {
-    return (this.models.get(name) ?? []).filter((symbol) => !this.hierarchy.isPlain(symbol));
+    const named = (this.models.get(name) ?? []).filter((symbol) => !this.hierarchy.isPlain(symbol));
+    return named.filter(({ unit }) => !unit.sites);
   }
 
   /** What a base stands for. One that is made by a call goes by that call's name. */
@@ -369,6 +393,16 @@ export class Linker {
     const values = term === undefined ? [] : this.valuesOf(file, term).flatMap((value) => this.held(value));
     return values.length > 0 ? values : NOT_KNOWN;
   }
+}
+
+/** An object is made, and we do not follow where it goes. */
+function noteMade(type: Sym, uses: Uses | undefined): void {
+  uses?.made.push(type);
+  uses?.loose.push(type);
+}
+
+function isSealed(file: FileSymbols, type: string, member: string): boolean {
+  return file.traits.library?.sealed?.some(({ types, members }) => types.test(type) && members.test(member)) === true;
 }
 
 function keyOf(value: Value): unknown {

@@ -1,7 +1,7 @@
 import { folderOf, inFolder } from '../../repo/paths.js';
 import { LANGUAGES } from '../../source/languages/index.js';
 import { COMMON_JS } from '../../source/symbols/model.js';
-import { isInner, specifierOf, stepsOf, type Term } from '../../source/symbols/terms.js';
+import { isInner, OWN_MODULE, specifierOf, stepsOf, type Term } from '../../source/symbols/terms.js';
 import { isPackageFile, passesThroughStar, type Resolution } from '../../source/syntax/linkage.js';
 import { getOrCreate, groupBy } from '../../support/collections.js';
 import type { FileSymbols, Sym } from './symbols.js';
@@ -34,6 +34,7 @@ export class Names {
     const specifier = specifierOf(root);
     if (specifier !== undefined) return [this.moduleOf(file.imports.get(specifier))];
     if (isInner(root)) return symbolsOf(file.declared.get(root));
+    if (root === OWN_MODULE && file.traits.receiver === 'this') return [moduleValue(file)];
     if (file.traits.folderScope) return this.seenFrom(file, root);
     const found = exportsEverything(file) ? this.offeredBy(file, root) : symbolsOf(file.declared.get(root));
     return found.length > 0 ? found : [{ kind: 'external', name: root, depth: 1 }];

@@ -146,7 +146,7 @@ export class StartUp extends Search implements StartedServer {
     this.evaluate(type, user);
     if (type.unit.decorators?.length === 0) this.list(type, type);
     for (const part of graph.partsOf(type)) {
-      if (part.unit.static ?? part.unit.injected) continue;
+      if (part.unit.static) continue;
       if (part.unit.kind === 'field') this.evaluate(part, type);
       // Nobody calls an object by making it.
       else if (part.name === '__call__') continue;

@@ -9,10 +9,13 @@ export type Value =
   /** An object of a package's class. */
   | { kind: 'foreign'; name: string }
   | { kind: 'text'; text: string }
+  /** A package's object from which no member or call leads to an object of ours. */
+  | { kind: 'sealed' }
   /** `computed` is a member, by a computed name, of an object whose class is not known. */
   | { kind: 'builtin' | 'unknown' | 'computed' };
 
 export const NOT_KNOWN: Value[] = [{ kind: 'unknown' }];
+export const SEALED: Value[] = [{ kind: 'sealed' }];
 
 const VARIABLES = new Set(['value', 'property', 'field', 'provider']);
 const CODE = new Set(['function', 'method', 'closure', 'site']);

@@ -33,7 +33,7 @@ export function evaluateCall(machine: Machine, node: Call, scope: Scope, discard
   const target = machine.peek(evaluate(machine, isMethod ? callee.object : callee, scope));
   if (isNullish(target) && (node.optional || (isMethod && callee.optional))) return undefined;
   const name = !isMethod ? undefined : callee.kind === 'member' ? callee.name : evaluate(machine, callee.index, scope);
-  const call = { ...evaluateArguments(machine, node, scope), discarded };
+  const call = { ...evaluateArguments(machine, node, scope), discarded, node };
 
   const run = (): Value => {
     if (!isMethod) return invoke(machine, target, call);

@@ -57,12 +57,12 @@ export class Loader {
     return resolution ? this.runIfEager(this.moduleOf(resolution)) : ABSENT;
   }
 
-  /** `import(x)`, `require(x)` and `import_module(x)`. */
-  importDynamically(importer: Module, specifier: Value): Value {
+  /** `import(x)`, `require(x)` and `import_module(x)`. A specifier that `isSpeltOut` is an import like any other. */
+  importDynamically(importer: Module, specifier: Value, isSpeltOut = false): Value {
     return this.machine.across(spellUrl(this.machine, specifier), (name) => {
       if (typeof name !== 'string') return new Unknown(unknownFrom(name).cause ?? 'an import by a computed name', true);
       const module = this.open(importer, name);
-      if (module instanceof Module && module.file) this.loadedByName.add(module.file);
+      if (module instanceof Module && module.file && !isSpeltOut) this.loadedByName.add(module.file);
       return module;
     });
   }

@@ -1,5 +1,5 @@
 import type { CodeRange } from '../../routes/table.js';
-import type { ClassExpression, FunctionExpression } from '../syntax/summary.js';
+import type { Call, ClassExpression, FunctionExpression } from '../syntax/summary.js';
 import type { Machine } from './machine.js';
 import type { Module, Scope } from './scope.js';
 
@@ -164,6 +164,8 @@ export interface Invocation {
   isNew?: boolean;
   /** Nobody keeps its result. */
   discarded?: boolean;
+  /** The call as it is written. A model that calls on may pass it along. */
+  node?: Call;
   site: CodeRange;
 }
 

@@ -3,10 +3,11 @@ import { declareClass } from './classes.js';
 import { isWiring } from './container.js';
 import { RESULT, type ObjectLiteral } from './expressions.js';
 import { decoration, origin, plainProperties, returnType, type Declaration } from './members.js';
+import { COMMON_JS } from './model.js';
 import type { References } from './references.js';
 import type { TermScope } from './scope.js';
 import { isCall } from './syntax.js';
-import { BUILTIN, innerTerm, isInner, UNKNOWN, type Term } from './terms.js';
+import { BUILTIN, dottedName, innerTerm, isInner, OWN_MODULE, UNKNOWN, type Term } from './terms.js';
 import type { Head, Units } from './units.js';
 
 export interface Declared {
@@ -31,7 +32,8 @@ export function declare(units: Units, { name, node, guards, isSettled }: Declare
 
   if (value?.kind === 'function') {
     const head = { ...decoration(value, scope), type: returnType(value, scope), sites: units.sitesOf(value) };
-    make({ kind: 'function', ...head }, value, (refs) => refs.function(value, scope));
+    const receiver = name.startsWith(`${COMMON_JS}.`) ? { owner: OWN_MODULE } : undefined;
+    make({ kind: 'function', ...head }, value, (refs) => refs.function(value, scope, receiver));
   } else if (value?.kind === 'class') declareClass(units, value, name, guards, scope);
   else if (properties) {
     const owner = make({ kind: 'object', made: BUILTIN }, []);
@@ -42,7 +44,7 @@ export function declare(units: Units, { name, node, guards, isSettled }: Declare
     const head = {
       ...(isSettled && origin(value, scope)),
       type,
-      active: (type !== BUILTIN && isCall(node.value)) || undefined,
+      active: (type !== BUILTIN && isCall(node.value) && !isInert(node.value, scope)) || undefined,
     };
     make({ kind: 'value', ...head }, [node.target, node.value], (refs) => {
       refs.pattern(node.target, scope, node.value && scope.termOf(node.value));
@@ -77,6 +79,10 @@ export function takeReturnedObject(units: Units, node: ObjectLiteral, scope: Ter
   from.properties(others, scope, RESULT);
   from.mentions.add(innerTerm(id), RESULT);
   return true;
+}
+
+function isInert(value: Expression | undefined, scope: TermScope): boolean {
+  return value?.kind === 'call' && scope.rules.library?.inert?.test(dottedName(scope.termOf(value.callee))) === true;
 }
 
 function declareProperty(

@@ -221,7 +221,7 @@ export abstract class ExpressionReader {
   }
 
   private arguments(call: Call, scope: TermScope, result?: Destination): void {
-    const { immediate, stores, timers } = scope.rules.library ?? {};
+    const { immediate, inert, stores, timers } = scope.rules.library ?? {};
     const callee = scope.termOf(call.callee);
     const method = call.callee.kind === 'member' ? call.callee.name : '';
     const [consumed, fed] = [channelOf('consumer', call, scope), channelOf('producer', call, scope)];
@@ -235,6 +235,7 @@ export abstract class ExpressionReader {
     const usesAll = logs || isTimer || isLost || immediate?.test(method);
     const destination = (at: number | string | undefined): Destination | undefined => {
       if (consumed) return { kind: 'channel', channel: consumed };
+      if (inert?.test(dottedName(callee))) return NOWHERE;
       return usesAll || at === undefined ? undefined : { kind: 'argument', callee, at, result };
     };
     const firstSpread = call.args.findIndex(({ kind }) => kind === 'spread');

@@ -103,6 +103,7 @@ export class References extends ExpressionReader {
         return this.block(node.body, inner);
       }
       case 'if':
+        if (scope.rules.isTypeCheck?.(node.test)) return this.block(node.otherwise, scope);
         this.visit(node.test, scope, NOWHERE);
         break;
       case 'loop':
@@ -179,6 +180,8 @@ export class References extends ExpressionReader {
     const isFollowed = isUnit && (whole !== BUILTIN || isRest);
     if (isUnit) this.mentions.parameters.push(isFollowed ? name : '');
     const local: Local = isFollowed ? { of: { unit: this.mentions, what: parameterTerm(name) } } : {};
+    // The keywords that are left over come in a new dict.
+    if (restKeywords) local.isOwn = true;
     this.pattern(target, scope, whole);
     for (const [bound, term] of bindingsOf(target, whole)) scope.bind(bound, term, local);
     if (node.field && local.of)

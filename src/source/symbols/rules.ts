@@ -15,6 +15,8 @@ export interface SymbolRules extends Traits {
   exportList?: string;
   /** An assignment that exports, as the declaration that it amounts to. */
   assignedExport?(statement: Statement): (Statement & { kind: 'declare' }) | undefined;
+  /** Whether the expression is the object that the file itself exports. */
+  isOwnExports?(node: Expression): boolean;
   /** A file sees the declarations of all files in its folder, and importing the folder gives them all. */
   folderScope?: true;
   /** A type fits an interface without saying so. */
@@ -23,6 +25,8 @@ export interface SymbolRules extends Traits {
   arrange?(summary: ModuleSummary): ModuleSummary;
   /** Whether a statement runs only in the file that is started as a script. */
   isScriptGuard?(statement: Statement): boolean;
+  /** Whether a test holds for the type checker alone. */
+  isTypeCheck?(test: Expression): boolean;
   library?: Library;
 }
 
@@ -44,6 +48,8 @@ export interface Library {
   fieldLists?: RegExp;
   /** By dotted name: what calls a function later, unasked. */
   timers?: RegExp;
+  /** By dotted name: functions that change nothing, and run none of their arguments. */
+  inert?: RegExp;
   /** By dotted name: what writes to a log. */
   logs?: RegExp;
   /** By dotted name: decorators that hand what they decorate to nobody. */
@@ -57,6 +63,10 @@ export interface Library {
   passiveBases?: { names: RegExp; hooks?: RegExp }[];
   /** By dotted name: bases whose objects a database gives, with no call of the class in sight. */
   storedBases?: RegExp;
+  /** By dotted name: functions that give an object of the package's own, as its classes do. */
+  makers?: RegExp;
+  /** By dotted name: types with members that only ever lead to plain data. */
+  sealed?: { types: RegExp; members: RegExp }[];
   /** The names that say where a file lies. */
   locations?: RegExp;
   /** By dotted name: what holds the process's environment, or fills it. */

@@ -4,6 +4,7 @@ import type { Call, Expression, Pattern, Statement } from '../syntax/summary.js'
 import { flatten, lastName } from '../syntax/walk.js';
 import type { Mentions } from './mentions.js';
 import type { OutlineRules } from './rules.js';
+import { rootOf } from './syntax.js';
 import {
   ANY_MEMBER,
   BUILTIN,
@@ -14,6 +15,7 @@ import {
   INSTANCE,
   ITEM,
   moduleTerm,
+  OWN_MODULE,
   PARTIAL,
   SUPER,
   textTerm,
@@ -99,6 +101,7 @@ export class TermScope {
   }
 
   termOf(node: Expression): Term {
+    if (this.rules.isOwnExports?.(node) && !this.localOf(rootOf(node) ?? '')) return OWN_MODULE;
     switch (node.kind) {
       case 'name':
         return this.lookUp(node.name);

@@ -9,6 +9,8 @@ export type Term = string;
 export const UNKNOWN = '?';
 /** A string, list or other value of the language, whose members are none of ours. */
 export const BUILTIN = '#';
+/** The module of the file itself, as CommonJS's `exports` is. It is also what `this` is outside any function. */
+export const OWN_MODULE = 'this';
 
 export const CALL = '()';
 /** An instance of the class so far, which is only named as a type and so is not used. */

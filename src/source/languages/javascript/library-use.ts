@@ -25,6 +25,10 @@ export const library: Library = {
     { names: /(^|\.)(PrismaClient|Repository|BaseEntity)$|^@nestjs\/(swagger|mapped-types)\.|^nestjs-zod\./ },
   ],
   storedBases: /(^|\.)(Model|BaseEntity)$/,
+  makers: /^(@nestjs\/core\.NestFactory\.create|express(\.default)?)$/,
+  sealed: [
+    { types: /(^|\.)PrismaClient$/, members: /^\w+$/ },
+  ],
   locations: anyOf('__dirname __filename import.meta'),
   environment: /^(node:)?process(\.default)?\.env\b|dotenv|^(config|convict|envalid)\b/,
   channels: [

@@ -8,6 +8,7 @@ import { Module } from '../../evaluate/scope.js';
 import type { ModuleSemantics } from '../../evaluate/semantics.js';
 import { ABSENT, External, Native, record, Table, UNKNOWN, withMethods, type Value } from '../../evaluate/values.js';
 import { globalObject } from '../../evaluate/variables.js';
+import { nameIn } from '../../syntax/walk.js';
 
 export const modules: ModuleSemantics = {
   hoistsImports: true,
@@ -46,9 +47,11 @@ function isEsModule({ exports, stars }: Module): boolean {
 
 function variables(machine: Machine, module: Module): Record<string, Value> {
   const [file, folder] = [absolutePath(module.file), absolutePath(folderOf(module.file))];
-  const require = new Native(({ args }) =>
-    machine.across(machine.loader.importDynamically(module, args[0]), (found) => required(machine, found)),
-  );
+  const require = new Native(({ args, node }) => {
+    const isSpeltOut = node !== undefined && nameIn(node.callee) === 'require' && node.args[0]?.kind === 'literal';
+    const loaded = machine.loader.importDynamically(module, args[0], isSpeltOut);
+    return machine.across(loaded, (found) => required(machine, found));
+  });
   require.missing = (name) => new External(`require.${name}`);
   withMethods(
     {

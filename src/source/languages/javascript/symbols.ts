@@ -12,16 +12,20 @@ export const symbols: SymbolRules = {
   implicitMethods: /^(constructor|toJSON|toString|valueOf|then)$/,
   loadsModule: (callee) => nameIn(callee) === 'require',
   assignedExport: commonJsDeclaration,
+  isOwnExports: isExports,
   library,
 };
+
+function isExports(node: Expression): boolean {
+  return (
+    nameIn(node) === 'exports' || (node.kind === 'member' && node.name === 'exports' && nameIn(node.object) === 'module')
+  );
+}
 
 /** `module.exports = x` and `exports.a = x`, as declarations of `exports` and `exports.a`. */
 function commonJsDeclaration(statement: Statement): Declaration | undefined {
   if (statement.kind !== 'expression' || statement.value.kind !== 'assign') return undefined;
   const { target, value } = statement.value;
-  const isExports = (node: Expression): boolean =>
-    nameIn(node) === 'exports' ||
-    (node.kind === 'member' && node.name === 'exports' && nameIn(node.object) === 'module');
   if (target.kind !== 'member') return undefined;
   const name = isExports(target) ? COMMON_JS : isExports(target.object) ? `${COMMON_JS}.${target.name}` : undefined;
   const { line, endLine } = statement;

@@ -5,9 +5,11 @@ export const library: Library = {
   subclassHooks: anyOf('__init_subclass__'),
   immediate: anyOf('sort sub run run_sync run_until_complete'),
   stores: anyOf('append add insert extend setdefault update register subscribe connect on'),
-  bookkeeping: anyOf('keys __name__ __qualname__ __module__ __doc__'),
+  bookkeeping: anyOf('keys __name__ __qualname__ __module__ __doc__ model_rebuild update_forward_refs'),
   timers:
     /(^|\.)(Timer|Thread|Process|create_task|ensure_future|call_later|call_soon|repeat_every)$|cron|schedul|atexit/i,
+  inert:
+    /^(callable|isinstance|issubclass|(inspect|asyncio)\.is\w+|logging\.getLogger|typing\w*\.(TypeVar|ParamSpec|NewType))$/,
   logs: /(^|\.)_?(log|logging|\w*logger|LOG|LOGGER)\.(debug|info|warn|warning|error|exception|critical)$/,
   wrappers: new RegExp(
     [

@@ -15,6 +15,7 @@ export const symbols: SymbolRules = {
   memberFunction: 'getattr',
   exportList: '__all__',
   isScriptGuard,
+  isTypeCheck: (test) => test.kind !== 'call' && lastName(test) === 'TYPE_CHECKING',
   library,
 };
 
