@@ -36,7 +36,7 @@ export class Subject {
     const folder = realpathSync(mkdtempSync(join(tmpdir(), 'featuremap-mutation-')));
     process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
     const filter = (source, target) => {
-      if (!INSTALLED.test(source)) return !/\/\.(git|featuremap)$/.test(source);
+      if (!INSTALLED.test(source)) return !/\/(\.git|\.featuremap|__pycache__)$/.test(source);
       mkdirSync(dirname(target), { recursive: true });
       symlinkSync(realpathSync(source), target);
       return false;
@@ -49,7 +49,7 @@ export class Subject {
       writeFileSync(join(folder, 'featuremap.yaml'), stringify(config));
     }
     git(folder, 'init', '--quiet');
-    writeFileSync(join(folder, '.git/info/exclude'), 'node_modules\n.venv\nvenv\n');
+    writeFileSync(join(folder, '.git/info/exclude'), 'node_modules\n.venv\nvenv\n__pycache__\n');
     git(folder, 'add', '--all');
     git(folder, '-c', 'user.name=bench', '-c', 'user.email=bench@example.com', 'commit', '--quiet', '--message=Start');
     return new Subject(folder, jobs);

@@ -19,6 +19,8 @@ const DOC =
   /\.(mdx?|markdown|rst|adoc)$|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS|CHANGELOG|README|CODEOWNERS|MAINTAINERS)(\.txt)?$|^docs?\//;
 /** Settings of editors, linters and CI, and declarations of types. */
 const TOOLING = /(^|\/)\.|\.d\.[cm]?ts$|\.pyi$|(^|\/)py\.typed$|(^|\/)(eslint|prettier|vitest|jest)\.config\.\w+$/;
+/** Every run of a Python server writes these, and not every project has git ignore them. */
+const BYTECODE = /(^|\/)__pycache__\//;
 /** Code that runs only when something names it, in languages that we do not read. */
 const OTHER_CODE = /\.(vue|svelte|astro|s[ac]ss|less|styl|(ba)?sh|ps1|bat)$/;
 
@@ -82,6 +84,7 @@ export class FileKinds {
     const { config, configFile } = this.workspace;
     if (listedIn(config.impact?.ignore)(path)) return 'ignored';
     if (listedIn(config.impact?.global)(path)) return 'global';
+    if (BYTECODE.test(path)) return 'ignored';
     if (path === configFile) return 'config';
     if (this.map.families.some(({ file }) => file === path)) return 'map';
     if (this.isManifest(path)) return 'manifest';

@@ -83,16 +83,33 @@ app.listen(1);`,
   });
 });
 
+describe('an object with a spread', () => {
+  const top = (own: string) => `const shared = { size: () => 'old' };
+const tools = { ${own}, ...shared };
+tools.start();`;
+
+  test('is used one property at a time', async () => {
+    expect(await express(top("start() {}, stop: () => 'x'"), 'tools.size()', 'tools.stop()')).toBe('F01');
+  });
+
+  test('may have a key from either side', async () => {
+    expect(await express(top('start() {}, size: () => 1'), 'tools.size()')).toBe('F01');
+  });
+});
+
 describe('start-up runs nothing by', () => {
   test('asking what kind of function it decorates', async () => {
     const top = `import inspect
-def traced(task):
-    if inspect.iscoroutinefunction(task):
-        raise TypeError()
-    def wrapper():
-        return task()
-    return wrapper
-@traced
+from typing import Callable
+def traced(name) -> Callable:
+    def decorator(task) -> Callable:
+        if inspect.iscoroutinefunction(task):
+            raise TypeError()
+        def wrapper():
+            return task()
+        return wrapper
+    return decorator
+@traced('work')
 def work():
     return 'old'`;
     expect(await fastapi(top, 'work()')).toBe('F01');

@@ -1,3 +1,4 @@
+import { SPREAD } from '../../source/symbols/model.js';
 import {
   ANY_MEMBER,
   BUILTIN,
@@ -143,7 +144,8 @@ export class Linker {
       return;
     }
     const values = this.valuesOf(file, steps.slice(0, -1), uses);
-    if (steps.at(-2) !== CALL) uses.symbols.push(...symbolsAmong(values));
+    // Another name for an object literal uses none of its properties.
+    if (steps.at(-2) !== CALL) uses.symbols.push(...symbolsAmong(values).filter(({ unit }) => unit.kind !== 'object'));
   }
 
   /** Assigning reads what leads to the place, and may call a setter. */
@@ -246,6 +248,9 @@ export class Linker {
     if (kind === 'type') return [];
     if (kind === 'class') return this.stepFromClass(symbol, step, uses);
     const properties = symbol.members?.get(step);
+    const spreads = isMember(step) ? symbol.members?.get(SPREAD)?.filter((one) => this.mayGive(one, step)) : undefined;
+    if (spreads?.length)
+      return [...symbolsOf(properties), ...spreads.flatMap((spread) => this.stepFromSymbol(file, spread, step, uses))];
     if (properties) return symbolsOf(properties);
     if (kind === 'object') {
       // A factory's object also has what is no unit.
@@ -263,6 +268,14 @@ export class Linker {
     // A member of a method is one of what it returns: it is a getter.
     if (isFunction(symbol) && kind !== 'method') return NOT_KNOWN;
     return result.flatMap((held) => this.step(file, held, step, uses));
+  }
+
+  /** Whether what is spread into an object may have the key. */
+  private mayGive(spread: Sym, key: string): boolean {
+    return this.contentOf(spread).some((value) => {
+      const members = value.kind === 'symbol' && value.symbol.unit.kind === 'object' ? value.symbol.members : undefined;
+      return !members || members.has(key) || members.has(SPREAD);
+    });
   }
 
   private stepFromClass(type: Sym, step: string, uses: Uses | undefined): Value[] {

@@ -1,6 +1,6 @@
 import { folderOf, inFolder } from '../../repo/paths.js';
 import { LANGUAGES } from '../../source/languages/index.js';
-import { COMMON_JS } from '../../source/symbols/model.js';
+import { COMMON_JS, SPREAD } from '../../source/symbols/model.js';
 import { isInner, OWN_MODULE, specifierOf, stepsOf, type Term } from '../../source/symbols/terms.js';
 import { isPackageFile, passesThroughStar, type Resolution } from '../../source/syntax/linkage.js';
 import { getOrCreate, groupBy } from '../../support/collections.js';
@@ -151,9 +151,8 @@ export class Names {
   private plainMember(value: Named, name: string): Named[] {
     if (value.kind === 'module') return this.member(value, name);
     if (value.kind === 'external') return [externalMember(value, name)];
-    const members =
-      value.kind === 'symbol' && value.symbol.unit.kind === 'object' ? value.symbol.members?.get(name) : undefined;
-    if (members) return symbolsOf(members);
+    const members = value.kind === 'symbol' && value.symbol.unit.kind === 'object' ? value.symbol.members : undefined;
+    if (members?.has(name) && !members.has(SPREAD)) return symbolsOf(members.get(name));
     return [value.kind === 'symbol' && value.member === undefined ? { ...value, member: name } : value];
   }
 

@@ -3,7 +3,7 @@ import { declareClass } from './classes.js';
 import { isWiring } from './container.js';
 import { RESULT, type ObjectLiteral } from './expressions.js';
 import { decoration, origin, plainProperties, returnType, type Declaration } from './members.js';
-import { COMMON_JS } from './model.js';
+import { COMMON_JS, SPREAD, type Unit } from './model.js';
 import type { References } from './references.js';
 import type { TermScope } from './scope.js';
 import { isCall } from './syntax.js';
@@ -28,7 +28,7 @@ export function declare(units: Units, { name, node, guards, isSettled }: Declare
       read?.(refs);
     });
   const hasMembers = scope.rules.indexing === 'member' && isSettled && value?.kind === 'object';
-  const properties = hasMembers && !isWiring(value, scope) ? plainProperties(value) : undefined;
+  const properties = hasMembers && !isWiring(value, scope) ? plainProperties(value, node) : undefined;
 
   if (value?.kind === 'function') {
     const head = { ...decoration(value, scope), type: returnType(value, scope), sites: units.sitesOf(value) };
@@ -37,7 +37,13 @@ export function declare(units: Units, { name, node, guards, isSettled }: Declare
   } else if (value?.kind === 'class') declareClass(units, value, name, guards, scope);
   else if (properties) {
     const owner = make({ kind: 'object', made: BUILTIN }, []);
-    for (const [key, property] of properties) declareProperty(units, owner, name, key, property, scope);
+    let spreads = 0;
+    for (const [key, property] of properties) {
+      const unit = units.list[declareProperty(units, owner, name, key, property, scope)] as Unit;
+      // Moving past a spread decides which of two values a key has.
+      if (spreads > 0) unit.hash += `+${spreads}`;
+      if (key === SPREAD) spreads++;
+    }
   } else {
     const isStated = (node.type ?? node.stated) !== undefined;
     const type = isStated || isSettled ? scope.heldBy({ ...node, value }) : UNKNOWN;
@@ -92,15 +98,14 @@ function declareProperty(
   key: string,
   property: Property,
   scope: TermScope,
-): void {
+): number {
   const held = property.value;
   const head = { name: `${units.list[owner]?.name}.${key}`, owner };
   if (held.kind === 'function') {
     const method = { kind: 'method' as const, sites: units.sitesOf(held), type: returnType(held, scope) };
-    units.add({ ...head, ...method }, property, held, (refs) => refs.function(held, scope, { owner: self }));
-    return;
+    return units.add({ ...head, ...method }, property, held, (refs) => refs.function(held, scope, { owner: self }));
   }
-  units.add({ ...head, ...origin(held, scope), kind: 'property', type: scope.termOf(held) }, property, held, (refs) => {
+  return units.add({ ...head, ...origin(held, scope), kind: 'property', type: scope.termOf(held) }, property, held, (refs) => {
     refs.key(property.key, held, scope);
     refs.keep(held, scope, RESULT);
   });

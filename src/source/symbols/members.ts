@@ -1,7 +1,7 @@
-import type { ClassMember, Expression, FunctionExpression, Property, Statement } from '../syntax/summary.js';
+import type { ClassMember, Expression, FunctionExpression, Lines, Property, Statement } from '../syntax/summary.js';
 import { lastName, walk } from '../syntax/walk.js';
 import { channelOf } from './channels.js';
-import type { Unit } from './model.js';
+import { SPREAD, type Unit } from './model.js';
 import type { OutlineRules } from './rules.js';
 import type { Annotated, TermScope } from './scope.js';
 import { isNew } from './syntax.js';
@@ -64,13 +64,16 @@ export function origin(value: Expression | undefined, scope: TermScope): Pick<Un
   return value && isNew(value) ? { made: BUILTIN } : {};
 }
 
-/** The properties of an object literal that has nothing but plain keys. */
-export function plainProperties(value: Expression | undefined): [string, Property][] | undefined {
+/** The properties of an object literal that has plain keys, and besides them only spreads. Those are named SPREAD. */
+export function plainProperties(value: Expression | undefined, lines: Lines): [string, Property][] | undefined {
   if (value?.kind !== 'object') return undefined;
-  const plain = value.properties.flatMap((property): [string, Property][] =>
-    property.kind === 'property' && property.key.kind === 'literal' ? [[String(property.key.value), property]] : [],
-  );
-  return plain.length > 0 && plain.length === value.properties.length ? plain : undefined;
+  const { line, endLine } = lines;
+  const named = value.properties.flatMap((property): [string, Property][] => {
+    if (property.kind === 'property')
+      return property.key.kind === 'literal' ? [[String(property.key.value), property]] : [];
+    return [[SPREAD, { kind: 'property', key: { kind: 'literal', value: SPREAD }, value: property.value, line, endLine }]];
+  });
+  return named.some(([key]) => key !== SPREAD) && named.length === value.properties.length ? named : undefined;
 }
 
 export function propertyNamed({ properties }: Expression & { kind: 'object' }, name: string): Expression | undefined {

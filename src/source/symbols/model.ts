@@ -140,6 +140,9 @@ export const NO_SITES: Sites = { calls: [], handlers: [] };
 /** The name of the unit that `module.exports = ...` declares. */
 export const COMMON_JS = 'exports';
 
+/** The name of the property that stands for `...others` in an object literal. */
+export const SPREAD = '...';
+
 /** The name of the effect that holds `if __name__ == "__main__"`, which runs in the entry alone. */
 export const SCRIPT_BLOCK = '__main__';
 

@@ -5,7 +5,7 @@ import { rangeKey, type Sites, type Unit } from './model.js';
 import { References, type Splitter } from './references.js';
 import type { TermScope } from './scope.js';
 import type { Hasher } from './syntax.js';
-import { innerTerm, specifierOf, stepsOf, UNKNOWN, type Term } from './terms.js';
+import { innerTerm, isInner, specifierOf, stepsOf, UNKNOWN, type Term } from './terms.js';
 
 export type Head = Pick<Unit, 'kind' | 'name'> & Partial<Unit>;
 
@@ -45,7 +45,9 @@ export class Units {
 
     Object.assign(unit, mentions.facts());
     const [result, ...others] = mentions.results;
-    if (RETURNING.has(unit.kind) && others.length === 0) unit.type ??= result;
+    // The very function or object that is returned says more than `Callable` or an interface does.
+    const isExact = result !== undefined && isInner(result) && stepsOf(result).length === 1;
+    if (RETURNING.has(unit.kind) && others.length === 0 && (isExact || unit.type === undefined)) unit.type = result;
     if (unit.type === UNKNOWN) unit.type = undefined;
     if (mentions.annotations.size > 0 && (unit.kind === 'function' || unit.kind === 'closure' || unit.sites))
       unit.annotations = [...mentions.annotations];

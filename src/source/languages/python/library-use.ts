@@ -9,7 +9,7 @@ export const library: Library = {
   timers:
     /(^|\.)(Timer|Thread|Process|create_task|ensure_future|call_later|call_soon|repeat_every)$|cron|schedul|atexit/i,
   inert:
-    /^(callable|isinstance|issubclass|(inspect|asyncio)\.is\w+|logging\.getLogger|typing\w*\.(TypeVar|ParamSpec|NewType))$/,
+    /^(callable|isinstance|issubclass|(inspect|asyncio)\.is\w+|inspect\.(signature|getdoc)|logging\.getLogger|typing\w*\.(TypeVar|ParamSpec|NewType))$/,
   logs: /(^|\.)_?(log|logging|\w*logger|LOG|LOGGER)\.(debug|info|warn|warning|error|exception|critical)$/,
   wrappers: new RegExp(
     [
