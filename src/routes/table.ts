@@ -10,6 +10,8 @@ export interface CodeRange extends Place {
 export interface Mount extends Place {
   /** What this step adds to the path. */
   prefix: string;
+  /** The call, where it does nothing but link a router: it then belongs to the routes below it. */
+  link?: CodeRange;
 }
 
 /** A route of the server. `file` and `line` are where it is registered. */

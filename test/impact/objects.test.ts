@@ -141,7 +141,9 @@ describe('no method of ours is matched by name', () => {
     ['a client', 'const db = new PrismaClient();'],
     ['a subclass of the client', 'class Db extends PrismaClient {}\nconst db = new Db();'],
   ])("on Prisma's models, through %s", async (_, db) => {
-    expect(await express(prisma + jobs + db, byName, 'db.pet.update()', 'db.$transaction(run).update()')).toBe('F01 F03');
+    expect(await express(prisma + jobs + db, byName, 'db.pet.update()', 'db.$transaction(run).update()')).toBe(
+      'F01 F03',
+    );
   });
 
   test('on the app', async () => {
@@ -154,6 +156,12 @@ test("a file that the server imports is no build script, although it has one's n
   const main = "from fastapi import FastAPI\nfrom forms.setup import form\napp = FastAPI()\napp.get('/a')(form)\n";
   const server = { ...MAP, ...files, 'featuremap.yaml': 'entry: main.py\n', 'main.py': main };
   expect(await selectedBy(server, { 'forms/setup.py': ['old', 'new'] })).toBe('F01');
+});
+
+test("Python's bytecode is no change, although git does not ignore it", async () => {
+  const main = "from fastapi import FastAPI\napp = FastAPI()\napp.get('/a')(print)\n";
+  const server = { ...MAP, 'featuremap.yaml': 'entry: main.py\n', 'main.py': main };
+  expect(await selectedBy(server, { '__pycache__/main.cpython-312.pyc': 'compiled' })).toBe('');
 });
 
 test("a service's listeners belong to the methods that use its bus, and not to all that name its class", async () => {

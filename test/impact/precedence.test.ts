@@ -39,7 +39,17 @@ describe('a route that is tried first', () => {
   });
 
   test('must fit every request of the later one', async () => {
-    const paths = ['/p/:id', '/p/new', '/p', '/p/:id/q', '/f/*', '/f/:name/raw', '/r/:name.csv', '/r/all.csv', '/r/:id'];
+    const paths = [
+      '/p/:id',
+      '/p/new',
+      '/p',
+      '/p/:id/q',
+      '/f/*',
+      '/f/:name/raw',
+      '/r/:name.csv',
+      '/r/all.csv',
+      '/r/:id',
+    ];
     const body = `app.post('/p/:id', () => {});\n${paths.map((path) => answer(path)).join('')}`;
     const { routes } = await loadRoutes(await memoryWorkspace(express(body)));
     expect(routes.filter(({ behind }) => behind).map((route) => [formatRoute(route), route.behind])).toEqual([
@@ -78,5 +88,46 @@ app.get('/b', (c) => c.text(''));
 export default app;`;
     const files = { 'featuremap.yaml': 'entry: main.js\n', 'main.js': main, ...MAP };
     expect(await selectedBy(files, { 'main.js': ['old', 'new'] })).toBe('F01 F02');
+  });
+});
+
+describe('a mount', () => {
+  const node = express(`app.use('/', require('./pets'));\n${answer('/c')}`);
+  const routerFile = (path: string) =>
+    `const router = require('express').Router({ strict: false });\n${answer(path, 'router')}module.exports = router;\n`;
+  const files = { ...node, ...MAP, 'pets.js': routerFile('/a') };
+  const adding = (mount: string) => ({
+    'toys.js': routerFile('/b'),
+    'main.js': ['app.listen', `${mount}\napp.listen`] as [string, string],
+  });
+
+  test('that is new selects the routes below it', async () => {
+    expect(await selectedBy(files, adding("app.use(require('./toys'));"))).toBe('F02');
+  });
+
+  test('that works out its arguments is start-up code', async () => {
+    expect(await selectedBy(files, adding("app.use(String('/'), require('./toys'));"))).toBe('all');
+  });
+
+  test("has its router's options belong to those routes", async () => {
+    expect(await selectedBy(files, { 'pets.js': ['false', 'true'] })).toBe('F01');
+  });
+
+  test.each([
+    ['tags=[name]', 'F01'],
+    ['lifespan=name', 'all'],
+  ])('of a FastAPI router with %s', async (options, expected) => {
+    const main = `from fastapi import APIRouter, FastAPI
+def name(app): return 'old'
+pets = APIRouter(${options})
+@pets.get('/a')
+def a(): return 1
+app = FastAPI()
+app.include_router(pets)
+@app.get('/b')
+def b(): return 1
+`;
+    const server = { 'featuremap.yaml': 'entry: main.py\n', 'main.py': main, ...MAP };
+    expect(await selectedBy(server, { 'main.py': ['old', 'new'] })).toBe(expected);
   });
 });

@@ -31,7 +31,7 @@ test('a route carries its handler, scope, router and mounts', async () => {
       registrations: [{ file: 'src/pets.ts', line: 5, endLine: 5 }],
       scope: [{ file: 'src/app.ts', line: 4, endLine: 4 }],
       router: { file: 'src/pets.ts', line: 2, name: 'pets' },
-      mounts: [{ file: 'src/app.ts', line: 6, prefix: '/v1' }],
+      mounts: [{ file: 'src/app.ts', line: 6, prefix: '/v1', link: { file: 'src/app.ts', line: 6, endLine: 6 } }],
     },
   ]);
 });

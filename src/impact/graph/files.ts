@@ -156,10 +156,11 @@ function sitesByFile({ routes }: RouteTable): Map<string, Sites> {
     const keys = getOrCreate(sites, file, (): Sites => ({ calls: [], handlers: [] }))[list];
     if (!keys.includes(key)) keys.push(key);
   };
-  for (const { handler, registrations, scope, builtin } of routes) {
+  for (const { handler, registrations, scope, mounts, builtin } of routes) {
     if (handler) note('handlers', handler.file, rangeKey(handler));
     // A route that the framework adds is registered by the call that makes the app, which is start-up code.
-    for (const range of builtin ? scope : [...registrations, ...scope]) note('calls', range.file, rangeKey(range));
+    const calls = [...(builtin ? [] : registrations), ...scope, ...mounts.flatMap(({ link }) => link ?? [])];
+    for (const range of calls) note('calls', range.file, rangeKey(range));
   }
   return sites;
 }

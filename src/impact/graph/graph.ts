@@ -115,10 +115,11 @@ export class SymbolGraph {
     return builtin ? [] : unique([...(handler ? [handler] : []), ...registrations].flatMap((range) => this.at(range)));
   }
 
-  /** The hooks, middleware, dependencies and other routes in front of it. */
-  scopeOf({ scope, behind = [] }: ServedRoute): Sym[] {
+  /** The hooks, middleware, dependencies, mounts and other routes in front of it. */
+  scopeOf({ scope, mounts, behind = [] }: ServedRoute): Sym[] {
     const earlier = behind.flatMap((name) => this.routesByName().get(name) ?? []);
-    return [...scope.flatMap((range) => this.at(range)), ...earlier.flatMap((route) => this.codeOf(route))];
+    const ranges = [...scope, ...mounts.flatMap(({ link }) => link ?? [])];
+    return [...ranges.flatMap((range) => this.at(range)), ...earlier.flatMap((route) => this.codeOf(route))];
   }
 
   /** Where a request for it starts. */

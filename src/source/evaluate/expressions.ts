@@ -50,7 +50,11 @@ function evaluateByKind(machine: Machine, expression: Expression, scope: Scope):
       return slice(machine, evaluate(machine, expression.object, scope), start, end);
     }
     case 'dynamicImport':
-      return machine.loader.importDynamically(scope.module, evaluate(machine, expression.from, scope), expression.from.kind === 'literal');
+      return machine.loader.importDynamically(
+        scope.module,
+        evaluate(machine, expression.from, scope),
+        expression.from.kind === 'literal',
+      );
     case 'function':
       return defineFunction(machine, expression, scope);
     case 'class':

@@ -19,7 +19,16 @@ import { javascript } from '../languages/javascript/index.js';
 import { callsDefaultOf, type Framework } from './framework.js';
 import { SEGMENTS } from './paths.js';
 import type { PathStyle, Router, RouterStep } from './router.js';
-import { chained, fluent, NODE_VERBS, perVerb, routerOf, type Method, type Routing } from './routing.js';
+import {
+  chained,
+  fluent,
+  NODE_VERBS,
+  perVerb,
+  hasPlainArguments,
+  routerOf,
+  type Method,
+  type Routing,
+} from './routing.js';
 
 /** Packages whose middleware answers requests itself. */
 const SERVES_REQUESTS =
@@ -80,7 +89,7 @@ export function use(
     const combined = combinedIn(handler);
     if (combined) return routing.each(new List(combined), add);
     const child = routerOf(handler);
-    if (child) return routing.mount(router, call, prefix, child, { copies });
+    if (child) return routing.mount(router, call, prefix, child, { copies, onlyLinks: hasPlainArguments(call) });
     const isLast = machine.peek(handlers.at(-1)) === handler;
     if (handler instanceof Unknown && (handler.lost || (isLast && path !== undefined)))
       routing.notFollowed(call, handler, 'middleware or router');

@@ -23,7 +23,7 @@ import { includesAreCopies } from './fastapi-version.js';
 import type { Framework } from './framework.js';
 import { withoutTrailingSlash } from './paths.js';
 import type { Flags, PathStyle, Router } from './router.js';
-import { perVerb, routerOf, VERBS, type Method } from './routing.js';
+import { perVerb, hasPlainArguments, routerOf, VERBS, type Method } from './routing.js';
 
 type Call = Invocation & { self: Table };
 
@@ -153,6 +153,7 @@ export const fastapi: Framework = {
           guarded: call.keywords?.has('dependencies'),
           copies: () => includesAreCopies(machine),
           dropsApps: true,
+          onlyLinks: hasPlainArguments(call),
         };
         routing.each(argument(call, 0, 'router'), (value) => {
           const child = routerOf(value);
@@ -185,6 +186,8 @@ export const fastapi: Framework = {
       return list;
     };
     const create = (router: Router, call: Call): void => {
+      router.hasLifespan =
+        call.open === true || ['lifespan', 'on_startup', 'on_shutdown'].some((name) => call.keywords?.has(name));
       defaults.set(router, flagsIn(call));
       call.self.entries
         .set('prefix', keyword(call, 'prefix') ?? (call.open && !router.isApp ? UNKNOWN : ''))

@@ -23,7 +23,7 @@ import { configuration } from './flask-config.js';
 import { addView, applyUrlMaps, RULES, urlMap } from './flask-views.js';
 import type { Framework } from './framework.js';
 import type { Router } from './router.js';
-import { perVerb, routerOf, type Method } from './routing.js';
+import { perVerb, hasPlainArguments, routerOf, type Method } from './routing.js';
 
 export const flask: Framework = {
   name: 'flask',
@@ -69,7 +69,7 @@ export const flask: Framework = {
           // A prefix given here replaces the blueprint's own.
           const given =
             machine.force(call.keywords?.get('url_prefix')) ?? (call.open ? UNKNOWN : machine.get(value, 'url_prefix'));
-          routing.mount(router, call, routing.optional(given), child);
+          routing.mount(router, call, routing.optional(given), child, { onlyLinks: hasPlainArguments(call) });
         });
         return undefined;
       },

@@ -138,7 +138,7 @@ function isLeftOut(step: RouterStep, router: Router, { copying, prefix }: Trail)
   return isApp && copying.some((mount) => mount.child === router && mount.dropsApps && mount.copies?.());
 }
 
-function descend(router: Router, trail: Trail, prefix: Path, site: CodeRange): Trail {
+function descend(router: Router, trail: Trail, prefix: Path, site: CodeRange, onlyLinks = false): Trail {
   if (typeof prefix !== 'string') return { ...trail, unknown: trail.unknown ?? { site, cause: prefix } };
   const joined = router.style.join(trail.prefix, prefix);
   return {
@@ -147,7 +147,7 @@ function descend(router: Router, trail: Trail, prefix: Path, site: CodeRange): T
     prefix:
       router.style.nest?.(trail.prefix, prefix) ??
       (prefix.endsWith('/') && !joined.endsWith('/') ? `${joined}/` : joined),
-    mounts: [...trail.mounts, { file: site.file, line: site.line, prefix }],
+    mounts: [...trail.mounts, { file: site.file, line: site.line, prefix, ...(onlyLinks && { link: site }) }],
   };
 }
 
@@ -158,6 +158,7 @@ function through(router: Router, trail: Trail, mount: MountStep): Trail {
     delegatedAt === undefined ? trail : { ...trail, prefix: trail.stripped },
     mount.prefix,
     mount.site,
+    mount.onlyLinks && !mount.child.hasLifespan,
   );
   return {
     ...below,

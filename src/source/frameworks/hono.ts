@@ -7,7 +7,16 @@ import { splitPath } from './express.js';
 import type { Framework } from './framework.js';
 import { keepingSlash, parseHonoPath, SEGMENTS, withoutTrailingSlash } from './paths.js';
 import type { Flags, PathStyle, Router } from './router.js';
-import { chained, fluent, perVerb, routerOf, VERBS, type Method, type RouteSpec } from './routing.js';
+import {
+  chained,
+  fluent,
+  perVerb,
+  hasPlainArguments,
+  routerOf,
+  VERBS,
+  type Method,
+  type RouteSpec,
+} from './routing.js';
 
 type Call = Invocation & { self: Table };
 
@@ -113,7 +122,8 @@ export const hono: Framework = {
         route: (router, call) => {
           routing.each(call.args[1], (value) => {
             const child = routerOf(value);
-            if (child) routing.mount(target(router, call), call, call.args[0], child, { copies: () => true });
+            const options = { copies: () => true, onlyLinks: hasPlainArguments(call) };
+            if (child) routing.mount(target(router, call), call, call.args[0], child, options);
             else routing.missingRouter(call, value, 'sub-app');
           });
           return call.self;

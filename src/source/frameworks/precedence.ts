@@ -31,7 +31,13 @@ function covers(wide: string, narrow: string): boolean {
     const other = actual[index];
     if (other === undefined) return false;
     if (segment.includes('{*}'))
-      return fits(expected.slice(index).join('/').split(/\{\*?\}/), actual.slice(index).join('/'));
+      return fits(
+        expected
+          .slice(index)
+          .join('/')
+          .split(/\{\*?\}/),
+        actual.slice(index).join('/'),
+      );
     if (segment.includes('{') ? other === '' || !fits(segment.split('{}'), other) : segment !== other) return false;
   }
   return expected.length === actual.length;

@@ -65,6 +65,8 @@ export interface MountOptions extends Flags {
   isOfApp?: boolean;
   /** The mounting call also puts middleware in front of the child. */
   guarded?: boolean;
+  /** The mounting call does nothing but link the child, so it matters to the child's routes alone. */
+  onlyLinks?: boolean;
 }
 
 export interface MountStep extends Step, MountOptions {
@@ -108,6 +110,8 @@ export class Router {
   eitherSlash?: boolean;
   /** Its model adds the routes once the program has run. */
   routesFollow = false;
+  /** Mounting it also has code run as the server starts. */
+  hasLifespan = false;
   /** It was told to listen. */
   started = false;
   /** It is the entry's default export, which is what runners serve. */

@@ -25,6 +25,7 @@ import {
   type Invocation,
   type Value,
 } from '../evaluate/values.js';
+import { findAll, nameIn } from '../syntax/walk.js';
 import { locate, registeringCalls, unwrap } from './handlers.js';
 import {
   OtherValue,
@@ -299,4 +300,14 @@ export function fluent(act: (...parameters: Parameters<Method>) => void): Method
 /** Methods that change no route and return the router, so that a chain goes on. */
 export function chained(...names: string[]): Record<string, Method> {
   return Object.fromEntries(names.map((name) => [name, (_, { self }) => self]));
+}
+
+/** Whether a call is given only names, literals and modules, so that working out its arguments runs nothing. */
+export function hasPlainArguments({ node }: Invocation): boolean {
+  if (!node) return false;
+  const given = [node.args, node.keywords];
+  return (
+    findAll(given, 'call').every(({ callee }) => nameIn(callee) === 'require') &&
+    findAll(given, 'function').length === 0
+  );
 }

@@ -105,8 +105,13 @@ function declareProperty(
     const method = { kind: 'method' as const, sites: units.sitesOf(held), type: returnType(held, scope) };
     return units.add({ ...head, ...method }, property, held, (refs) => refs.function(held, scope, { owner: self }));
   }
-  return units.add({ ...head, ...origin(held, scope), kind: 'property', type: scope.termOf(held) }, property, held, (refs) => {
-    refs.key(property.key, held, scope);
-    refs.keep(held, scope, RESULT);
-  });
+  return units.add(
+    { ...head, ...origin(held, scope), kind: 'property', type: scope.termOf(held) },
+    property,
+    held,
+    (refs) => {
+      refs.key(property.key, held, scope);
+      refs.keep(held, scope, RESULT);
+    },
+  );
 }

@@ -71,7 +71,9 @@ export function plainProperties(value: Expression | undefined, lines: Lines): [s
   const named = value.properties.flatMap((property): [string, Property][] => {
     if (property.kind === 'property')
       return property.key.kind === 'literal' ? [[String(property.key.value), property]] : [];
-    return [[SPREAD, { kind: 'property', key: { kind: 'literal', value: SPREAD }, value: property.value, line, endLine }]];
+    return [
+      [SPREAD, { kind: 'property', key: { kind: 'literal', value: SPREAD }, value: property.value, line, endLine }],
+    ];
   });
   return named.some(([key]) => key !== SPREAD) && named.length === value.properties.length ? named : undefined;
 }

@@ -26,9 +26,7 @@ export const library: Library = {
   ],
   storedBases: /(^|\.)(Model|BaseEntity)$/,
   makers: /^(@nestjs\/core\.NestFactory\.create|express(\.default)?)$/,
-  sealed: [
-    { types: /(^|\.)PrismaClient$/, members: /^\w+$/ },
-  ],
+  sealed: [{ types: /(^|\.)PrismaClient$/, members: /^\w+$/ }],
   locations: anyOf('__dirname __filename import.meta'),
   environment: /^(node:)?process(\.default)?\.env\b|dotenv|^(config|convict|envalid)\b/,
   channels: [

@@ -18,7 +18,8 @@ export const symbols: SymbolRules = {
 
 function isExports(node: Expression): boolean {
   return (
-    nameIn(node) === 'exports' || (node.kind === 'member' && node.name === 'exports' && nameIn(node.object) === 'module')
+    nameIn(node) === 'exports' ||
+    (node.kind === 'member' && node.name === 'exports' && nameIn(node.object) === 'module')
   );
 }
 
