@@ -158,6 +158,21 @@ test("a file that the server imports is no build script, although it has one's n
   expect(await selectedBy(server, { 'forms/setup.py': ['old', 'new'] })).toBe('F01');
 });
 
+test.each([
+  ['auth.login', 'F01'],
+  ['auth.form', 'F01 F02'],
+])('a string such as %s names a module only if that has the member', async (text, expected) => {
+  const main = `from fastapi import FastAPI
+from auth import form
+app = FastAPI()
+app.get('/a')(form)
+@app.get('/b')
+def b(): return '${text}'
+`;
+  const server = { ...MAP, 'featuremap.yaml': 'entry: main.py\n', 'main.py': main, 'auth.py': "def form(): return 'old'\n" };
+  expect(await selectedBy(server, { 'auth.py': ['old', 'new'] })).toBe(expected);
+});
+
 test("Python's bytecode is no change, although git does not ignore it", async () => {
   const main = "from fastapi import FastAPI\napp = FastAPI()\napp.get('/a')(print)\n";
   const server = { ...MAP, 'featuremap.yaml': 'entry: main.py\n', 'main.py': main };

@@ -12,7 +12,7 @@ import type { Workspace } from '../../workspace/workspace.js';
 import { isTest, type FileKinds } from '../file-kinds.js';
 import { loadServerFiles, type ServerFile } from '../graph/files.js';
 import type { SymbolGraph } from '../graph/graph.js';
-import type { Sym } from '../graph/symbols.js';
+import type { FileSymbols, Sym } from '../graph/symbols.js';
 import { shellOf } from '../map-changes.js';
 import {
   filesSpelt,
@@ -220,8 +220,12 @@ export class WaysIn {
       // The name of a module that is loaded anyway is most likely a logger's.
       const isWhole = (file: string): boolean =>
         nameOf(file).startsWith(`${text.split('.').at(-1)}.`) || /^__/.test(nameOf(file));
+      const isMeant = (file: string): boolean => {
+        const loaded = this.graph.files.get(file);
+        return !loaded || (!isWhole(file) && mayOffer(loaded, text.split(/[.:]/).at(-1) ?? ''));
+      };
       const isKnown = this.sourcesByWord.has(text.split(/[.:]/)[0] as string);
-      const seeds = isKnown ? named(text).filter((file) => !(this.graph.files.has(file) && isWhole(file))) : [];
+      const seeds = isKnown ? named(text).filter(isMeant) : [];
       return seeds.length > 0 ? this.start(seeds, uses()) : undefined;
     }
     const naming = new Naming(kind, text, path, uses);
@@ -275,4 +279,9 @@ export class WaysIn {
     const holders = innermost.filter((symbol) => !innermost.some(({ owner }) => owner === symbol));
     return (holders.length > 0 ? holders : symbols).map((symbol) => ({ holder: { symbol }, via: [] }));
   }
+}
+
+/** `auth.login` is as likely the name of an endpoint or a key, unless the module `auth` has a `login`. */
+function mayOffer({ declared, exports, source }: FileSymbols, name: string): boolean {
+  return declared.has(name) || exports.has(name) || source.outline.stars.length > 0;
 }
