@@ -169,7 +169,12 @@ app.get('/a')(form)
 @app.get('/b')
 def b(): return '${text}'
 `;
-  const server = { ...MAP, 'featuremap.yaml': 'entry: main.py\n', 'main.py': main, 'auth.py': "def form(): return 'old'\n" };
+  const server = {
+    ...MAP,
+    'featuremap.yaml': 'entry: main.py\n',
+    'main.py': main,
+    'auth.py': "def form(): return 'old'\n",
+  };
   expect(await selectedBy(server, { 'auth.py': ['old', 'new'] })).toBe(expected);
 });
 
@@ -204,4 +209,77 @@ class App {}
 const app = await NestFactory.create(App);
 await app.listen(1);`;
   expect(await selected('main.ts', main)).toBe('F01');
+});
+
+describe('an object literal', () => {
+  test('is read whole by a test for one of its keys', async () => {
+    expect(await express('const keys = { old: 1, other: 2 };', "'old' in keys", '0', 'keys.old')).toBe('F01 F03');
+  });
+
+  const own = "b() { return 'old'; }";
+  test.each([
+    ['a spread', `const base = { a() { return this.b(); }, b() {} };\nconst tools = { ...base, ${own} };`],
+    ['a name', `function a() { return this.b(); }\nconst tools = { a, ${own} };`],
+  ])('is the `this` of a function that it gets through %s', async (_, top) => {
+    expect(await express(top, 'tools.a()', '0', 'tools.b()')).toBe('F01 F03');
+  });
+
+  test("is the `this` of a file's exports", async () => {
+    const tools = "function a() { return this.b(); }\nfunction b() { return 'old'; }\nmodule.exports = { a, b };\n";
+    const main = `const app = require('express')();
+const tools = require('./tools');
+app.get('/a', (req, res) => res.json(tools.a()));
+app.get('/c', (req, res) => res.json(tools.b()));
+app.listen(1);`;
+    const server = { ...MAP, 'featuremap.yaml': 'entry: main.js\n', 'main.js': main, 'tools.js': tools };
+    expect(await selectedBy(server, { 'tools.js': ['old', 'new'] })).toBe('F01 F03');
+  });
+});
+
+test.each(['Size.SMALL.label()', 'describe(Size.SMALL)'])("an enum's constant has its methods: %s", async (call) => {
+  const top = `from enum import Enum
+class Size(Enum):
+    SMALL = 1
+    def label(self): return 'old'
+def describe(size): return size.label()`;
+  expect(await fastapi(top, call, '0', 'Size(1).label()')).toBe('F01 F03');
+});
+
+test("a schema's field reads the property of that name", async () => {
+  const top = `from pydantic import BaseModel
+class Pet:
+    @property
+    def title(self): return 'old'
+class Out(BaseModel):
+    title: str`;
+  expect(await fastapi(top, 'Out.model_validate(Pet(), from_attributes=True)', '0', 'Pet().title')).toBe('F01 F03');
+});
+
+describe('a template calls a method of what it is given', () => {
+  test('in Jinja', async () => {
+    const main = `from flask import Flask, render_template
+app = Flask(__name__)
+class Pet:
+    def title(self): return 'old'
+@app.get('/a')
+def a(): return render_template('pet.html', pet=Pet())
+@app.get('/b')
+def b(): return render_template('empty.html')
+@app.get('/c')
+def c(): return Pet().title()
+`;
+    const templates = { 'templates/pet.html': '<h1>{{ pet.title() }}</h1>', 'templates/empty.html': '' };
+    expect(await selected('main.py', main, templates)).toBe('F01 F03');
+  });
+
+  test('in EJS', async () => {
+    const main = `import express from 'express';
+const app = express();
+class Pet { title() { return 'old'; } }
+app.get('/a', (req, res) => res.render('pet', { pet: new Pet() }));
+app.get('/b', (req, res) => res.json(new Pet()));
+app.get('/c', (req, res) => res.json(new Pet().title()));
+app.listen(1);`;
+    expect(await selected('main.ts', main, { 'views/pet.ejs': '<h1><%= pet.title() %></h1>' })).toBe('F01 F03');
+  });
 });

@@ -4,6 +4,7 @@ import { readSource, type Tree } from '../../repo/tree.js';
 import { ifUnreadable } from '../../support/errors.js';
 import { stemOf } from './path-pattern.js';
 
+const TEMPLATE = /(^|\/)(templates?|views?)\/|\.(ejs|pug|hbs|handlebars|njk|jinja2?|j2|liquid|mustache|tmpl|gohtml)$/;
 const TEMPLATE_FOLDER = /^(.*?\/)?(templates?|views?)\//;
 const INCLUDE = /(include|extends|import|partial|layout|render|template|\{\{[~#]*>)([^\n]{0,200})/g;
 /** `{% include name %}` and `include(name)`. */
@@ -13,6 +14,10 @@ const BINARY = /\.(png|jpe?g|gif|webp|avif|ico|woff2?|ttf|pdf|zip|gz|mp[34]|wasm
 
 /** A compiler's settings refer to those of the tests so that editors find them, and inherit nothing from them. */
 export const REFERENCE_TO_TESTS = /"path"\s*:\s*"[^"]*\.(spec|test|e2e)\.json"/g;
+
+export function isTemplate(path: string): boolean {
+  return TEMPLATE.test(path);
+}
 
 /** The files that could include this one: those of its type, and those in its folder of templates. */
 export function possibleIncluders(tree: Tree, path: string): string[] {

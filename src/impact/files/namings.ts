@@ -2,10 +2,10 @@ import { folderOf, foldersAbove, isBelow, joinPath, nameOf } from '../../repo/pa
 import { languageOf, readerOf } from '../../source/languages/index.js';
 import { OWN_FOLDER, type Mention } from '../../source/syntax/mentions.js';
 import { isTest, type FileKinds } from '../file-kinds.js';
+import { isTemplate } from './includes.js';
 import { PathPattern } from './path-pattern.js';
 import type { Use } from './uses.js';
 
-const TEMPLATE = /(^|\/)(templates?|views?)\/|\.(ejs|pug|hbs|handlebars|njk|jinja2?|j2|liquid|mustache|tmpl|gohtml)$/;
 /** Unless it opens one, code that holds such a name means some other repository's file. */
 const ABOUT_REPOSITORY = /^(README|AGENTS|CLAUDE|CONTRIBUTING|CHANGELOG)\.md$/;
 
@@ -106,7 +106,7 @@ export class Naming {
   private fitLoosely(path: string, kinds: FileKinds): Fit | undefined {
     if (isTest(path) || typeof this.from !== 'string' || ABOUT_REPOSITORY.test(nameOf(path))) return undefined;
     if (!this.spellingsOf(path).some((spelling) => this.pattern.spells(spelling))) return undefined;
-    if (this.kind === 'template' && TEMPLATE.test(path) && !languageOf(path) && kinds.isInProject(path)) return 'file';
+    if (this.kind === 'template' && isTemplate(path) && !languageOf(path) && kinds.isInProject(path)) return 'file';
     return /\.\w/.test(this.pattern.name) && kinds.isServerFile(path) && this.mayMeanCode(path) ? 'loose' : undefined;
   }
 

@@ -80,6 +80,12 @@ export class Hierarchy {
     );
   }
 
+  isEnumWithMethods(type: Sym): boolean {
+    const { enumBases } = type.file.traits.library ?? {};
+    const isEnum = this.foreignBasesOf(type).some((base) => enumBases?.test(base));
+    return isEnum && this.allMembers(type).some(({ unit }) => unit.kind === 'method');
+  }
+
   /** Whether a database gives its objects. */
   isStored(type: Sym): boolean {
     const { storedBases } = type.file.traits.library ?? {};

@@ -15,6 +15,7 @@ import { reusableLinks, storedUses, type Snapshot } from './links.js';
 import { Loading } from './loading.js';
 import { Matches } from './matches.js';
 import { Names } from './names.js';
+import { OutsideReaders } from './outside-readers.js';
 import { Slices } from './slice.js';
 import { StartUp } from './start-up.js';
 import { FileSymbols, membersOf, type Sym } from './symbols.js';
@@ -26,6 +27,8 @@ const NO_ROUTES: RouteTable = { routes: [], unresolved: [], opaqueMounts: [], lo
 export interface GraphOptions {
   /** Files that are imported for their types, and never loaded. */
   typeSources?: readonly ServerFile[];
+  /** The names of members that templates spell. */
+  templateNames?: () => ReadonlySet<string>;
   store?: { snapshot: Snapshot; replace(snapshot: Snapshot): void };
 }
 
@@ -41,6 +44,7 @@ export class SymbolGraph {
   readonly loading = new Loading(this);
   readonly matches = new Matches(this);
   readonly wiring: Wiring;
+  private readonly outsideReaders = new OutsideReaders(this, () => this.options.templateNames?.() ?? new Set());
   private readonly slices = new Slices(this);
   private readonly bySite = new Map<string, Sym[]>();
   private readonly handlers: Set<Sym>;
@@ -142,7 +146,7 @@ export class SymbolGraph {
 
   /** What its code refers to, with the annotations that a framework reads and the members that go with it. */
   uses(symbol: Sym): Uses {
-    return (this.edges[symbol.id] ??= this.withCompanions(symbol));
+    return (this.edges[symbol.id] ??= this.withOutsideReads(symbol, this.withCompanions(symbol)));
   }
 
   /** What some of its terms use. */
@@ -227,6 +231,12 @@ export class SymbolGraph {
     return (
       symbol.unit.annotations !== undefined && (symbol.unit.sites !== undefined || this.usage().passed.has(symbol))
     );
+  }
+
+  /** Adds what a template or a schema reads on the symbol's behalf. */
+  withOutsideReads(symbol: Sym, uses: Uses): Uses {
+    const guesses = this.outsideReaders.guessesOf(symbol);
+    return guesses.length > 0 ? { ...uses, guesses: [...uses.guesses, ...guesses] } : uses;
   }
 
   private withCompanions(symbol: Sym): Uses {

@@ -22,7 +22,7 @@ import {
 } from '../../source/symbols/terms.js';
 import { getOrCreate } from '../../support/collections.js';
 import { Hierarchy } from './classes.js';
-import { externalMember, symbolsOf, type Names } from './names.js';
+import { externalMember, symbolsOf, type Named, type Names } from './names.js';
 import { identityOf, membersOf, type FileSymbols, type Sym } from './symbols.js';
 import { noUses, withoutRepeats, type Uses } from './uses.js';
 import { distinct, isFunction, isVariable, NOT_KNOWN, SEALED, symbolsAmong, type Value } from './values.js';
@@ -56,7 +56,7 @@ export class Linker {
   /** What some of a symbol's terms use. */
   usesOf(symbol: Sym, terms: readonly Term[]): Uses {
     const uses = noUses();
-    for (const term of terms) this.follow(symbol.file, term, uses, symbol.owner);
+    for (const term of terms) this.follow(symbol, term, uses);
     uses.symbols = uses.symbols.filter((target) => target !== symbol);
     return withoutRepeats(uses);
   }
@@ -133,7 +133,8 @@ export class Linker {
     return this.valuesOf(file, term).flatMap((value) => keyOf(value) ?? []);
   }
 
-  private follow(file: FileSymbols, term: Term, uses: Uses, self?: Sym): void {
+  private follow(user: Sym, term: Term, uses: Uses): void {
+    const { file, owner: self } = user;
     const steps = stepsOf(term);
     const end = steps.at(-1);
     if (end === LOADED) return;
@@ -145,7 +146,9 @@ export class Linker {
     }
     const values = this.valuesOf(file, steps.slice(0, -1), uses);
     // Another name for an object literal uses none of its properties.
-    if (steps.at(-2) !== CALL) uses.symbols.push(...symbolsAmong(values).filter(({ unit }) => unit.kind !== 'object'));
+    const isAlias = term === extend(user.unit.type ?? '', KEPT) && isVariable(user);
+    if (steps.at(-2) !== CALL)
+      uses.symbols.push(...symbolsAmong(values).filter(({ unit }) => !isAlias || unit.kind !== 'object'));
   }
 
   /** Assigning reads what leads to the place, and may call a setter. */
@@ -198,14 +201,7 @@ export class Linker {
       case 'symbol':
         return this.stepFromSymbol(file, value.symbol, step, uses);
       case 'module': {
-        if (isMember(step))
-          return this.names
-            .member(value, step)
-            .flatMap((found) =>
-              found.kind === 'symbol' && found.member
-                ? this.stepFromSymbol(file, found.symbol, found.member, uses)
-                : found,
-            );
+        if (isMember(step)) return this.names.member(value, step).flatMap((found) => this.exported(file, found, uses));
         const assigned = step === CALL ? this.names.assignedExports(value) : [];
         if (assigned.length > 0) return assigned.flatMap((exported) => this.step(file, exported, step, uses));
         if (uses) this.takeWhole(value, uses, new Set());
@@ -243,22 +239,19 @@ export class Linker {
     return step === ANY_MEMBER ? [{ kind: 'computed' }] : NOT_KNOWN;
   }
 
+  /** An export may be a member of something else, as with `module.exports = { ... }`. */
+  private exported(file: FileSymbols, found: Named, uses: Uses | undefined): Value[] {
+    if (found.kind !== 'symbol') return [found];
+    const { symbol, member } = found;
+    if (member) return this.stepFromSymbol(file, symbol, member, uses);
+    return symbol.owner?.unit.kind === 'object' ? this.stepFromObject(file, symbol.owner, symbol.name, uses) : [found];
+  }
+
   private stepFromSymbol(file: FileSymbols, symbol: Sym, step: string, uses: Uses | undefined): Value[] {
-    const { kind, id } = symbol.unit;
+    const { kind } = symbol.unit;
     if (kind === 'type') return [];
     if (kind === 'class') return this.stepFromClass(symbol, step, uses);
-    const properties = symbol.members?.get(step);
-    const spreads = isMember(step) ? symbol.members?.get(SPREAD)?.filter((one) => this.mayGive(one, step)) : undefined;
-    if (spreads?.length)
-      return [...symbolsOf(properties), ...spreads.flatMap((spread) => this.stepFromSymbol(file, spread, step, uses))];
-    if (properties) return symbolsOf(properties);
-    if (kind === 'object') {
-      // A factory's object also has what is no unit.
-      if (id !== undefined && isMember(step)) uses?.guesses.push(step);
-      else if (uses)
-        for (const part of symbolsOf([symbol, ...membersOf(symbol)])) this.takeWhole(part, uses, new Set());
-      return NOT_KNOWN;
-    }
+    if (kind === 'object') return this.stepFromObject(file, symbol, step, uses);
     uses?.symbols.push(symbol);
     if (step === CALL) uses?.called.push(symbol);
     // A literal that is looked up by a computed key is a table, and has no methods of ours.
@@ -268,6 +261,24 @@ export class Linker {
     // A member of a method is one of what it returns: it is a getter.
     if (isFunction(symbol) && kind !== 'method') return NOT_KNOWN;
     return result.flatMap((held) => this.step(file, held, step, uses));
+  }
+
+  private stepFromObject(file: FileSymbols, object: Sym, step: string, uses: Uses | undefined): Value[] {
+    const spreads = isMember(step) ? (object.members?.get(SPREAD) ?? []).filter((one) => this.mayGive(one, step)) : [];
+    const found = [
+      ...symbolsOf(object.members?.get(step)),
+      ...spreads.flatMap((spread) => this.stepFromSymbol(file, spread, step, uses)),
+    ];
+    // A factory's object also has what is no unit.
+    if (found.length === 0 && object.unit.id !== undefined && isMember(step)) uses?.guesses.push(step);
+    else if (uses && (found.length === 0 || found.some((value) => this.borrows(value, object))))
+      for (const part of symbolsOf([object, ...membersOf(object)])) this.takeWhole(part, uses, new Set());
+    return found.length > 0 ? found : NOT_KNOWN;
+  }
+
+  /** Whether it is a function from elsewhere whose `this` becomes the object. */
+  private borrows(value: Value, object: Sym): boolean {
+    return symbolsAmong(this.held(value)).some(({ unit, owner }) => unit.usesReceiver && owner !== object);
   }
 
   /** Whether what is spread into an object may have the key. */
@@ -289,7 +300,8 @@ export class Linker {
       const members = this.memberOfClass(type, this.hierarchy.lineage(type), step, uses, false);
       // A base's factory makes an object of the class that it is called on.
       if (!type.members?.has(step) && symbolsAmong(members).some(isFunction)) noteMade(type, uses);
-      return members;
+      const isConstant = symbolsAmong(members).some(isVariable) && this.hierarchy.isEnumWithMethods(type);
+      return isConstant ? [...members, { kind: 'instance', type }] : members;
     }
     uses?.made.push(type);
     uses?.called.push(type);

@@ -204,7 +204,8 @@ export class StartUp extends Search implements StartedServer {
     }
     const eager = refs.filter((term) => !spared.has(term) && (isVariable(symbol) || !this.isBookkeeping(symbol, term)));
     if (eager.length === refs.length) return graph.uses(symbol);
-    const uses = graph.usesOf(symbol, graph.isHandedOver(symbol) ? [...eager, ...annotations] : eager);
+    const own = graph.usesOf(symbol, graph.isHandedOver(symbol) ? [...eager, ...annotations] : eager);
+    const uses = graph.withOutsideReads(symbol, own);
     return { ...uses, symbols: [...uses.symbols, ...passed.symbols], guesses: [...uses.guesses, ...passed.guesses] };
   }
 

@@ -93,6 +93,7 @@ function listFacts({ units, exports, stars }: Outline): Fact[] {
       unit.type,
       unit.token,
       unit.made,
+      unit.usesReceiver,
       ...(unit.kind === 'value' ? [unit.text, unit.active, ...unit.refs] : []),
     ];
     if (unit.kind === 'provider') facts.push({ name: unit.name, terms: said.join('|'), farReaching: true });

@@ -4,7 +4,7 @@ import { flatten, nameIn } from '../syntax/walk.js';
 import { channelOf } from './channels.js';
 import { takeModule, tokenOf } from './container.js';
 import { RESULT } from './expressions.js';
-import { decoration, metadataOf, methodOf, origin, returnType } from './members.js';
+import { decoration, metadataOf, isGetter, methodOf, origin, returnType } from './members.js';
 import { rangeOf, type Unit } from './model.js';
 import { bindingsOf, type Receiver, type TermScope } from './scope.js';
 import { isNew } from './syntax.js';
@@ -126,6 +126,7 @@ class ClassBuilder {
       owner: this.owner,
       sites: units.sitesOf(written),
       implicit: scope.rules.implicitMethods.test(member.name) || undefined,
+      getter: isGetter(method) || undefined,
       type: returnType(method, scope),
     };
     const parts = [member.static, isInjected ? method.body : withMetadata(method, scope)];

@@ -6,7 +6,20 @@ import type { Mentions } from './mentions.js';
 import type { Destination } from './model.js';
 import { bindingsOf, isChoice, type TermScope } from './scope.js';
 import { isChain, rootOf, spelling } from './syntax.js';
-import { BUILTIN, dottedName, extend, isInner, KEPT, stepsOf, textTerm, UNKNOWN, WRITTEN, type Term } from './terms.js';
+import {
+  BUILTIN,
+  dottedName,
+  endsWith,
+  extend,
+  INSTANCE,
+  isInner,
+  KEPT,
+  stepsOf,
+  textTerm,
+  UNKNOWN,
+  WRITTEN,
+  type Term,
+} from './terms.js';
 
 export const NOWHERE: Destination = { kind: 'nowhere' };
 export const RESULT: Destination = { kind: 'result' };
@@ -214,6 +227,7 @@ export abstract class ExpressionReader {
       else if (node.kind !== 'name') return this.visit(node, scope);
       else {
         const local = scope.localOf(node.name)?.of;
+        if (node.name === 'this' && !endsWith(scope.lookUp('this'), INSTANCE)) this.mentions.noteReceiver();
         if (node.name === 'arguments') this.mentions.parameters = [];
         return local && this.mentions.addLocal(local, to);
       }
@@ -221,11 +235,12 @@ export abstract class ExpressionReader {
   }
 
   private arguments(call: Call, scope: TermScope, result?: Destination): void {
-    const { immediate, inert, stores, timers } = scope.rules.library ?? {};
+    const { immediate, inert, renders, stores, timers } = scope.rules.library ?? {};
     const callee = scope.termOf(call.callee);
     const method = call.callee.kind === 'member' ? call.callee.name : '';
     const [consumed, fed] = [channelOf('consumer', call, scope), channelOf('producer', call, scope)];
     const isTimer = timers?.test(dottedName(callee));
+    if (renders?.test(lastName(call.callee) ?? '')) this.mentions.renders = true;
     if (fed) this.mentions.feeds.push(fed);
     if (consumed ?? isTimer ?? false) this.mentions.effects.add(callee);
     else if (stores?.test(method) && rootOf(call.callee) !== undefined) this.noteEffect(call, scope);

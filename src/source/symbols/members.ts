@@ -52,6 +52,10 @@ export function methodOf(member: ClassMember): FunctionExpression | undefined {
   return member.value?.kind === 'function' ? member.value : undefined;
 }
 
+export function isGetter({ getter, decorators = [] }: FunctionExpression): boolean {
+  return getter === true || decorators.some((decorator) => lastName(decorator)?.endsWith('property'));
+}
+
 export function returnType({ returns }: FunctionExpression, scope: TermScope): Term | undefined {
   return returns && scope.instanceOf(returns);
 }

@@ -13,6 +13,8 @@ export class Mentions {
   readonly results = new Set<Term>();
   parameters: string[] = [];
   isRefused = false;
+  renders = false;
+  private usesReceiver = false;
   /** How many calls that write to a log are being read. */
   logDepth = 0;
   private readonly unlogged = new Set<Term>();
@@ -42,6 +44,12 @@ export class Mentions {
       unit.add(what, this.closure ? { kind: 'closure', closure: this.closure } : undefined);
   }
 
+  /** A closure's `this` may be that of the function around it. */
+  noteReceiver(): void {
+    this.usesReceiver = true;
+    this.around?.noteReceiver();
+  }
+
   mentionsParameter(name: string): boolean {
     const term = parameterTerm(name);
     return this.used.has(term) || this.handovers.some(({ what }) => what === term);
@@ -62,6 +70,8 @@ export class Mentions {
       effects: unlessEmpty(this.effects),
       feeds: unlessEmpty(this.feeds),
       logged: unlessEmpty([...this.terms].filter((term) => !this.unlogged.has(term) && !term.includes('()'))),
+      renders: this.renders || undefined,
+      usesReceiver: this.usesReceiver || undefined,
       refused: this.isRefused || undefined,
     };
   }

@@ -92,6 +92,12 @@ export interface Unit extends Lines {
   decorators?: Term[];
   /** A method that the language calls, without anyone naming it. */
   implicit?: true;
+  /** A method that is read as a field is. */
+  getter?: true;
+  /** Its code has a template rendered. */
+  renders?: true;
+  /** A function that is no class's method, and uses the object that it is called on. */
+  usesReceiver?: true;
   /** A field whose value is worked out once, for the class. */
   shared?: true;
   /** A member that belongs to the class alone, and to none of its objects. */

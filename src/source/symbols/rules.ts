@@ -63,6 +63,12 @@ export interface Library {
   passiveBases?: { names: RegExp; hooks?: RegExp }[];
   /** By dotted name: bases whose objects a database gives, with no call of the class in sight. */
   storedBases?: RegExp;
+  /** By dotted name: bases whose fields may be filled from the attributes of another object. */
+  schemaBases?: RegExp;
+  /** By dotted name: bases whose constants are objects of the class. */
+  enumBases?: RegExp;
+  /** The functions that render a template, and the fields that name a view's. */
+  renders?: RegExp;
   /** By dotted name: functions that give an object of the package's own, as its classes do. */
   makers?: RegExp;
   /** By dotted name: types with members that only ever lead to plain data. */

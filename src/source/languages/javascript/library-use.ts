@@ -25,6 +25,7 @@ export const library: Library = {
     { names: /(^|\.)(PrismaClient|Repository|BaseEntity)$|^@nestjs\/(swagger|mapped-types)\.|^nestjs-zod\./ },
   ],
   storedBases: /(^|\.)(Model|BaseEntity)$/,
+  renders: anyOf('render renderFile Render view viewAsync'),
   makers: /^(@nestjs\/core\.NestFactory\.create|express(\.default)?)$/,
   sealed: [{ types: /(^|\.)PrismaClient$/, members: /^\w+$/ }],
   locations: anyOf('__dirname __filename import.meta'),

@@ -30,6 +30,9 @@ export const library: Library = {
     { names: /^django\.db\.models\.Model$/, hooks: /^(save|delete|clean\w*|full_clean|get_absolute_url|from_db)$/ },
   ],
   storedBases: /(^|\.)(Model|SQLModel|DeclarativeBase|declarative_base)$/,
+  schemaBases: /^(pydantic|sqlmodel|ninja|marshmallow\w*|rest_framework\.serializers)\./,
+  enumBases: /(^|\.)(\w*Enum|\w*Flag|(Text|Integer)Choices)$/,
+  renders: /^(render(_\w+)?|stream_template|\w*TemplateResponse|template_name)$/,
   locations: anyOf('__file__'),
   environment: /^os\.(environ|getenv|putenv)\b|dotenv|^(pydantic_settings|decouple|environs?)\b/,
 };
