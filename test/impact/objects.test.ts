@@ -283,3 +283,71 @@ app.listen(1);`;
     expect(await selected('main.ts', main, { 'views/pet.ejs': '<h1><%= pet.title() %></h1>' })).toBe('F01 F03');
   });
 });
+
+describe('code that renders a template', () => {
+  const server = (other: string) => `from flask import Flask, render_template
+app = Flask(__name__)
+class Pet:
+    def title(self): return 'old'
+@app.get('/a')
+def a(): return render_template('pet.html', pet=Pet())
+@app.get('/b')
+def b(): return render_template(${other}, pet=Pet())
+@app.get('/c')
+def c(): return Pet().title()
+`;
+  const templates = {
+    'templates/pet.html': "{% include 'parts/head.html' %}",
+    'templates/parts/head.html': '<h1>{{ pet.title() }}</h1>',
+    'templates/plain.html': '{{ pet.name }}',
+  };
+
+  test('runs what it and its includes call, and not what other templates do', async () => {
+    expect(await selected('main.py', server("'plain.html'"), templates)).toBe('F01 F03');
+  });
+
+  test('by a computed name may run what any template calls', async () => {
+    expect(await selected('main.py', server('PAGE'), templates)).toBe('all');
+  });
+});
+
+test("a callback's own `this` is not that of the function around it", async () => {
+  const top = `function setUp() { process.on('exit', function () { this.flush(); }); }
+const tools = { setUp, b() { return 'old'; } };
+tools.setUp();`;
+  expect(await express(top, 'tools.b()')).toBe('F01');
+});
+
+test("a schema's field that a subclass declares anew belongs to the code that makes the subclass", async () => {
+  const top = `from pydantic import BaseModel
+class Pet(BaseModel):
+    name: str = 'old'
+class Page(BaseModel):
+    items: list
+class PetPage(Page):
+    items: list[Pet]
+def count(page: Page):
+    return len(page.items)`;
+  expect(await fastapi(top, 'count(PetPage(items=[{}]))', 'count(Page(items=[]))')).toBe('F01');
+});
+
+test('code of ours is no timer for having the name of one', async () => {
+  const top = `const jobs = new Map();
+function scheduleJob(name, job) { jobs.set(name, job); }
+scheduleJob('report', () => 'old');`;
+  expect(await express(top, "jobs.get('report')()")).toBe('F01');
+  expect(await express(top.replace('jobs.set(name, job)', 'setInterval(job, 9)'), '0')).toBe('all');
+});
+
+test("a constant that a schema's subclass overrides is read through the base", async () => {
+  const top = `from pydantic import BaseModel
+class Base(BaseModel):
+    kind: ClassVar[str] = 'base'
+    @classmethod
+    def label(cls): return cls.kind
+class Pdf(Base):
+    kind: ClassVar[str] = 'old'
+    @classmethod
+    def label(cls): return super().label()`;
+  expect(await fastapi(top, 'Pdf.label()', '0', 'Pdf()')).toBe('F01 F03');
+});

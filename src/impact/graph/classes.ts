@@ -80,6 +80,12 @@ export class Hierarchy {
     );
   }
 
+  /** Whether a package fills its fields from data, or from another object. */
+  isSchema(type: Sym): boolean {
+    const { schemaBases } = type.file.traits.library ?? {};
+    return this.foreignBasesOf(type).some((base) => schemaBases?.test(base));
+  }
+
   isEnumWithMethods(type: Sym): boolean {
     const { enumBases } = type.file.traits.library ?? {};
     const isEnum = this.foreignBasesOf(type).some((base) => enumBases?.test(base));

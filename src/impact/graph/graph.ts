@@ -6,6 +6,7 @@ import type { Wiring } from '../../source/symbols/rules.js';
 import type { Term } from '../../source/symbols/terms.js';
 import { getOrCreate, groupBy, unique } from '../../support/collections.js';
 import { once } from '../../support/once.js';
+import type { Templates } from '../files/templates.js';
 import { bindingsOf } from './bindings.js';
 import type { Hierarchy } from './classes.js';
 import type { ServerFile } from './files.js';
@@ -27,8 +28,7 @@ const NO_ROUTES: RouteTable = { routes: [], unresolved: [], opaqueMounts: [], lo
 export interface GraphOptions {
   /** Files that are imported for their types, and never loaded. */
   typeSources?: readonly ServerFile[];
-  /** The names of members that templates spell. */
-  templateNames?: () => ReadonlySet<string>;
+  templates?: Templates;
   store?: { snapshot: Snapshot; replace(snapshot: Snapshot): void };
 }
 
@@ -44,7 +44,7 @@ export class SymbolGraph {
   readonly loading = new Loading(this);
   readonly matches = new Matches(this);
   readonly wiring: Wiring;
-  private readonly outsideReaders = new OutsideReaders(this, () => this.options.templateNames?.() ?? new Set());
+  private readonly outsideReaders = once(() => new OutsideReaders(this, this.options.templates));
   private readonly slices = new Slices(this);
   private readonly bySite = new Map<string, Sym[]>();
   private readonly handlers: Set<Sym>;
@@ -235,7 +235,7 @@ export class SymbolGraph {
 
   /** Adds what a template or a schema reads on the symbol's behalf. */
   withOutsideReads(symbol: Sym, uses: Uses): Uses {
-    const guesses = this.outsideReaders.guessesOf(symbol);
+    const guesses = this.outsideReaders().guessesOf(symbol);
     return guesses.length > 0 ? { ...uses, guesses: [...uses.guesses, ...guesses] } : uses;
   }
 

@@ -317,7 +317,15 @@ export class Linker {
       // What cannot be called as an object is the class itself, as in `new this()` and `cls()`.
       if (step === CALL) noteMade(type, uses);
     }
-    return this.memberOfClass(type, relatives, step, uses);
+    const classes = this.isSchemaField(type, step) ? this.hierarchy.lineage(type) : relatives;
+    return this.memberOfClass(type, classes, step, uses);
+  }
+
+  /** Such a field holds data. How a subclass declares it anew counts where an object of that subclass is made. */
+  private isSchemaField(type: Sym, name: string): boolean {
+    const declared = this.hierarchy.members(this.hierarchy.relatives(type), name);
+    const areBare = declared.length > 1 && declared.every(({ unit }) => unit.bare);
+    return areBare && this.hierarchy.declares(type, name) && this.hierarchy.isSchema(type);
   }
 
   private memberOfClass(type: Sym, classes: Sym[], step: string, uses: Uses | undefined, mayGuess = true): Value[] {

@@ -1,9 +1,9 @@
 import { perWorkspace } from '../../workspace/derive.js';
 import { findRoutes } from '../../source/load-routes.js';
+import { Templates } from '../files/templates.js';
 import { importLayoutOf, loadServerFiles, loadTypeFiles } from './files.js';
 import { SymbolGraph } from './graph.js';
 import type { Snapshot } from './links.js';
-import { namesInTemplates } from './outside-readers.js';
 
 /** Writing a snapshot costs about as much as patching this many files. */
 const MOST_PATCHED = 24;
@@ -25,5 +25,5 @@ export const loadGraph = perWorkspace(async (workspace): Promise<SymbolGraph> =>
   const snapshot = stored && files.filter((file) => !known.has(file)).length <= MOST_PATCHED ? stored : { files };
   if (snapshot !== stored) cache.set(key, snapshot);
   const store = { snapshot, replace: (next: Snapshot): void => cache.set(key, next) };
-  return new SymbolGraph(table, sources, { typeSources, store, templateNames: () => namesInTemplates(tree) });
+  return new SymbolGraph(table, sources, { typeSources, store, templates: new Templates(tree) });
 });

@@ -94,6 +94,7 @@ function listFacts({ units, exports, stars }: Outline): Fact[] {
       unit.token,
       unit.made,
       unit.usesReceiver,
+      unit.bare,
       ...(unit.kind === 'value' ? [unit.text, unit.active, ...unit.refs] : []),
     ];
     if (unit.kind === 'provider') facts.push({ name: unit.name, terms: said.join('|'), farReaching: true });

@@ -142,11 +142,13 @@ class ClassBuilder {
     const { scope } = this;
     const head = { ...this.fieldHead(member.name, member), shared: member.static };
     if (member.static && scope.rules.receiver === 'this') head.static = true;
+    if (!member.value) head.bare = true;
     const token = tokenOf(member, scope);
     if (token) Object.assign(head, { token, injected: true });
     const parts = [member, member.decorators && metadataOf([member], scope)];
     this.units.add(head, member, parts, (refs) => {
       refs.namesModels = member.value?.kind === 'call' || member.decorators !== undefined;
+      if (scope.rules.library?.renders?.test(member.name)) refs.mentions.noteTemplate([member.value]);
       if (token) refs.mentions.add(extend(token, INJECTED));
       else refs.member(member, scope, this.receiver, RESULT);
     });

@@ -8,10 +8,9 @@ import { bindingsOf, isChoice, type TermScope } from './scope.js';
 import { isChain, rootOf, spelling } from './syntax.js';
 import {
   BUILTIN,
+  CALL,
   dottedName,
-  endsWith,
   extend,
-  INSTANCE,
   isInner,
   KEPT,
   stepsOf,
@@ -226,8 +225,8 @@ export abstract class ExpressionReader {
       else if (node.kind === 'dynamicImport') return this.visit(node.from, scope);
       else if (node.kind !== 'name') return this.visit(node, scope);
       else {
-        const local = scope.localOf(node.name)?.of;
-        if (node.name === 'this' && !endsWith(scope.lookUp('this'), INSTANCE)) this.mentions.noteReceiver();
+        const { of: local, receiverOf } = scope.localOf(node.name) ?? {};
+        if (receiverOf) receiverOf.usesReceiver = true;
         if (node.name === 'arguments') this.mentions.parameters = [];
         return local && this.mentions.addLocal(local, to);
       }
@@ -240,14 +239,15 @@ export abstract class ExpressionReader {
     const method = call.callee.kind === 'member' ? call.callee.name : '';
     const [consumed, fed] = [channelOf('consumer', call, scope), channelOf('producer', call, scope)];
     const isTimer = timers?.test(dottedName(callee));
-    if (renders?.test(lastName(call.callee) ?? '')) this.mentions.renders = true;
+    if (renders?.test(lastName(call.callee) ?? '')) this.mentions.noteTemplate(call.args.slice(0, 2));
     if (fed) this.mentions.feeds.push(fed);
-    if (consumed ?? isTimer ?? false) this.mentions.effects.add(callee);
+    if (consumed) this.mentions.effects.add(callee);
+    else if (isTimer) this.mentions.effects.add(extend(callee, CALL));
     else if (stores?.test(method) && rootOf(call.callee) !== undefined) this.noteEffect(call, scope);
 
     const logs = isLog(call, scope);
     const isLost = [UNKNOWN, BUILTIN].includes(stepsOf(callee)[0] ?? '');
-    const usesAll = logs || isTimer || isLost || immediate?.test(method);
+    const usesAll = logs || isLost || immediate?.test(method);
     const destination = (at: number | string | undefined): Destination | undefined => {
       if (consumed) return { kind: 'channel', channel: consumed };
       if (inert?.test(dottedName(callee))) return NOWHERE;

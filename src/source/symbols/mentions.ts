@@ -1,3 +1,4 @@
+import type { Expression, Spread } from '../syntax/summary.js';
 import { uniqueBy } from '../../support/collections.js';
 import type { Channel, Destination, Handover, Unit } from './model.js';
 import type { Local } from './scope.js';
@@ -13,8 +14,8 @@ export class Mentions {
   readonly results = new Set<Term>();
   parameters: string[] = [];
   isRefused = false;
-  renders = false;
-  private usesReceiver = false;
+  readonly renders = new Set<string>();
+  usesReceiver = false;
   /** How many calls that write to a log are being read. */
   logDepth = 0;
   private readonly unlogged = new Set<Term>();
@@ -44,10 +45,12 @@ export class Mentions {
       unit.add(what, this.closure ? { kind: 'closure', closure: this.closure } : undefined);
   }
 
-  /** A closure's `this` may be that of the function around it. */
-  noteReceiver(): void {
-    this.usesReceiver = true;
-    this.around?.noteReceiver();
+  /** The template is named by the first of the nodes that is a string. */
+  noteTemplate(nodes: readonly (Expression | Spread | undefined)[]): void {
+    const texts = nodes.flatMap((node) =>
+      node?.kind === 'literal' && typeof node.value === 'string' ? node.value : [],
+    );
+    this.renders.add(texts[0] ?? '');
   }
 
   mentionsParameter(name: string): boolean {
@@ -70,7 +73,7 @@ export class Mentions {
       effects: unlessEmpty(this.effects),
       feeds: unlessEmpty(this.feeds),
       logged: unlessEmpty([...this.terms].filter((term) => !this.unlogged.has(term) && !term.includes('()'))),
-      renders: this.renders || undefined,
+      renders: unlessEmpty(this.renders),
       usesReceiver: this.usesReceiver || undefined,
       refused: this.isRefused || undefined,
     };

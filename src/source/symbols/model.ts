@@ -94,10 +94,12 @@ export interface Unit extends Lines {
   implicit?: true;
   /** A method that is read as a field is. */
   getter?: true;
-  /** Its code has a template rendered. */
-  renders?: true;
+  /** The templates that its code has rendered. A name that is computed is empty. */
+  renders?: string[];
   /** A function that is no class's method, and uses the object that it is called on. */
   usesReceiver?: true;
+  /** A field that is declared with no value. */
+  bare?: true;
   /** A field whose value is worked out once, for the class. */
   shared?: true;
   /** A member that belongs to the class alone, and to none of its objects. */

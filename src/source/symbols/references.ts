@@ -142,7 +142,7 @@ export class References extends ExpressionReader {
     const isStatic = node.decorators?.some((decorator) => lastName(decorator) === 'staticmethod');
     const [first] = node.parameters;
     const self = scope.rules.receiver === 'first-parameter' && receiver && !isStatic ? first : undefined;
-    if (scope.rules.receiver === 'this' && !node.arrow) scope.bindReceiver('this', receiver);
+    if (scope.rules.receiver === 'this' && !node.arrow) scope.bindReceiver('this', receiver, this.mentions);
     if (self?.target.kind === 'name') scope.bindReceiver(self.target.name, receiver);
 
     // `@wraps(f)` does not call `f`.

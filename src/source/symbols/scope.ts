@@ -33,6 +33,8 @@ export interface Local {
   isType?: boolean;
   /** For a method's receiver: the fields of which that holds. */
   ownFields?: ReadonlySet<string>;
+  /** It is the `this` of that unit, which is no class's method. */
+  receiverOf?: Mentions;
   /** It holds the name of a data field of the object that has this name. */
   namesFieldOf?: string;
 }
@@ -190,8 +192,9 @@ export class TermScope {
   }
 
   /** Inside a method of the class, or a property of the object, that `owner` names. */
-  bindReceiver(name: string, { owner, isClass, ownFields }: Receiver = {}): void {
-    this.bind(name, owner === undefined ? UNKNOWN : isClass ? extend(owner, INSTANCE) : owner, { ownFields });
+  bindReceiver(name: string, { owner, isClass, ownFields }: Receiver = {}, unit?: Mentions): void {
+    const term = owner === undefined ? UNKNOWN : isClass ? extend(owner, INSTANCE) : owner;
+    this.bind(name, term, { ownFields, receiverOf: isClass ? undefined : unit });
     this.bind('super', owner !== undefined && isClass ? extend(owner, SUPER) : UNKNOWN, { ownFields });
   }
 }
