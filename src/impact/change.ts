@@ -8,10 +8,10 @@ import { groupBy } from '../support/collections.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { changedSymbols } from './changed-symbols.js';
 import type { ServerVersion } from './evidence.js';
-import { listingKind, meaningDiffers } from './file-changes.js';
+import { listingKind, meaningDiffers, servedCommentsDiffer } from './file-changes.js';
 import { FileKinds, type FileKind } from './file-kinds.js';
 import { bearingFromBeyond, type ChangesBeyond } from './files/beyond.js';
-import { usesOfFile, usesOfSymbol } from './files/readers.js';
+import { usesOfFile, usesOfSymbol, usesOfText } from './files/readers.js';
 import type { Use } from './files/uses.js';
 import { WaysIn } from './files/ways-in.js';
 import type { Sym } from './graph/symbols.js';
@@ -74,7 +74,10 @@ export class Change {
         if (recipesDiffer(earlier, family))
           selection.add(family.id, { kind: 'direct', chain: [path], file: path, note });
       }
-    } else if (kind !== 'ignored') await selection.because({ file: path }, () => this.addContent(path, kind));
+    } else if (kind !== 'ignored') {
+      await selection.because({ file: path }, () => this.addContent(path, kind));
+      if (kind === 'loaded') await this.addServedComments(path);
+    }
   }
 
   /** Manifests count by key, and lockfiles by package. */
@@ -186,6 +189,13 @@ export class Change {
     if (isUsed || (isListed && !kinds.readsSource)) return;
     if (isServerFile) this.widen(path);
     else if (!isListed && !mayBeUsed) this.outside.push(path);
+  }
+
+  /** Footprints know nothing of comments, so these reasons have no cause that they could rule out. */
+  private async addServedComments(path: string): Promise<void> {
+    if (!servedCommentsDiffer(path, this.before.workspace, this.after.workspace)) return;
+    const ways = await this.waysInto(this.after);
+    this.addUses({ file: path, chain: [path] }, usesOfText(ways, this.kinds, path), ways);
   }
 
   /** Answers whether the symbol is used by anything that a replay runs. */

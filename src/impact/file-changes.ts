@@ -1,7 +1,7 @@
 import type { Family } from '../map/model.js';
 import { filesOfSource } from '../map/sources.js';
 import { nameOf } from '../repo/paths.js';
-import { readSource } from '../repo/tree.js';
+import { readSource, readSourceIfSmall } from '../repo/tree.js';
 import { languageOf } from '../source/languages/index.js';
 import { withModules } from '../source/modules/modules.js';
 import type { Outline } from '../source/symbols/model.js';
@@ -23,6 +23,15 @@ export async function meaningDiffers(path: string, before: Workspace, after: Wor
     withModules(workspace, (modules) => (workspace.tree.has(path) ? outlineOf(workspace, modules, path) : undefined));
   const [was, is] = [await outline(before), await outline(after)];
   return (is ?? was)?.brokenAt !== undefined || differInMeaning(was, is);
+}
+
+/** Whether they differ in a comment that a package reads as the server runs. */
+export function servedCommentsDiffer(path: string, before: Workspace, after: Workspace): boolean {
+  const loading = languageOf(path)?.loading;
+  const [was, is] = [before, after].map(({ tree }) =>
+    loading?.servedComments?.(readSourceIfSmall(tree, path)).join('\n').replaceAll('\r', ''),
+  );
+  return was !== is;
 }
 
 function jsonValue({ tree }: Workspace, path: string): string | undefined {

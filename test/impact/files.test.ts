@@ -82,6 +82,18 @@ describe('what the server reads', () => {
     expect(await afterEditing(flask(b), path)).toBe('F02');
   });
 
+  test.each([
+    ['@openapi', 'F02'],
+    ['@deprecated', ''],
+  ])('a comment with %s, in source that swagger-jsdoc is given', async (tag, expected) => {
+    const top = "require('./routes/pets');\nconst spec = require('swagger-jsdoc')({ apis: ['src/routes/*.js'] });";
+    const files = {
+      ...express('spec', { top }),
+      'src/routes/pets.js': `/** ${tag} old */\nexports.list = () => [];\n`,
+    };
+    expect(await selectedBy(files, { 'src/routes/pets.js': ['old', 'new'] })).toBe(expected);
+  });
+
   test('the path of a URL names no folder', async () => {
     expect(await afterEditing(flask('2', { top: 'print(path("docs/", view))' }), 'docs/guide.md')).toBe('');
   });
@@ -193,6 +205,11 @@ describe('code that the server cannot load', () => {
       'pyproject.toml': '[project.entry-points.shop]\nlate = "shop.late:plugin"\n',
     };
     expect([await afterEditing(files, 'shop/late.py'), await afterEditing(files, 'shop/cli.py')]).toEqual(['F02', '']);
+  });
+
+  test("what `require(name)(argument)` is given is no module's name", async () => {
+    const files = { ...express('2', { top: "require('helmet')(app);" }), 'src/report.js': "console.log('old');\n" };
+    expect(await selectedBy(files, { 'src/report.js': ['old', 'new'] })).toBe('');
   });
 
   test('an alias that does not resolve may lead to any file of its name', async () => {

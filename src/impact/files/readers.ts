@@ -20,6 +20,14 @@ export function usesOfFile(ways: WaysIn, kinds: FileKinds, path: string): Use[] 
   return readers.filter(({ by }) => !(by === 'folder' && isRendered));
 }
 
+/** The server's code that names a source file by a path or a glob, and so may read it as text. */
+export function usesOfText(ways: WaysIn, kinds: FileKinds, path: string): Use[] {
+  return ways.namings
+    .filter((naming) => naming.kind !== 'module' && naming.fit(path, kinds) === 'file')
+    .flatMap((naming) => naming.uses())
+    .filter(({ holder }) => 'symbol' in holder);
+}
+
 /** What starts the workers and scripts that run a symbol of the server. */
 export function usesOfSymbol({ programs, graph }: WaysIn, symbol: Sym): Use[] {
   return programs

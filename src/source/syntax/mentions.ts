@@ -29,6 +29,8 @@ export interface LoadingRules {
   packageFolders?: ReadonlyMap<string, string>;
   /** What directives in a file's comments name. A summary has no comments. */
   mentionsInComments?(text: string): Mention[];
+  /** The comments that packages read from the source as the server runs. */
+  servedComments?(text: string): string[];
   /** A module's name as a path without extension. */
   modulePath(name: string): string;
   /** The specifiers that a word of a command or a setting may stand for, likeliest first. */
@@ -100,7 +102,8 @@ class MentionFinder {
   }
 
   private call(node: Call, use: 'file' | 'path' | 'command'): void {
-    const name = lastName(node) ?? '';
+    // In `require('morgan')('dev')`, the outer call is no `require`.
+    const name = node.callee.kind === 'call' ? '' : (lastName(node) ?? '');
     const [first] = node.args;
     if (this.rules?.pluginFinders?.test(name)) this.add('plugins', '', node);
     if (first && first.kind !== 'spread' && this.rules?.loaders?.test(name)) return this.load(first, node);

@@ -1,8 +1,11 @@
 import type { LoadingRules } from '../../syntax/mentions.js';
 
+const DOC_COMMENT = /\/\*\*[^]*?(\*\/|$)/g;
+
 export const loading: LoadingRules = {
   loaders: /^require$/,
   packageFolders: new Map([['config', 'config']]),
+  servedComments: (text) => (text.match(DOC_COMMENT) ?? []).filter((comment) => /@(swagger|openapi)\b/.test(comment)),
   modulePath: (name) => name,
   specifiersOf(word) {
     if (!/[./]/.test(word)) return [];
