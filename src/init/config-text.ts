@@ -102,7 +102,10 @@ function identities({ login }: ServerDraft): string[] {
     '#   admin:',
     ...(login.usesCookies
       ? ['#     cookies: true # keeps the cookies that the login receives', '#     login: |', `#       ${call}`]
-      : ['#     login: | # prints the credential, which is sent as a bearer token', `#       ${call} --field token`]),
+      : [
+          '#     login: | # prints the credential, which is sent as a bearer token unless `header` names another',
+          `#       ${call} --field token`,
+        ]),
   ];
 }
 

@@ -102,7 +102,9 @@ export class Git {
     const id = this.tryCommit(revision);
     if (id !== undefined) return id;
     if (this.isShallow()) throw shallowClone(`${revision} is not in this shallow clone`);
-    throw new UsageError(`unknown revision ${revision}`, 'check its spelling, or run `git fetch` to get it');
+    const twin = revision.replace(/\b(main|master)$/, (name) => (name === 'main' ? 'master' : 'main'));
+    const help = this.tryCommit(twin) ? `did you mean ${twin}?` : 'check its spelling, or run `git fetch` to get it';
+    throw new UsageError(`unknown revision ${revision}`, help);
   }
 
   /** Takes full commit ids. */

@@ -19,6 +19,7 @@ export function draftJson({ families, files, routes, skipped }: DraftResult): ob
       recipes: recipes.map((recipe) => ({
         ...{ id: recipe.id, status: recipe.status, reason: recipe.reason ?? null },
         ...{ answer: recipe.answer ?? null, likelyBug: recipe.likelyBug ?? null },
+        withoutLogin: recipe.withoutLogin ?? null,
       })),
     })),
     files: files.map((file) => ({ file: file.file, diff: unifiedDiff(file) })),
@@ -55,11 +56,13 @@ export function renderDraft(
         .join(', '),
     ];
   });
+  const open = recipes.flatMap(({ withoutLogin }) => (withoutLogin ? `  ${style.plain(withoutLogin)}` : []));
   const share = Math.floor((100 * routes.proven) / Math.max(1, routes.total));
   return [
     ...(dryRun ? files.flatMap((file) => [...renderDiff(file, style), '']) : []),
     ...listed('Still drafts:', ({ status, likelyBug }) => status === 'unproven' && likelyBug === undefined),
     ...listed(style.red('Likely bugs, which stay drafts:'), ({ likelyBug }) => likelyBug !== undefined),
+    ...(open.length > 0 ? ['Writes that succeeded with no login:', ...open, ''] : []),
     files.length === 0 ? 'Nothing changed:' : dryRun ? 'Would write:' : 'Wrote:',
     ...columns(rows),
     '',

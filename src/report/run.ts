@@ -89,7 +89,7 @@ function draftLines({ results }: RunResult, style: Palette): string[] {
   const drafts = results.filter(isBlockedDraft);
   if (drafts.length === 0) return [];
   const families = count(new Set(drafts.map(({ family }) => family)).size, 'family', 'families');
-  const hint = style.dim('(`featuremap draft --try` writes them)');
+  const hint = style.dim('(`featuremap draft --try` tries them; finish by hand those that stay)');
   return [`${style.yellow('blocked')} ${count(drafts.length, 'draft')} in ${families} ${hint}`];
 }
 

@@ -70,7 +70,7 @@ export async function reviewChange(
     })),
     preexistingErrors: result.preexisting.errors,
     replay: replay && replayFacts(replay),
-    notes: [...result.notes, ...server.notes, ...elsewhere, ...outdated, ...footprintNotes(affected)],
+    notes: [...result.notes, ...server.notes, ...elsewhere, ...outdated, ...footprintNotes(affected, replay)],
   };
 }
 
@@ -108,10 +108,12 @@ async function serverFacts(workspace: Workspace, base: Base): Promise<ServerFact
   };
 }
 
-function footprintNotes({ footprints }: Affected): string[] {
+/** Replaying a family on the change is what outdates its footprint for the base, and leaves nothing to doubt. */
+function footprintNotes({ footprints }: Affected, replay: RunResult | undefined): string[] {
   const { outdated = [], note } = footprints ?? {};
-  const stale = `${count(outdated.length, 'footprint')} no longer true of the base, so references decide for those families`;
-  return [...(outdated.length > 0 ? [stale] : []), ...(note === undefined ? [] : [note])];
+  const left = outdated.filter(({ id }) => !replay?.results.some(({ family }) => family === id));
+  const stale = `${count(left.length, 'footprint')} recorded on other code than the base has, so the source alone says whether those families are touched`;
+  return [...(left.length > 0 ? [stale] : []), ...(note === undefined ? [] : [note])];
 }
 
 function replayFacts({ summary, results, errors }: RunResult): Review['replay'] {

@@ -50,7 +50,7 @@ export function unprovenRows({
     ...routes.map(({ route, proof }) => ({ name: route, why: WHY_ROUTE[proof] })),
     ...functions.map(({ certain, ...place }) => ({
       ...place,
-      why: certain ? 'no recipe runs it' : 'no recorded replay has run it; replay this change with --record to be sure',
+      why: certain ? 'no recipe runs it' : 'no replay that passed, with --record, has run it',
     })),
   ];
 }

@@ -61,6 +61,19 @@ app.listen(0);`,
   });
 });
 
+test('a field that is a list by its name, and a body with a fallback', async () => {
+  const app = `const app = require('express')();
+app.post('/tags', (req, res) => res.json([req.body.tags, req.body.userIds]));
+app.post('/alias', (req, res) => { const access = req.body || {}; res.json(access.name); });
+app.post('/parts', (req, res) => { const { name } = req.body ?? {}; res.json(name); });
+app.listen(0);`;
+  expect(await requests('app.js', { 'app.js': app })).toEqual({
+    '/tags': { json: { tags: ['sample-tags-1'], userIds: ['sample-user-ids-1'] } },
+    '/alias': { json: { name } },
+    '/parts': { json: { name } },
+  });
+});
+
 test('NestJS: DTO classes', async () => {
   const main = `import { Body, Controller, HttpCode, HttpStatus, Module, Post, Query } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';

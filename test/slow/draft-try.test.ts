@@ -66,7 +66,7 @@ test('--try keeps what holds, and writes down no 5xx', { timeout: 300_000 }, asy
 
   const { stdout, stderr } = project.featuremap('run', 'F01.post-scare');
   expect((stderr + stdout).match(/^blocked.*/gm)).toEqual([
-    'blocked 1 draft in 1 family (`featuremap draft --try` writes them)',
+    'blocked 1 draft in 1 family (`featuremap draft --try` tries them; finish by hand those that stay)',
   ]);
 });
 
@@ -104,3 +104,21 @@ test('a login that fails stops it, and nothing is written', { timeout: 60_000 },
   });
   expect(project.read(PETS)).toBe(before);
 });
+
+test(
+  '--try sends an optional query when it must, and names the writes that need no login',
+  { timeout: 300_000 },
+  async () => {
+    const open = { security: [], responses: { 200: {} } };
+    const parameters = [{ name: 'word', in: 'query', schema: { type: 'string' } }];
+    const project = await shop({ '/health/reset': { post: open }, '/health/find': { get: { ...open, parameters } } });
+    const finds = "if (id === 'find') return [400, {}];\n  if (id?.startsWith('find?')) return [200, { found: true }];";
+    project.edit('server.mjs', "if (top === 'health')", `${finds}\n  if (top === 'health')`);
+    const { stdout } = project.featuremap('draft', '--try', 'F01');
+    expect(stdout).toContain('Writes that succeeded with no login:\n  POST /health/reset\n\n');
+    expect(project.recipes('feature-map/F01-health.md')).toContainEqual([
+      'F01.get-find',
+      'GET /health/find --query word=sample-word-2 --expect 200 --check found eq true',
+    ]);
+  },
+);

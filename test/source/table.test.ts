@@ -126,3 +126,8 @@ test("a Next.js project's folder is an entry too", async () => {
   const files = { 'web/package.json': '{}', 'web/src/app/api/pets/route.ts': 'export function GET() {}' };
   expect(await routesOf(files, { entry: 'web' })).toEqual(['GET /api/pets']);
 });
+
+test('master is taken for a slip where the branch is main', () => {
+  const { stderr } = repository(SERVER).featuremap('routes', '--rev', 'master');
+  expect(stderr).toBe('error unknown revision master\n  help: did you mean main?\n');
+});

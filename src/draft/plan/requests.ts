@@ -19,7 +19,7 @@ import { accountValue, type Account } from './account.js';
 import { corrected } from './complaints.js';
 import { fieldsNamed, isTokenName } from './keys.js';
 import { logsIn, parametersOf } from './resources.js';
-import { sampleFields, sampleOf, type Style } from './samples.js';
+import { sampleOf, sampleQuery, type Style } from './samples.js';
 
 /** A launched server, or an imagined one. */
 export type Send = (call: Call) => Promise<Answer>;
@@ -152,6 +152,7 @@ export class Requester {
     const madeUp: Style[] = [{ ...plain, isRich: true }, plain, { ...plain, place: 'folder', picture: true }];
     // The server's own folder may be looked at, but not written to.
     if (!isWrite({ route })) madeUp.push({ ...plain, place: 'here' });
+    madeUp.push({ ...plain, hasWholeQuery: true });
     const isOfAccount = logsIn(route) || /password/i.test(route.path);
     return isOfAccount ? [...asSomeone, ...madeUp] : [...madeUp, ...asSomeone];
   }
@@ -171,12 +172,11 @@ function build(route: Route, shape: RequestShape, binding: Binding, style: Style
   const params = parametersOf(route.path).map(({ name, converter = '' }, index) => {
     const byName = /(^|-)id$/.test(slugOf(name)) ? CONVERTERS.int : {};
     const declared = shape.params?.[name] ?? CONVERTERS[converter] ?? byName;
-    return (
-      binding[index] ??
-      (sampleOf({ ...declared, fields: undefined }, converter === 'path' ? 'path' : name, style) as Leaf)
-    );
+    // A route that takes every path serves pages, and no files of the disk.
+    const meaning = converter !== 'path' ? name : route.path.startsWith('/{') ? 'page-name' : 'path';
+    return binding[index] ?? (sampleOf({ ...declared, fields: undefined }, meaning, style) as Leaf);
   });
-  const query = pairsOf(sampleFields(shape.query ?? {}, { ...style, isRich: false }));
+  const query = pairsOf(sampleQuery(shape.query ?? {}, style));
   const sendsBody = shape.body && (hasBody(route) || (route.method === 'DELETE' && !shape.body.optional));
   const body = sendsBody ? sampleOf({ type: 'object', ...shape.body }, '', style) : undefined;
   return { route, params, query, body, isForm: shape.isForm && body !== undefined, credentials: {} };

@@ -9,6 +9,8 @@ export interface Style {
   serial: number;
   /** Also send the optional fields that only describe. */
   isRich?: boolean;
+  /** Also send the query's optional fields: a handler may insist on one that no schema requires. */
+  hasWholeQuery?: boolean;
   /** What stands for a place on the server's disk. */
   place?: 'file' | 'folder' | 'here';
   picture?: boolean;
@@ -34,10 +36,13 @@ export function sampleOf(shape: Shape, name: string, style: Style): Data {
   switch (shape.type ?? typeByName(words)) {
     case 'object':
       return sampleFields(shape.fields ?? {}, { ...style, isRich: style.isRich && name === '' });
-    case 'array':
+    case 'array': {
+      // A name such as `tags` says what the list is, and not what its items are.
+      const type = shape.items?.type ?? (typeByName(words) === 'array' ? 'string' : undefined);
       return Array.from({ length: clamp(1, shape, MAX_MADE_UP) }, (_, index) =>
-        sampleOf(shape.items ?? {}, name, { ...style, serial: style.serial + index * 100 }),
+        sampleOf({ ...shape.items, type }, name, { ...style, serial: style.serial + index * 100 }),
       );
+    }
     case 'file':
       return new Upload(style.picture ? 'png' : 'txt');
     case 'boolean':
@@ -59,6 +64,11 @@ export function sampleFields(fields: Fields, style: Style): Record<string, Data>
   const chosen = all.filter((field) => !field[1].optional || (style.isRich && describes(field)));
   const sent = chosen.length === 0 && style.isRich ? all.filter(isPlain).slice(0, 1) : chosen;
   return Object.fromEntries(sent.map(([name, shape]) => [name, sampleOf(shape, name, style)]));
+}
+
+export function sampleQuery(fields: Fields, style: Style): Record<string, Data> {
+  const sent = Object.entries(fields).filter(([, { optional }]) => !optional || style.hasWholeQuery);
+  return Object.fromEntries(sent.map(([name, shape]) => [name, sampleOf(shape, name, { ...style, isRich: false })]));
 }
 
 function typeByName(words: string): NonNullable<Shape['type']> {

@@ -14,13 +14,14 @@ import { formatRoute, pathShape, routeKey, type Route } from '../../routes/route
 import { EnvironmentError, UsageError } from '../../support/errors.js';
 import { writeInRepository } from '../../support/files.js';
 import { requireFilesOnDisk, type Workspace } from '../../workspace/workspace.js';
-import type { Done } from '../call.js';
+import { isSuccess, isWrite, type Done } from '../call.js';
 import { FamilyDraft, type Server } from '../family-draft.js';
 import { canGrow, countEdits } from '../page/edits.js';
 import type { Entry } from '../page/recipes.js';
 import { isDraft } from '../page/slots.js';
 import { imaginedServer } from '../plan/imagined.js';
 import { isLikelyBug } from '../plan/requests.js';
+import { logsIn } from '../plan/resources.js';
 import { recordedEntries } from '../recorded/entries.js';
 import { loadServer } from '../server.js';
 import { callable } from '../stub.js';
@@ -51,6 +52,8 @@ export interface DraftedRecipe {
   answer?: string;
   /** The route that answered with a 5xx, or ended the server. */
   likelyBug?: string;
+  /** The route, where a server that has logins let a stranger write to it. */
+  withoutLogin?: string;
 }
 
 export interface DraftResult {
@@ -178,7 +181,7 @@ async function draftFamily(
     family: FamilyDraft,
     entries: readonly (Entry & { failed?: Done; aim?: { route: Route } })[],
   ): Promise<FamilyDraft> => {
-    for (const entry of entries) recipes.set(entry.id, reportOf(entry));
+    for (const entry of entries) recipes.set(entry.id, { ...reportOf(entry), ...openWriteOf(entry, server) });
     added += entries.filter(({ feature }) => feature).length;
     return entries.length > 0 ? keep(family.textWith(entries)) : read();
   };
@@ -218,6 +221,16 @@ async function draftFamily(
     }
   }
   return { text: savedText(workspace.tree, file), recipes: [...recipes.values()], added };
+}
+
+function openWriteOf(
+  { isProven, calls, aim }: Entry & { aim?: { route: Route } },
+  { identities, hasKey }: Server,
+): Pick<DraftedRecipe, 'withoutLogin'> {
+  if (!isProven || !aim || hasKey || identities.length === 0 || logsIn(aim.route)) return {};
+  const isOpen = ({ call, answer }: Done): boolean =>
+    call.route === aim.route && isWrite(call) && isSuccess(answer) && !call.credentials.as && !call.credentials.bearer;
+  return calls.some(isOpen) ? { withoutLogin: formatRoute(aim.route) } : {};
 }
 
 function reportOf({

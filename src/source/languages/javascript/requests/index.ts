@@ -12,7 +12,7 @@ import {
   type Shape,
 } from '../../../syntax/request-shape.js';
 import { linesOf, ts } from '../parser/compiler.js';
-import { decoratorsOf, isWrapper, lastNameOf, Program, unwrap, type Node } from './program.js';
+import { decoratorsOf, lastNameOf, Program, unwrap, wrappedBy, type Node } from './program.js';
 import { merged, SchemaValues } from './schemas.js';
 import { SchemaTypes } from './types.js';
 
@@ -204,10 +204,10 @@ class Reading {
       const name = this.program.scalarOf(node.arguments[0]);
       if (typeof name === 'string') return note('query', name);
     }
-    const part = isWrapper(node) ? undefined : this.partIn(node);
+    const part = wrappedBy(node) ? undefined : this.partIn(node);
     if (!part) return;
     let whole = node;
-    while (isWrapper(whole.parent)) {
+    while (wrappedBy(whole.parent) === whole) {
       whole = whole.parent;
       if (ts.isAsExpression(whole)) this.declare(part, this.types.read(whole.type));
     }

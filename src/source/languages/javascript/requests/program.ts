@@ -129,19 +129,22 @@ export class Program {
   }
 }
 
-/** Without brackets, `await` and what only speaks of types. */
+/** Without brackets, `await`, `|| {}` and what only speaks of types. */
 export function unwrap(node: Node): Node {
-  return isWrapper(node) ? unwrap(node.expression) : node;
+  const inner = wrappedBy(node);
+  return inner ? unwrap(inner) : node;
 }
 
-export function isWrapper(node: Node): node is Node & { expression: Node } {
-  return (
+export function wrappedBy(node: Node): Node | undefined {
+  if (ts.isBinaryExpression(node))
+    return /^(\|\||\?\?)$/.test(node.operatorToken.getText()) && node.right.getText() === '{}' ? node.left : undefined;
+  const isWrapper =
     ts.isParenthesizedExpression(node) ||
     ts.isAsExpression(node) ||
     ts.isSatisfiesExpression(node) ||
     ts.isNonNullExpression(node) ||
-    ts.isAwaitExpression(node)
-  );
+    ts.isAwaitExpression(node);
+  return isWrapper ? node.expression : undefined;
 }
 
 /** `b` for `a.b`, `b` and `b(...)`. */
