@@ -124,6 +124,17 @@ test('with footprints, a changed function needs a recipe that runs it', async ()
   ]);
 });
 
+test('a footprint that the change itself renewed is worth no note beside its results', async () => {
+  const repo = project();
+  repo.edit('app.js', "'usual'", "'common'");
+  const replay = await repo.record({ selectors: ['F01'] });
+  const { workspace, base } = await repo.versions();
+  expect((await reviewChange(workspace, base, { replay })).notes).toEqual([]);
+  expect((await reviewChange(workspace, base)).notes).toEqual([
+    '1 footprint recorded on other code than the base has, so the source alone says whether those families are touched',
+  ]);
+});
+
 test('the comment has no tick for a lost guard, and shows a rename as one row', async () => {
   const repo = project();
   repo.edit('app.js', "'/a', admin, ", "'/a', ");
