@@ -4,6 +4,7 @@ import { sourceCovering } from '../map/sources.js';
 import type { FileChange } from '../repo/changes.js';
 import { nameOf } from '../repo/paths.js';
 import { parseRoute, routeKey } from '../routes/route.js';
+import { languageOf } from '../source/languages/index.js';
 import { groupBy } from '../support/collections.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { changedSymbols } from './changed-symbols.js';
@@ -159,7 +160,10 @@ export class Change {
   /** What reads or runs the file counts first, and its name only says what to do when nothing is seen to. */
   private async addContent(path: string, kind: FileKind): Promise<void> {
     const { selection, before, after, kinds } = this;
-    const ways = await this.waysInto(after.workspace.tree.has(path) ? after : before);
+    const version = after.workspace.tree.has(path) ? after : before;
+    // The server's own code is followed symbol by symbol.
+    if (kind === 'loaded' && languageOf(path) && version.server.graph.files.has(path)) return;
+    const ways = await this.waysInto(version);
     const uses = usesOfFile(ways, kinds, path);
     const isTraced = kind === 'loaded' || kind === 'manifest';
     const listing = isTraced ? [] : listingKind(this.families, kind, path, after.workspace);
@@ -201,9 +205,10 @@ export class Change {
   /** Answers whether the symbol is used by anything that a replay runs. */
   private async addSymbol(symbol: Sym): Promise<boolean> {
     const version = this.versionOf(symbol);
+    const isTraced = this.selection.addTrace(version.server.trace(symbol));
+    if (version.server.graph.isBackbone(symbol.file.path)) return isTraced;
     const ways = await this.waysInto(version);
     const origin = { file: symbol.file.path, chain: [startOf(symbol)], line: symbol.unit.line };
-    const isTraced = this.selection.addTrace(version.server.trace(symbol));
     return this.addUses(origin, usesOfSymbol(ways, symbol), ways) || isTraced;
   }
 

@@ -52,8 +52,6 @@ export class WaysIn {
   private readonly sourcesByWord: Map<string, string[]>;
   private readonly fileNames: Set<string>;
   private readonly toolSettings: string[];
-  /** The server's entry and routers. A program that loads one of these is the server. */
-  private readonly backbone: Set<string>;
   /** Holders are never copied, so each is its own key. */
   private readonly followed = new Map<unknown, Set<string>>();
   private modules!: Modules;
@@ -63,12 +61,10 @@ export class WaysIn {
     readonly graph: SymbolGraph,
     private readonly kinds: FileKinds,
   ) {
-    const { entry = '', routes } = graph.table;
     const paths = workspace.tree.list();
     this.sourcesByWord = indexByWord(paths.filter(languageOf));
     this.fileNames = new Set(paths.map(nameOf));
     this.toolSettings = paths.filter(mayBeSettings);
-    this.backbone = new Set([entry, ...routes.flatMap((route) => [route, ...route.mounts]).map(({ file }) => file)]);
   }
 
   static async of(
@@ -185,7 +181,7 @@ export class WaysIn {
   }
 
   private start(paths: readonly string[], uses: readonly Use[]): void {
-    const seeds = paths.filter((path) => !this.backbone.has(path));
+    const seeds = paths.filter((path) => !this.graph.isBackbone(path));
     if (seeds.length === 0) return;
     const fresh = uses.filter((use) => this.isNew(`program ${seeds.join()}`, use));
     if (fresh.length > 0) this.programs.push(new SideProgram(seeds, fresh));
@@ -259,7 +255,7 @@ export class WaysIn {
       for (const program of pending) {
         const paths = new Set(program.seeds);
         for (const path of paths) {
-          const file = this.backbone.has(path) ? undefined : byPath.get(path);
+          const file = this.graph.isBackbone(path) ? undefined : byPath.get(path);
           if (file) program.files.set(path, file);
           for (const loaded of file?.loads ?? []) paths.add(loaded);
         }

@@ -55,6 +55,10 @@ export class SymbolGraph {
   private readonly heldClasses = new Map<Sym, Sym[]>();
   private readonly alwaysLoose = new Map<Sym, boolean>();
   private readonly routesByName = once(() => groupBy(this.table.routes, formatRoute));
+  private readonly backbone = once(() => {
+    const { entry = '', routes } = this.table;
+    return new Set([entry, ...routes.flatMap((route) => [route, ...route.mounts]).map(({ file }) => file)]);
+  });
   private readonly lazyLinker = once(() => new Linker(this.symbols, this.names));
   private readonly lazyHolders = once(() => new Holders(this));
   private lazyStartUp?: StartUp;
@@ -129,6 +133,11 @@ export class SymbolGraph {
   /** Where a request for it starts. */
   rootsOf(route: ServedRoute): readonly Sym[] {
     return getOrCreate(this.roots, route, () => [...this.codeOf(route), ...this.scopeOf(route)]);
+  }
+
+  /** Whether it is the server's entry or one of its routers. A program that loads such a file is the server. */
+  isBackbone(path: string): boolean {
+    return this.backbone().has(path);
   }
 
   isHandler(symbol: Sym): boolean {

@@ -17,6 +17,7 @@ type Place = Sym | string;
  * symbol in the earlier version.
  */
 export function reloaded(before: SymbolGraph, after: SymbolGraph, earlierOf: (symbol: Sym) => Sym | undefined): Sym[] {
+  if (loadAlike(before, after)) return [];
   const positions = new Map(loadOrder(before).map((step, index) => [step, index]));
   const steps = loadOrder(after).flatMap((step) => {
     const position = positions.get((typeof step === 'string' ? step : earlierOf(step)) ?? '');
@@ -40,7 +41,28 @@ export function reloaded(before: SymbolGraph, after: SymbolGraph, earlierOf: (sy
   return [...found];
 }
 
-function loadOrder({ table, files, names }: SymbolGraph): Step[] {
+/** Most changes edit no import, and nothing that runs as a file loads. */
+function loadAlike(before: SymbolGraph, after: SymbolGraph): boolean {
+  if (before.files.size !== after.files.size || startsOf(before).join() !== startsOf(after).join()) return false;
+  return [...after.files.values()].every((file) => {
+    const old = before.files.get(file.path);
+    return old !== undefined && (old.source === file.source || loadingOf(old) === loadingOf(file));
+  });
+}
+
+/** All that a file contributes to the order. */
+function loadingOf({ source: { imports, loads, outline }, symbols }: FileSymbols): string {
+  const own = symbols.filter(runsOnLoad).map(({ unit }) => [`${unit.name} ${unit.hash}`, unit.line] as const);
+  const steps = [...(outline.loadOrder ?? []), ...own].sort((a, b) => a[1] - b[1]).map(([step]) => step);
+  return JSON.stringify([steps, imports, loads, outline.stars, outline.exports.filter(([, term]) => term[0] === '@')]);
+}
+
+function startsOf({ table }: SymbolGraph): string[] {
+  return [table.entry ?? '', ...table.loadedFiles];
+}
+
+function loadOrder(graph: SymbolGraph): Step[] {
+  const { files, names } = graph;
   const steps = new Set<Step>();
   const entered = new Set<FileSymbols>();
   const enter = (file: FileSymbols | undefined): void => {
@@ -59,7 +81,7 @@ function loadOrder({ table, files, names }: SymbolGraph): Step[] {
     }
     for (const symbol of own) steps.add(symbol);
   };
-  for (const path of [table.entry ?? '', ...table.loadedFiles]) enter(files.get(path));
+  for (const path of startsOf(graph)) enter(files.get(path));
   return [...steps];
 }
 
