@@ -79,15 +79,13 @@ export abstract class Search {
     for (const ancestor of this.graph.hierarchy.lineage(type)) {
       this.loose.add(ancestor);
       for (const [member, user] of this.waiting.get(ancestor) ?? []) this.later(() => this.guess(member, user));
-      for (const member of this.awaitedElsewhere(ancestor)) this.later(() => this.guess(member, by));
+      for (const member of this.awaitedElsewhere?.(ancestor) ?? []) this.later(() => this.guess(member, by));
       this.waiting.delete(ancestor);
     }
   }
 
   /** The members that other code, which is running beside this, would call on a loose object of the class. */
-  protected awaitedElsewhere(_type: Sym): readonly Sym[] {
-    return [];
-  }
+  protected awaitedElsewhere?(type: Sym): readonly Sym[];
 
   protected finish(): void {
     this.drain();
