@@ -1,5 +1,5 @@
 // What recording adds to a replay: runs `featuremap run` with and without `--record` in turn, and compares the medians.
-// Usage: node bench/recording.mjs [--rounds 3] [-- ARGUMENTS OF run], in a mapped repository whose server is built.
+// Usage: node bench/recording.mjs [--rounds 9] [-- ARGUMENTS OF run], in a mapped repository whose server is built.
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
@@ -8,10 +8,10 @@ const MOST_ADDED = 0.2;
 const cli = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { rounds: { type: 'string', default: '3' } },
+  options: { rounds: { type: 'string', default: '9' } },
 });
 
-/** Bash's `time` counts the servers too, since the runner waits for them. */
+/** The CPU time leaves out a server whose parent, such as npm, ends first. So the wall time decides. */
 function seconds(flag) {
   const script = 'TIMEFORMAT="%R %U %S"; time "$@" >/dev/null';
   const args = ['-c', script, 'bench', process.execPath, cli, 'run', flag, ...positionals];
@@ -31,4 +31,4 @@ const row = (clock) => {
 };
 const table = { cpu: row('cpu'), wall: row('wall') };
 console.table(table);
-process.exitCode = table.cpu.ratio > 1 + MOST_ADDED ? 1 : 0;
+process.exitCode = table.wall.ratio > 1 + MOST_ADDED ? 1 : 0;
