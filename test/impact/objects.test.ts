@@ -1,29 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { family, selectedBy, type Sources } from './support.js';
-
-const MAP = { ...family('F01', ['GET /a']), ...family('F02', ['GET /b']), ...family('F03', ['GET /c']) };
-
-/** The families that changing the word `old` selects. */
-async function selected(file: string, text: string, others: Sources = {}) {
-  const files = { ...MAP, ...others, 'featuremap.yaml': `entry: ${file}\n`, [file]: text };
-  return (await selectedBy(files, { [file]: ['old', 'new'] })).replaceAll('?', '').split(' ').sort().join(' ');
-}
-
-const express = (top: string, ...answers: string[]) =>
-  selected(
-    'main.ts',
-    `import express from 'express';\nconst app = express();\n${top}
-${[...'abc'].map((name, at) => `app.get('/${name}', (req, res) => res.json(${answers[at] ?? 0}));`).join('\n')}
-app.listen(1);`,
-  );
-
-const fastapi = (top: string, ...answers: string[]) =>
-  selected(
-    'main.py',
-    `from fastapi import FastAPI\napp = FastAPI()\n${top}
-${[...'abc'].map((name, at) => `@app.get('/${name}')\ndef ${name}():\n    return ${answers[at] ?? 0}`).join('\n')}
-`,
-  );
+import { express, fastapi, MAP, selected } from './small-servers.js';
+import { selectedBy } from './support.js';
 
 test('a timer may call by name the objects that a request lets loose', async () => {
   const top = `const open = [];

@@ -1,3 +1,4 @@
+import { extend, INSTANCE } from '../../source/symbols/terms.js';
 import { getOrCreate, unique } from '../../support/collections.js';
 import { membersOf, type Sym } from './symbols.js';
 
@@ -9,6 +10,7 @@ export class Hierarchy {
   private readonly foreignBases = new Map<Sym, string[]>();
   private readonly heirs = new Map<Sym | string, Sym[]>();
   private readonly lineages = new Map<Sym, Sym[]>();
+  private readonly standIns = new Map<Sym, boolean>();
   private readonly families = new Map<Sym | string, Sym[]>();
 
   add(type: Sym, base: Sym | string): void {
@@ -21,6 +23,7 @@ export class Hierarchy {
   addFitting(type: Sym, other: Sym | string): void {
     this.lineages.clear();
     this.families.clear();
+    this.standIns.clear();
     getOrCreate(this.heirs, other, () => []).push(type);
   }
 
@@ -90,6 +93,15 @@ export class Hierarchy {
     const { enumBases } = type.file.traits.library ?? {};
     const isEnum = this.foreignBasesOf(type).some((base) => enumBases?.test(base));
     return isEnum && this.allMembers(type).some(({ unit }) => unit.kind === 'method');
+  }
+
+  /** Whether making, entering or awaiting an object of the class may give one of another. */
+  mayStandForOther(type: Sym): boolean {
+    const { standIns } = type.file.traits.library ?? {};
+    const givesOwn = ({ unit, owner }: Sym): boolean => unit.type === extend(owner?.unit.name ?? '', INSTANCE);
+    return getOrCreate(this.standIns, type, () =>
+      this.allMembers(type).some((member) => standIns?.test(member.name) && !givesOwn(member)),
+    );
   }
 
   /** Whether a database gives its objects. */

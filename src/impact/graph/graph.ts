@@ -9,6 +9,7 @@ import { once } from '../../support/once.js';
 import type { Templates } from '../files/templates.js';
 import { bindingsOf } from './bindings.js';
 import type { Hierarchy } from './classes.js';
+import { dispatchersIn } from './dispatchers.js';
 import type { ServerFile } from './files.js';
 import { Holders } from './holders.js';
 import { Linker } from './linker.js';
@@ -44,6 +45,7 @@ export class SymbolGraph {
   readonly loading = new Loading(this);
   readonly matches = new Matches(this);
   readonly wiring: Wiring;
+  readonly dispatchers = once(() => dispatchersIn(this));
   private readonly outsideReaders = once(() => new OutsideReaders(this, this.options.templates));
   private readonly slices = new Slices(this);
   private readonly bySite = new Map<string, Sym[]>();
@@ -115,7 +117,7 @@ export class SymbolGraph {
 
   /** All that leads to the symbol, where that spares the search of start-up. */
   sliceOf(symbol: Sym): ReadonlySet<Sym> | undefined {
-    return this.lazyStartUp ? undefined : this.slices.of(symbol);
+    return this.lazyStartUp || this.dispatchers().size > 0 ? undefined : this.slices.of(symbol);
   }
 
   /** The route's handler and registrations. */

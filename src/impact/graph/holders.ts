@@ -201,7 +201,7 @@ export class Holders {
     return holders?.length ? { holders } : RUNS;
   }
 
-  private get routers(): Set<Sym> {
+  get routers(): Set<Sym> {
     return (this.lazyRouters ??= new Set(
       this.graph.symbols.flatMap(({ file, unit }) =>
         unit.router === undefined ? [] : symbolsAmong(this.linker.valuesOf(file, unit.router)),

@@ -22,6 +22,7 @@ import {
 } from '../../source/symbols/terms.js';
 import { getOrCreate } from '../../support/collections.js';
 import { Hierarchy } from './classes.js';
+import { Models } from './models.js';
 import { externalMember, symbolsOf, type Named, type Names } from './names.js';
 import { identityOf, membersOf, type FileSymbols, type Sym } from './symbols.js';
 import { noUses, withoutRepeats, type Uses } from './uses.js';
@@ -31,7 +32,7 @@ import { distinct, isFunction, isVariable, NOT_KNOWN, SEALED, symbolsAmong, type
 export class Linker {
   readonly hierarchy = new Hierarchy();
   private readonly providers = new Map<unknown, Sym[]>();
-  private readonly models = new Map<string, Sym[]>();
+  private readonly models: Models;
   private readonly contents = new Map<Sym, Value[]>();
   private readonly wholeUses = new Map<Sym, Uses>();
   private readonly expanding = new Set<Sym>();
@@ -40,14 +41,14 @@ export class Linker {
     symbols: readonly Sym[],
     private readonly names: Names,
   ) {
+    this.models = new Models(symbols, this.hierarchy);
     for (const symbol of symbols) {
-      const { kind, name, bases = [], implements: fitted = [], token, active } = symbol.unit;
+      const { kind, bases = [], implements: fitted = [], token } = symbol.unit;
       for (const term of bases) for (const base of this.typesNamed(symbol.file, term)) this.hierarchy.add(symbol, base);
       for (const other of fitted.flatMap((term) => this.typesNamed(symbol.file, term)))
         this.hierarchy.addFitting(symbol, other);
       for (const key of kind === 'provider' && token ? this.keysOf(symbol.file, token) : [])
         getOrCreate(this.providers, key, () => []).push(symbol);
-      if (kind === 'class' || (kind === 'value' && active)) getOrCreate(this.models, name, () => []).push(symbol);
     }
     // Types were worked out before the hierarchy was whole.
     this.contents.clear();
@@ -138,6 +139,7 @@ export class Linker {
     const steps = stepsOf(term);
     const end = steps.at(-1);
     if (end === LOADED) return;
+    uses.symbols.push(...this.models.takenBy(steps));
     if (end === WRITTEN) return this.write(file, steps.slice(0, -1), uses);
     if (end !== KEPT) {
       const seen = new Set<Sym>();
@@ -180,7 +182,7 @@ export class Linker {
       uses.isOpen = true;
       for (const member of symbolsOf(this.names.everythingIn(value))) this.takeWhole(member, uses, seen);
     } else if (value.kind === 'text') {
-      for (const model of symbolsOf(this.modelsNamed(value.text))) this.takeWhole(model, uses, seen);
+      for (const model of symbolsOf(this.models.named(value.text))) this.takeWhole(model, uses, seen);
     } else if (value.kind === 'symbol' && value.symbol.unit.kind !== 'type' && !seen.has(value.symbol)) {
       const { symbol } = value;
       seen.add(symbol);
@@ -229,9 +231,10 @@ export class Linker {
         if ([CALL, 'call', 'apply', 'bind'].includes(step)) uses?.guesses.push(ANY_MEMBER);
         break;
       case 'external':
-        if (step === CALL && (/\.[A-Z]\w*$/.test(value.name) || file.traits.library?.makers?.test(value.name)))
-          return [{ kind: 'foreign', name: value.name }];
+        if (step === CALL && makesOwnObject(file, value.name)) return [{ kind: 'foreign', name: value.name }];
         if (!isMember(step)) return NOT_KNOWN;
+        // A name that nothing declares, and that is not the language's own, was assigned where we did not see it.
+        if (value.isUndeclared && file.traits.library?.globals?.test(value.name) === false) break;
         // Deeper than `module.object.member`, a package may be holding an object of ours.
         if (value.depth < 2) return [externalMember(value, step)];
     }
@@ -258,6 +261,8 @@ export class Linker {
     if (step === ANY_MEMBER && symbol.unit.made === BUILTIN) return NOT_KNOWN;
     const result = this.contentOf(symbol);
     if (step === CALL && isFunction(symbol)) return result;
+    // A decorator may have put any object in a function's place.
+    if (isMember(step) && symbol.unit.decorators?.length && isFunction(symbol)) uses?.guesses.push(step);
     // A member of a method is one of what it returns: it is a getter.
     if (isFunction(symbol) && kind !== 'method') return NOT_KNOWN;
     return result.flatMap((held) => this.step(file, held, step, uses));
@@ -301,7 +306,9 @@ export class Linker {
       // A base's factory makes an object of the class that it is called on.
       if (!type.members?.has(step) && symbolsAmong(members).some(isFunction)) noteMade(type, uses);
       const isConstant = symbolsAmong(members).some(isVariable) && this.hierarchy.isEnumWithMethods(type);
-      return isConstant ? [...members, { kind: 'instance', type }] : members;
+      if (!isConstant) return members;
+      uses?.symbols.push(...this.hierarchy.allMembers(type).filter(({ unit }) => unit.implicit));
+      return [...members, { kind: 'instance', type }];
     }
     uses?.made.push(type);
     uses?.called.push(type);
@@ -318,7 +325,10 @@ export class Linker {
       if (step === CALL) noteMade(type, uses);
     }
     const classes = this.isSchemaField(type, step) ? this.hierarchy.lineage(type) : relatives;
-    return this.memberOfClass(type, classes, step, uses);
+    const members = this.memberOfClass(type, classes, step, uses);
+    if (!isMember(step) || !this.hierarchy.mayStandForOther(type)) return members;
+    uses?.guesses.push(step);
+    return [...members, ...NOT_KNOWN];
   }
 
   /** Such a field holds data. How a subclass declares it anew counts where an object of that subclass is made. */
@@ -406,11 +416,6 @@ export class Linker {
     return [];
   }
 
-  private modelsNamed(name: string): Sym[] {
-    const named = (this.models.get(name) ?? []).filter((symbol) => !this.hierarchy.isPlain(symbol));
-    return named.filter(({ unit }) => !unit.sites);
-  }
-
   /** What a base stands for. One that is made by a call goes by that call's name. */
   private typesNamed(file: FileSymbols, term: Term): (Sym | string)[] {
     return this.valuesOf(file, term).flatMap((named) =>
@@ -432,6 +437,11 @@ export class Linker {
 function noteMade(type: Sym, uses: Uses | undefined): void {
   uses?.made.push(type);
   uses?.loose.push(type);
+}
+
+/** Whether calling a package's export gives an object of the package, and not one that stands for ours. */
+function makesOwnObject({ traits: { library } }: FileSymbols, name: string): boolean {
+  return (/\.[A-Z]\w*$/.test(name) && !library?.looseTypes?.test(name)) || library?.makers?.test(name) === true;
 }
 
 function isSealed(file: FileSymbols, type: string, member: string): boolean {

@@ -167,6 +167,8 @@ export class Reach extends Search {
     for (const target of uses.symbols) this.use(target, symbol);
     for (const type of uses.made) this.make(type, symbol);
     this.noteUnknowns(uses, symbol);
+    if (graph.dispatchers().has(symbol))
+      for (const root of graph.table.routes.flatMap((route) => graph.rootsOf(route))) this.use(root, symbol);
     // What start-up's constructors hand over is with its holders.
     for (const setup of graph.setupOf(symbol)) if (!server?.has(setup)) this.use(setup, symbol);
     for (const held of server?.heldBy(symbol) ?? []) {

@@ -81,6 +81,7 @@ function listFacts({ units, exports, stars }: Outline): Fact[] {
   const returned = new Set(units.map(({ type }) => type));
   const counts = new Map<string, number>();
   for (const unit of units) {
+    if (unit.model !== undefined) facts.push({ name: unit.model, terms: `model ${unit.name}`, farReaching: true });
     if (['site', 'effect', 'listing'].includes(unit.kind)) continue;
     const owner = unit.owner === undefined ? undefined : (units[unit.owner] as Unit);
     // What has no name is mentioned by the type of the code that returns it.
@@ -95,6 +96,7 @@ function listFacts({ units, exports, stars }: Outline): Fact[] {
       unit.made,
       unit.usesReceiver,
       unit.bare,
+      Boolean(unit.decorators?.length),
       ...(unit.kind === 'value' ? [unit.text, unit.active, ...unit.refs] : []),
     ];
     if (unit.kind === 'provider') facts.push({ name: unit.name, terms: said.join('|'), farReaching: true });

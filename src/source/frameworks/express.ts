@@ -117,6 +117,7 @@ export const express: Framework = {
   dispatch: 'chained',
   mention: /['"](express(-\w+-router|-ws)?|router|ultimate-express)['"]/,
   creation: callsDefaultOf('express', /\bexpress\(\)|\(['"]express['"]\)\(\)/i),
+  wiring: { dispatchers: /(^|\.)app\.handle$/ },
   registers: ['route', 'ws'],
   mounts: ['use'],
   routeMakers:

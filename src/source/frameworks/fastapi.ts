@@ -46,6 +46,7 @@ export const fastapi: Framework = {
   dispatch: 'ordered',
   mention: /\b(FastAPI|Starlette)\(|\wRouter\(|\.(include_router|add_api_route)\(/,
   creation: /\b(FastAPI|FastAPIOffline|Starlette)\(|\(FastAPI\):/,
+  wiring: { dispatchers: /\.(TestClient|ASGITransport)$/ },
   registers: ['route', 'api_route', 'websocket', 'add_api_route', 'add_route', 'add_api_websocket_route'],
   mounts: ['include_router', 'mount'],
   routeMakers: /^fastapi_versioning\.VersionedFastAPI/,

@@ -42,7 +42,7 @@ export const fastify: Framework = {
     /\bfastify\s*(<[^(]*>)?\(|\(['"]fastify['"]\)\(|['"](@fastify\/|fastify-)autoload['"]/i,
   ),
   mounts: ['register'],
-  wiring: { refuses: isInvalidSchema },
+  wiring: { refuses: isInvalidSchema, dispatchers: /\.inject$/ },
   model(routing, machine) {
     const add = (
       router: Router,

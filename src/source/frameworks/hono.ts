@@ -30,6 +30,7 @@ export const hono: Framework = {
   dispatch: 'chained',
   mention: /['":](hono(\/(tiny|quick|factory))?|@hono\/(zod-openapi|hono))['"@]/,
   creation: /\bnew (OpenAPI)?Hono\b|\.createApp\(/,
+  wiring: { dispatchers: /(^|\.)app\.(request|fetch)$/ },
   registers: ['openapi'],
   model(routing, machine) {
     /** `basePath()` gives a second object that writes to the same routes. */

@@ -1,11 +1,12 @@
 import { groupBy } from '../../support/collections.js';
 import type { ClassExpression, ClassMember, Expression, Lines, Parameter } from '../syntax/summary.js';
-import { flatten, nameIn } from '../syntax/walk.js';
+import { findAll, flatten, nameIn } from '../syntax/walk.js';
 import { channelOf } from './channels.js';
 import { takeModule, tokenOf } from './container.js';
 import { RESULT } from './expressions.js';
 import { decoration, metadataOf, isGetter, methodOf, origin, returnType } from './members.js';
 import { rangeOf, type Unit } from './model.js';
+import type { References } from './references.js';
 import { bindingsOf, type Receiver, type TermScope } from './scope.js';
 import { isNew } from './syntax.js';
 import { extend, INJECTED, INSTANCE, UNKNOWN, type Term } from './terms.js';
@@ -77,7 +78,10 @@ class ClassBuilder {
       const others = decorators?.filter((decorator) => !takeModule(units, decorator, scope, refs));
       refs.visit(guards, scope);
       refs.classHeader({ ...node, decorators: others }, scope);
-      for (const member of statements) refs.member(member, scope, this.receiver);
+      for (const member of statements) {
+        refs.member(member, scope, this.receiver);
+        this.mentionSiblings(refs, member, member);
+      }
     });
 
     const declared = new Set<string>();
@@ -132,6 +136,7 @@ class ClassBuilder {
     const parts = [member.static, isInjected ? method.body : withMetadata(method, scope)];
     units.add(head, member, parts, (refs) => {
       refs.function(method, scope, this.receiver);
+      this.mentionSiblings(refs, member, [decorators, parameters]);
       for (const [name] of isInjected ? injected.flatMap(({ target }) => bindingsOf(target)) : []) {
         if (refs.mentions.mentionsParameter(name)) refs.mentions.add(extend(extend(this.name, INSTANCE), name));
       }
@@ -151,7 +156,18 @@ class ClassBuilder {
       if (scope.rules.library?.renders?.test(member.name)) refs.mentions.noteTemplate([member.value]);
       if (token) refs.mentions.add(extend(token, INJECTED));
       else refs.member(member, scope, this.receiver, RESULT);
+      this.mentionSiblings(refs, member, [member.value, member.type]);
     });
+  }
+
+  /** Where assignment declares, a class's body is a scope: `parts` may name a member that has its value by then. */
+  private mentionSiblings(refs: References, member: ClassMember, parts: unknown): void {
+    if (this.scope.rules.assignment !== 'declares') return;
+    const names = new Set(findAll(parts, 'name').map(({ name }) => name));
+    for (const earlier of this.node.members.slice(0, this.node.members.indexOf(member))) {
+      if (earlier.kind !== 'statements' && earlier.value && names.has(earlier.name))
+        refs.mentions.add(extend(this.name, earlier.name));
+    }
   }
 
   private parameterField(parameter: Parameter, lines: Lines, declared: Set<string>): void {

@@ -13,6 +13,7 @@ import {
   extend,
   isInner,
   KEPT,
+  lastMember,
   stepsOf,
   textTerm,
   UNKNOWN,
@@ -98,7 +99,8 @@ export abstract class ExpressionReader {
     this.visit(key, scope);
     if (key.kind !== 'literal') return;
     if (scope.rules.refuses?.(String(key.value), value)) this.mentions.isRefused = true;
-    if (value.kind === 'literal' && MODEL_KEY.test(String(key.value))) this.modelName(value.value);
+    if (value.kind !== 'literal' || typeof value.value !== 'string' || !MODEL_KEY.test(String(key.value))) return;
+    this.mentions.add(textTerm(CLASS_NAME.exec(value.value)?.[1] ?? value.value));
   }
 
   /** The value of a variable whose later uses are followed by its term, so that naming it lets nothing loose. */
@@ -185,6 +187,13 @@ export abstract class ExpressionReader {
     if (name) this.mentions.add(textTerm(name));
   }
 
+  /** `model('Pet', schema)` enters a model, and `model('Pet')` asks for it. */
+  private registeredModel({ args: [name, schema] }: Call): void {
+    if (name?.kind !== 'literal' || typeof name.value !== 'string') return;
+    if (schema) this.mentions.model = name.value;
+    else this.mentions.add(textTerm(name.value));
+  }
+
   /** `a.b(x).c` is one reference, with `x` beside it. */
   private chain(node: Expression, scope: TermScope, to?: Destination, isKept = to === NOWHERE): void {
     if (node.kind === 'call' && this.takeCall(node, scope)) return;
@@ -234,12 +243,13 @@ export abstract class ExpressionReader {
   }
 
   private arguments(call: Call, scope: TermScope, result?: Destination): void {
-    const { immediate, inert, renders, stores, timers } = scope.rules.library ?? {};
+    const { immediate, inert, modelRegistries, renders, stores, timers } = scope.rules.library ?? {};
     const callee = scope.termOf(call.callee);
     const method = call.callee.kind === 'member' ? call.callee.name : '';
     const [consumed, fed] = [channelOf('consumer', call, scope), channelOf('producer', call, scope)];
     const isTimer = timers?.test(dottedName(callee));
     if (renders?.test(lastName(call.callee) ?? '')) this.mentions.noteTemplate(call.args.slice(0, 2));
+    if (modelRegistries?.test(lastMember(callee))) this.registeredModel(call);
     if (fed) this.mentions.feeds.push(fed);
     if (consumed) this.mentions.effects.add(callee);
     else if (isTimer) this.mentions.effects.add(extend(callee, CALL));

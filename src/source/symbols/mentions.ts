@@ -16,6 +16,7 @@ export class Mentions {
   isRefused = false;
   readonly renders = new Set<string>();
   usesReceiver = false;
+  model?: string;
   /** How many calls that write to a log are being read. */
   logDepth = 0;
   private readonly unlogged = new Set<Term>();
@@ -75,6 +76,7 @@ export class Mentions {
       logged: unlessEmpty([...this.terms].filter((term) => !this.unlogged.has(term) && !term.includes('()'))),
       renders: unlessEmpty(this.renders),
       usesReceiver: this.usesReceiver || undefined,
+      model: this.model,
       refused: this.isRefused || undefined,
     };
   }

@@ -71,6 +71,8 @@ export interface Unit extends Lines {
   type?: Term;
   /** How a variable or a field makes its object, where it gets none from elsewhere. */
   made?: Term;
+  /** The name under which it enters a model in a package's registry. */
+  model?: string;
   /** The string that a constant holds. */
   text?: string;
   /** What a container is asked for to fill a field, or what a provider answers to. */

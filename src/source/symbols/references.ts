@@ -8,13 +8,13 @@ import type {
   Parameter,
   Statement,
 } from '../syntax/summary.js';
-import { blocksOf, lastName, walk } from '../syntax/walk.js';
+import { blocksOf, flatten, lastName, walk } from '../syntax/walk.js';
 import { ExpressionReader, NOWHERE, RESULT, type ObjectLiteral } from './expressions.js';
 import { buildsAnnotation, handingDecorators, isSupplied, metadataOf, type Declaration } from './members.js';
 import { Mentions } from './mentions.js';
 import type { Destination } from './model.js';
 import { bindingsOf, linkTerm, type Local, type Receiver, type TermScope } from './scope.js';
-import { isNew, rootOf } from './syntax.js';
+import { isNew, namesAssignedIn, rootOf } from './syntax.js';
 import {
   BUILTIN,
   extend,
@@ -163,6 +163,7 @@ export class References extends ExpressionReader {
     this.depth = isUnit ? 1 : 2;
     if (!this.splitter.takeBody(node, scope, this)) {
       this.bindLocals(node.body, scope);
+      this.bindHoisted(node.body, scope);
       for (const statement of node.body) this.statement(statement, scope);
     }
     this.depth = depth;
@@ -245,6 +246,19 @@ export class References extends ExpressionReader {
     }
   }
 
+  /** Binds the variables that a function has, although its own statements do not declare them: by `:=`, or a nested `var`. */
+  private bindHoisted(body: readonly Statement[], scope: TermScope): void {
+    const nested = flatten(body.flatMap(blocksOf).flat());
+    const outer = [...body, ...nested].flatMap((node) => (node.kind === 'outer' ? node.names : []));
+    const assigned = scope.rules.assignment === 'declares' ? namesAssignedIn(body) : [];
+    const hoisted = nested.flatMap((node) =>
+      node.kind === 'declare' && node.functionScoped ? bindingsOf(node.target) : [],
+    );
+    for (const name of assigned) if (!outer.includes(name) && !scope.has(name)) scope.bind(name, UNKNOWN, {});
+    for (const [name] of hoisted)
+      scope.bind(name, UNKNOWN, { of: scope.has(name) ? scope.localOf(name)?.of : undefined });
+  }
+
   private localFor(value: Expression | undefined, scope: TermScope): Local {
     if (value?.kind === 'function') return { of: { unit: this.mentions, what: scope.termOf(value) } };
     return value ? { of: scope.localOf(rootOf(value) ?? '')?.of, isOwn: isNew(value) } : {};
@@ -252,7 +266,15 @@ export class References extends ExpressionReader {
 
   private block(body: readonly Statement[], outer: TermScope): void {
     const scope = outer.rules.scoping === 'block' ? outer.child() : outer;
-    if (scope !== outer) this.bindLocals(body, scope);
+    const isHoisted = (node: Statement): boolean =>
+      node.kind === 'declare' &&
+      node.functionScoped === true &&
+      bindingsOf(node.target).every(([name]) => outer.localOf(name));
+    if (scope !== outer)
+      this.bindLocals(
+        body.filter((node) => !isHoisted(node)),
+        scope,
+      );
     for (const statement of body) this.statement(statement, scope);
   }
 }

@@ -32,8 +32,12 @@ export interface SymbolRules extends Traits {
 
 /** What the language's own library and its common packages do with the user's code. Each part may be left out. */
 export interface Library {
+  /** The names that need no declaration, and have members. */
+  globals?: RegExp;
   /** The methods that set up a new object. */
   constructors?: RegExp;
+  /** The methods whose result takes the place of their object, as in `with x as y`. */
+  standIns?: RegExp;
   /** The methods that run when a subclass is declared. */
   subclassHooks?: RegExp;
   /** Methods that call what they are given there and then. */
@@ -67,6 +71,8 @@ export interface Library {
   schemaBases?: RegExp;
   /** By dotted name: bases whose constants are objects of the class. */
   enumBases?: RegExp;
+  /** The functions that enter a model under a name, or give the model of that name. */
+  modelRegistries?: RegExp;
   /** The functions that render a template, and the fields that name a view's. */
   renders?: RegExp;
   /** By dotted name: functions that give an object of the package's own, as its classes do. */
@@ -95,6 +101,8 @@ export interface ChannelRule {
 /** What a framework does with the user's code, besides routing. */
 export interface Wiring {
   container?: Container;
+  /** By dotted name, in which any router is `app`: what hands a request to the server's own routes. */
+  dispatchers?: RegExp;
   /** Whether the framework, which compiles its routes' options as it starts, refuses this property in them. */
   refuses?(key: string, value: Expression): boolean;
 }

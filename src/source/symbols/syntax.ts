@@ -1,6 +1,6 @@
 import { isRecord } from '../../support/collections.js';
 import { fingerprint } from '../../support/hash.js';
-import type { Call, Expression } from '../syntax/summary.js';
+import type { Call, Expression, Statement } from '../syntax/summary.js';
 import { lastName, walk } from '../syntax/walk.js';
 import type { OutlineRules } from './rules.js';
 
@@ -12,6 +12,17 @@ export function runsCode(value: Expression | undefined): boolean {
     return !found && kind !== 'function' && kind !== 'class';
   });
   return found;
+}
+
+/** The names that a body gives a value within an expression, as `:=` does. */
+export function namesAssignedIn(body: readonly Statement[]): string[] {
+  const names: string[] = [];
+  walk(body, (part) => {
+    const node = part as Expression;
+    if (node.kind === 'assign' && node.target.kind === 'name') names.push(node.target.name);
+    return node.kind !== 'function' && node.kind !== 'class';
+  });
+  return names;
 }
 
 /** Whether it is the result of a call, which may have been made for its effects. */

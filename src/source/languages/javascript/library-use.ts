@@ -1,6 +1,10 @@
 import { anyOf, type Library } from '../../symbols/rules.js';
 
 export const library: Library = {
+  globals: anyOf(`Object Function Array String Number Boolean BigInt Symbol Date RegExp Error Math JSON Promise Reflect
+    Proxy Map Set Intl Atomics ArrayBuffer Uint8Array Buffer URL Response AbortSignal ReadableStream WebSocket console
+    process crypto performance navigator module require import.meta global globalThis window document Bun Deno Express
+    NodeJS`),
   constructors: /^constructor$/,
   immediate: anyOf(`map flatMap filter forEach find findIndex findLast findLastIndex some every reduce reduceRight sort
     toSorted replace replaceAll then catch finally call apply listen transaction $transaction`),
@@ -19,12 +23,14 @@ export const library: Library = {
   ),
   transparentTypes: anyOf('Promise Awaited Readonly Required NonNullable Relation Ref HydratedDocument'),
   partialTypes: anyOf('Pick Omit Partial DeepPartial'),
+  looseTypes: /^(type-fest|ts-essentials|utility-types)\./,
   passiveBases: [
     { names: /(^|\.)(\w*Error|\w*Exception|EventEmitter\w*)$|^(node:)?events(\.default)?$/, hooks: /^(emit|on)$/ },
     { names: /^sequelize[\w-]*\.(\w+\.)?Model$/, hooks: /^(get|set|save|update|destroy|reload|validate|init)$/ },
     { names: /(^|\.)(PrismaClient|Repository|BaseEntity)$|^@nestjs\/(swagger|mapped-types)\.|^nestjs-zod\./ },
   ],
   storedBases: /(^|\.)(Model|BaseEntity)$/,
+  modelRegistries: anyOf('model define discriminator'),
   renders: anyOf('render renderFile Render view viewAsync'),
   makers: /^(@nestjs\/core\.NestFactory\.create|express(\.default)?)$/,
   sealed: [{ types: /(^|\.)PrismaClient$/, members: /^\w+$/ }],

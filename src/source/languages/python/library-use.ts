@@ -1,7 +1,9 @@
 import { anyOf, type Library } from '../../symbols/rules.js';
 
 export const library: Library = {
+  globals: anyOf('object type str bytes bytearray int float dict list set frozenset tuple'),
   constructors: anyOf('__init__ __new__ __post_init__'),
+  standIns: anyOf('__enter__ __aenter__ __await__ __new__'),
   subclassHooks: anyOf('__init_subclass__'),
   immediate: anyOf('sort sub run run_sync run_until_complete'),
   stores: anyOf('append add insert extend setdefault update register subscribe connect on'),
@@ -20,7 +22,7 @@ export const library: Library = {
     ].join('|'),
   ),
   transparentTypes: anyOf('Optional Annotated Final ClassVar Mapped'),
-  looseTypes: /^(typing|typing_extensions|collections\.abc)\./,
+  looseTypes: /^(typing|typing_extensions|collections\.abc|contextlib)\.|(Proxy|LazyObject|\.Future|asyncio\.Task)$/,
   fieldLists: anyOf('model_fields model_fields_set __fields__ __fields_set__'),
   passiveBases: [
     { names: /(^|\.)(object|ABC|Generic|Protocol|NamedTuple|TypedDict|\w*Error|\w*Exception|\w*Warning|str|int)$/ },

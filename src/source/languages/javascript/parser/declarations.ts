@@ -1,5 +1,6 @@
 import type { ts as TS } from 'ts-morph';
 import type { Expression, ImportBinding, Lines, Property, Statement } from '../../../syntax/summary.js';
+import { findAll } from '../../../syntax/walk.js';
 import { flags } from '../../../syntax/flags.js';
 import { hasModifier, linesOf, ts, type File } from './compiler.js';
 import { expression, literal, name, propertyKey } from './expressions.js';
@@ -89,12 +90,25 @@ function exportDeclaration(
   return names.length === 0 ? [] : [{ kind: 'export', names, from, ...lines }];
 }
 
-function enumObject({ members }: TS.EnumDeclaration, file: File): Expression {
-  let next = 0;
+function enumObject({ name: owner, members }: TS.EnumDeclaration, file: File): Expression {
+  const keys = new Set(members.flatMap((member) => (ts.isIdentifier(member.name) ? member.name.text : [])));
+  let next = literal(0);
   const properties = members.map((member): Property => {
-    const value = member.initializer ? expression(member.initializer, file) : literal(next);
-    if (value.kind === 'literal' && typeof value.value === 'number') next = value.value + 1;
-    return { kind: 'property', key: propertyKey(member.name, file), value, ...linesOf(member, file) };
+    const key = propertyKey(member.name, file);
+    const value = member.initializer ? expression(member.initializer, file) : next;
+    // In `All = Read | Write`, the names are those of other members.
+    for (const node of member.initializer ? findAll(value, 'name') : [])
+      if (keys.has(node.name)) Object.assign(node, { kind: 'member', object: name(owner.text) });
+    next =
+      value.kind === 'literal' && typeof value.value === 'number'
+        ? literal(value.value + 1)
+        : {
+            kind: 'binary',
+            operator: '+',
+            left: { kind: 'index', object: name(owner.text), index: key },
+            right: literal(1),
+          };
+    return { kind: 'property', key, value, ...linesOf(member, file) };
   });
   return { kind: 'object', properties };
 }
