@@ -1,4 +1,4 @@
-import { CALL, dottedName, ITEM, stepsOf, type Term } from '../../source/symbols/terms.js';
+import { CALL, dottedName, stepsOf, type Term } from '../../source/symbols/terms.js';
 import type { SymbolGraph } from './graph.js';
 import type { Sym } from './symbols.js';
 import { symbolsAmong } from './values.js';
@@ -11,7 +11,7 @@ export function dispatchersIn(graph: SymbolGraph): Set<Sym> {
     symbolsAmong(graph.linker.valuesOf(file, steps)).some((symbol) => graph.holders.routers.has(symbol));
   const dispatches = (symbol: Sym, term: Term): boolean =>
     stepsOf(term).some((step, index, steps) => {
-      if ((step !== CALL && step !== ITEM) || !dispatchers.test(`app.${steps[index - 1]}`)) return false;
+      if (step !== CALL || !dispatchers.test(`app.${steps[index - 1]}`)) return false;
       return (
         dispatchers.test(dottedName(steps.slice(0, index).join('|'))) || isRouter(symbol, steps.slice(0, index - 1))
       );

@@ -32,7 +32,7 @@ export const flask: Framework = {
   mention:
     /\b((API)?(Flask|Blueprint)|Quart|OpenAPI|Namespace|Api)\(|\.(register_blueprint|add_url_rule|add_resource|add_namespace)\(/,
   creation: /\b(Flask|APIFlask|OpenAPI|Quart)\(|\((Flask|Quart)\):/,
-  wiring: { dispatchers: /\.(test_client|view_functions)$/ },
+  wiring: { dispatchers: /\.test_client$/ },
   registers: ['route', 'add_url_rule', 'add_resource'],
   mounts: ['register_blueprint'],
   ambient: ['flask.current_app'],
