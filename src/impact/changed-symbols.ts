@@ -136,16 +136,21 @@ function keysIn(graph: SymbolGraph): (symbol: Sym) => string {
   return keyOf;
 }
 
-/** The symbols that changed places with another. Routes match, and hooks, statements and fields go, in order. */
+/**
+ * The symbols that changed places with another. Routes match, and hooks, statements and fields go, in order, and the
+ * last declaration of a name wins. The order of an object's properties shows to those who use it whole.
+ */
 function reordered(kept: readonly Sym[], twins: ReadonlyMap<Sym, Sym>): Sym[] {
-  const isOrdered = ({ unit }: Sym): boolean =>
-    unit.kind === 'effect' || unit.sites !== undefined || (unit.kind === 'field' && !unit.injected);
-  return [
-    ...groupBy(kept.filter(isOrdered), ({ unit, owner }) => (unit.kind === 'field' ? owner : undefined)).values(),
-  ].flatMap((symbols) => {
+  const sequenceOf = ({ unit, owner }: Sym): unknown => {
+    if (unit.kind === 'effect' || unit.sites !== undefined) return undefined;
+    if (owner && (unit.kind === 'field' ? !unit.injected : owner.unit.kind === 'object')) return owner;
+    return unit.id === undefined && !['listing', 'provider'].includes(unit.kind) ? unit.name : unit;
+  };
+  const moved = [...groupBy(kept, sequenceOf).values()].flatMap((symbols) => {
     const places = symbols.map((symbol) => twins.get(symbol)?.id ?? 0);
     const isOutOfOrder = (place: number, index: number): boolean =>
       places.some((other, position) => (position < index ? other > place : other < place));
     return symbols.filter((_, index) => isOutOfOrder(places[index] ?? 0, index));
   });
+  return moved.map((symbol) => (symbol.owner?.unit.kind === 'object' && !symbol.unit.sites ? symbol.owner : symbol));
 }

@@ -86,6 +86,11 @@ describe("a model in a package's registry", () => {
   });
 });
 
+test('Django finds a model by its name', async () => {
+  const top = `from django.apps import apps\nfrom django.db import models\nclass Pet(models.Model):\n    name = 'old'`;
+  expect(await fastapi(top, "apps.get_model('shop', 'Pet').objects.create()", 'Pet()')).toBe('F01 F02');
+});
+
 describe('a route that hands a request to its own server runs other routes', () => {
   test.each([
     ['Fastify', `import make from 'fastify';\nconst app = make();`, `req.server.inject('/b')`],

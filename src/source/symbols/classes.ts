@@ -1,6 +1,7 @@
 import { groupBy } from '../../support/collections.js';
+import { speltOn } from '../syntax/spelt.js';
 import type { ClassExpression, ClassMember, Expression, Lines, Parameter } from '../syntax/summary.js';
-import { findAll, flatten, nameIn } from '../syntax/walk.js';
+import { findAll, flatten, lastName, nameIn } from '../syntax/walk.js';
 import { channelOf } from './channels.js';
 import { takeModule, tokenOf } from './container.js';
 import { RESULT } from './expressions.js';
@@ -73,7 +74,7 @@ class ClassBuilder {
       sites: units.sitesOf(node),
       active: (decoration(node, scope).decorators?.length ?? 0) > 0 || undefined,
     };
-    const parts = [guards, node.bases, node.keywords, decorators, statements];
+    const parts = [guards, node.bases, node.keywords, decorators, statements, speltOn(node)];
     this.owner = units.add({ kind: 'class', name, ...head }, node, parts, (refs) => {
       const others = decorators?.filter((decorator) => !takeModule(units, decorator, scope, refs));
       refs.visit(guards, scope);
@@ -133,7 +134,7 @@ class ClassBuilder {
       getter: isGetter(method) || undefined,
       type: returnType(method, scope),
     };
-    const parts = [member.static, isInjected ? method.body : withMetadata(method, scope)];
+    const parts = [member.static, written.arrow, isInjected ? method.body : withMetadata(method, scope)];
     units.add(head, member, parts, (refs) => {
       refs.function(method, scope, this.receiver);
       this.mentionSiblings(refs, member, [decorators, parameters]);
@@ -150,7 +151,10 @@ class ClassBuilder {
     if (!member.value) head.bare = true;
     const token = tokenOf(member, scope);
     if (token) Object.assign(head, { token, injected: true });
-    const parts = [member, member.decorators && metadataOf([member], scope)];
+    const isCounted =
+      member.value?.kind === 'call' && scope.rules.library?.counters?.test(lastName(member.value) ?? '');
+    const counted = isCounted ? this.before(member).filter(({ kind }) => kind === 'field') : [];
+    const parts = [member, member.decorators && metadataOf([member], scope), ...counted];
     this.units.add(head, member, parts, (refs) => {
       refs.namesModels = member.value?.kind === 'call' || member.decorators !== undefined;
       if (scope.rules.library?.renders?.test(member.name)) refs.mentions.noteTemplate([member.value]);
@@ -164,10 +168,14 @@ class ClassBuilder {
   private mentionSiblings(refs: References, member: ClassMember, parts: unknown): void {
     if (this.scope.rules.assignment !== 'declares') return;
     const names = new Set(findAll(parts, 'name').map(({ name }) => name));
-    for (const earlier of this.node.members.slice(0, this.node.members.indexOf(member))) {
+    for (const earlier of this.before(member)) {
       if (earlier.kind !== 'statements' && earlier.value && names.has(earlier.name))
         refs.mentions.add(extend(this.name, earlier.name));
     }
+  }
+
+  private before(member: ClassMember): ClassMember[] {
+    return this.node.members.slice(0, this.node.members.indexOf(member));
   }
 
   private parameterField(parameter: Parameter, lines: Lines, declared: Set<string>): void {

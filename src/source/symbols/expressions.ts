@@ -100,7 +100,7 @@ export abstract class ExpressionReader {
     if (key.kind !== 'literal') return;
     if (scope.rules.refuses?.(String(key.value), value)) this.mentions.isRefused = true;
     if (value.kind !== 'literal' || typeof value.value !== 'string' || !MODEL_KEY.test(String(key.value))) return;
-    this.mentions.add(textTerm(CLASS_NAME.exec(value.value)?.[1] ?? value.value));
+    this.mentions.add(modelTerm(value.value));
   }
 
   /** The value of a variable whose later uses are followed by its term, so that naming it lets nothing loose. */
@@ -187,11 +187,13 @@ export abstract class ExpressionReader {
     if (name) this.mentions.add(textTerm(name));
   }
 
-  /** `model('Pet', schema)` enters a model, and `model('Pet')` asks for it. */
-  private registeredModel({ args: [name, schema] }: Call): void {
-    if (name?.kind !== 'literal' || typeof name.value !== 'string') return;
-    if (schema) this.mentions.model = name.value;
-    else this.mentions.add(textTerm(name.value));
+  /** `model('Pet', schema)` enters a model. `model('Pet')` and `get_model('shop', 'Pet')` ask for it. */
+  private registeredModel({ args }: Call): void {
+    const texts = args.map((node) =>
+      node.kind === 'literal' && typeof node.value === 'string' ? node.value : undefined,
+    );
+    if (texts.includes(undefined)) this.mentions.model ??= texts[0];
+    else for (const text of texts) this.mentions.add(modelTerm(text ?? ''));
   }
 
   /** `a.b(x).c` is one reference, with `x` beside it. */
@@ -275,6 +277,10 @@ export abstract class ExpressionReader {
   private noteEffect(call: Call, scope: TermScope): void {
     if (!isOwn(call.callee, scope)) this.mentions.effects.add(scope.termOf(call));
   }
+}
+
+function modelTerm(text: string): Term {
+  return textTerm(CLASS_NAME.exec(text)?.[1] ?? text);
 }
 
 /** What a literal holds is let loose, even where the literal is only tested. */

@@ -115,7 +115,7 @@ export class References extends ExpressionReader {
         return this.result(node.value, scope);
       case 'throw':
         this.mentions.effects.add(UNKNOWN);
-        return this.visit(node.value, scope);
+        return this.visit([node.value, node.cause], scope);
     }
     for (const body of blocksOf(node)) this.block(body, scope);
   }

@@ -71,6 +71,8 @@ export interface Library {
   schemaBases?: RegExp;
   /** By dotted name: bases whose constants are objects of the class. */
   enumBases?: RegExp;
+  /** The functions that give a field a value by those before it. */
+  counters?: RegExp;
   /** The functions that enter a model under a name, or give the model of that name. */
   modelRegistries?: RegExp;
   /** The functions that render a template, and the fields that name a view's. */

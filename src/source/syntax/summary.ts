@@ -1,7 +1,8 @@
 /**
  * A source file reduced to plain JSON, the same for every language. It holds all statements, function bodies
  * included, and nothing of comments, docstrings or formatting: two files mean the same when their summaries are equal
- * apart from `line` and `endLine`. Optional flags are left out, never false.
+ * apart from `line` and `endLine`. Optional flags are left out, never false. Where two forms that mean different things
+ * share a kind, `spelt` tells them apart.
  */
 export interface ModuleSummary {
   body: Statement[];
@@ -51,7 +52,8 @@ export type Statement = Lines &
     | { kind: 'try'; body: Statement[]; handlers: Statement[][]; finally: Statement[] }
     /** Also `with`, whose items become declarations or expressions at the top. In JavaScript it is a scope. */
     | { kind: 'block'; body: Statement[] }
-    | { kind: 'return' | 'throw'; value?: Expression }
+    /** Python's `raise x from y` has a `cause`. */
+    | { kind: 'return' | 'throw'; value?: Expression; cause?: Expression }
     | { kind: 'break' | 'continue' }
     /** `global` and `nonlocal`. */
     | { kind: 'outer'; names: string[]; global?: true }

@@ -1,5 +1,6 @@
 // How the summary spells what only Go has. No Go identifier looks like these names.
 import type { ClassMember, Expression } from '../../syntax/summary.js';
+import { speltOn } from '../../syntax/spelt.js';
 
 /** A function: its argument, as a default that the deployment may change. */
 export const SETTING = '(setting)';
@@ -38,15 +39,6 @@ export function importedName(path: string): string {
 /** Of a slice or a map. */
 export function elementOf(type: Expression): Expression | undefined {
   return type.kind === 'opaque' && (type.text === '[]' || type.text === 'map') ? type.parts[0] : undefined;
-}
-
-/** A node with words of the source that none of its keys keeps, such as `*`. They are there so that a change shows. */
-export function spelt<T extends object>(node: T, words: string | undefined): T {
-  return words ? { ...node, spelt: words + speltOn(node) } : node;
-}
-
-export function speltOn(node: object): string {
-  return (node as { spelt?: string }).spelt ?? '';
 }
 
 export function isPointer(type: Expression): boolean {

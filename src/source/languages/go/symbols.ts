@@ -1,7 +1,8 @@
 import { groupBy } from '../../../support/collections.js';
 import { anyOf, type SymbolRules } from '../../symbols/rules.js';
 import type { ClassExpression, ClassMember, Expression, ModuleSummary, Statement } from '../../syntax/summary.js';
-import { INTERFACE, isPointer, PREDECLARED_TYPES, speltOn } from './forms.js';
+import { speltOn } from '../../syntax/spelt.js';
+import { INTERFACE, isPointer, PREDECLARED_TYPES } from './forms.js';
 import { traits } from './traits.js';
 
 type Declaration = Statement & { kind: 'declare'; target: { kind: 'name'; name: string } };
@@ -39,14 +40,24 @@ function arrange({ body, error }: ModuleSummary): ModuleSummary {
     return { ...node, target: { kind: 'name', name }, value };
   };
 
-  const interfaces = body.filter((node) => isNamed(node) && node.value?.kind === 'class' && node.value.keywords?.[0]?.name === INTERFACE);
+  const interfaces = body.filter(
+    (node) => isNamed(node) && node.value?.kind === 'class' && node.value.keywords?.[0]?.name === INTERFACE,
+  );
   const rest = body
     .filter((node) => !interfaces.includes(node) && !methods.includes(node as Declaration))
-    .map((node) => (isNamed(node) && node.value?.kind === 'class' ? withMethods(node, node.target.name, node.value) : node));
+    .map((node) =>
+      isNamed(node) && node.value?.kind === 'class' ? withMethods(node, node.target.name, node.value) : node,
+    );
   const parts = [...byType].map(([name, [first]]) => {
     // It stands for no code, so it takes the place of the `package` clause.
     const lines = { line: 1, endLine: 1 };
-    return withMethods({ ...(first as Declaration), ...lines }, name, { kind: 'class', name, bases: [], members: [], ...lines });
+    return withMethods({ ...(first as Declaration), ...lines }, name, {
+      kind: 'class',
+      name,
+      bases: [],
+      members: [],
+      ...lines,
+    });
   });
   return { body: [...rest, ...parts], types: { kind: 'types', body: interfaces }, error };
 }

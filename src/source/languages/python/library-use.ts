@@ -34,6 +34,8 @@ export const library: Library = {
   storedBases: /(^|\.)(Model|SQLModel|DeclarativeBase|declarative_base)$/,
   schemaBases: /^(pydantic|sqlmodel|ninja|marshmallow\w*|rest_framework\.serializers)\./,
   enumBases: /(^|\.)(\w*Enum|\w*Flag|(Text|Integer)Choices)$/,
+  counters: anyOf('auto'),
+  modelRegistries: anyOf('get_model'),
   renders: /^(render(_\w+)?|stream_template|\w*TemplateResponse|template_name)$/,
   locations: anyOf('__file__'),
   environment: /^os\.(environ|getenv|putenv)\b|dotenv|^(pydantic_settings|decouple|environs?)\b/,

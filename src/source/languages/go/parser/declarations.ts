@@ -1,10 +1,11 @@
 import type { ClassMember, Expression, Lines, Pattern, Statement } from '../../../syntax/summary.js';
+import { spelt, speltOn } from '../../../syntax/spelt.js';
 import { lastName, nameIn, walk } from '../../../syntax/walk.js';
 import { field, linesOf, partsOf, type Node } from '../../tree-sitter.js';
-import { importedName, INTERFACE, isPointer, methodKey, PREDECLARED_TYPES, ZERO, SETTING, speltOn } from '../forms.js';
+import { importedName, INTERFACE, isPointer, methodKey, PREDECLARED_TYPES, ZERO, SETTING } from '../forms.js';
 import { expressions, opaque, unquote } from './expressions.js';
 import { functionOf, together } from './functions.js';
-import { structOf, textOf, typeOf } from './types.js';
+import { spelling, structOf, textOf, typeOf } from './types.js';
 
 export function topLevel(node: Node): Statement[] {
   const lines = linesOf(node);
@@ -73,7 +74,7 @@ export function declarations(node: Node): Statement[] {
       return { kind: 'declare', ...unpacking(targets, values), ...lines } satisfies Statement;
     return targets.map((target, index): Statement => ({
       kind: 'declare',
-      target,
+      target: spelt(target, typeNode && spelling(typeNode)),
       value: values[index] ?? (type && zero(type, spec)),
       type,
       ...lines,

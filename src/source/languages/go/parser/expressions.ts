@@ -1,7 +1,8 @@
 import type { Call, Expression, Pattern, Spread } from '../../../syntax/summary.js';
+import { spelt, speltOn } from '../../../syntax/spelt.js';
 import { nameIn } from '../../../syntax/walk.js';
 import { field, linesOf, partsOf, type Node } from '../../tree-sitter.js';
-import { ELIDED, elementOf, PREDECLARED_TYPES, spelt, speltOn } from '../forms.js';
+import { ELIDED, elementOf, PREDECLARED_TYPES } from '../forms.js';
 import { functionOf } from './functions.js';
 import { spelling, textOf, typeOf } from './types.js';
 
@@ -94,7 +95,11 @@ function call(node: Node): Call {
       : expression(argument),
   );
   const [type] = args;
-  if (callee?.text === 'new' && (type?.kind === 'name' || type?.kind === 'member') && !PREDECLARED_TYPES.has(nameIn(type) ?? ''))
+  if (
+    callee?.text === 'new' &&
+    (type?.kind === 'name' || type?.kind === 'member') &&
+    !PREDECLARED_TYPES.has(nameIn(type) ?? '')
+  )
     return { kind: 'call', new: true, callee: spelt(type, 'new'), args: [], ...linesOf(node) };
   const name = callee?.type === 'selector_expression' ? field(callee, 'field') : undefined;
   const types = field(node, 'type_arguments');

@@ -1,8 +1,8 @@
 import { flags } from '../../../syntax/flags.js';
+import { spelt } from '../../../syntax/spelt.js';
 import type { Expression, FunctionExpression, Parameter, Statement } from '../../../syntax/summary.js';
 import { flatten } from '../../../syntax/walk.js';
 import { field, linesOf, partsOf, type Node } from '../../tree-sitter.js';
-import { spelt } from '../forms.js';
 import { block } from './statements.js';
 import { spelling, typeOf } from './types.js';
 

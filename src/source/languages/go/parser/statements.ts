@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Call, Expression, Lines, Pattern, Statement } from '../../../syntax/summary.js';
+import { spelt, speltOn } from '../../../syntax/spelt.js';
 import { blocksOf, nameIn } from '../../../syntax/walk.js';
 import { field, linesOf, partsOf, type Node } from '../../tree-sitter.js';
-import { APPEND, PAIRS, spelt, speltOn } from '../forms.js';
+import { APPEND, PAIRS } from '../forms.js';
 import { declarations, settingOf, unpacking } from './declarations.js';
 import { endsProgram, isNewError, onFailure } from './failures.js';
 import { expression, expressions, opaque, target } from './expressions.js';

@@ -1,7 +1,8 @@
 import type { ClassExpression, ClassMember, Expression } from '../../../syntax/summary.js';
+import { spelt } from '../../../syntax/spelt.js';
 import { lastName } from '../../../syntax/walk.js';
 import { field, linesOf, partsOf, type Node } from '../../tree-sitter.js';
-import { EMBEDDED, isEmbedded, spelt } from '../forms.js';
+import { EMBEDDED, isEmbedded } from '../forms.js';
 
 const DEFAULT_IN_TAG = /\b(?:default|envDefault|env-default):"([^"]*)"/;
 

@@ -1,5 +1,6 @@
 import type { ts as TS } from 'ts-morph';
 import type { Expression, ImportBinding, Lines, Property, Statement } from '../../../syntax/summary.js';
+import { spelt } from '../../../syntax/spelt.js';
 import { findAll } from '../../../syntax/walk.js';
 import { flags } from '../../../syntax/flags.js';
 import { hasModifier, linesOf, ts, type File } from './compiler.js';
@@ -52,9 +53,11 @@ export function declaration(node: TS.Statement, lines: Lines, file: File): State
 
 export function variables(list: TS.VariableDeclarationList, file: File, exported = false): Statement[] {
   const functionScoped = (list.flags & ts.NodeFlags.BlockScoped) === 0;
+  const disposal =
+    (list.flags & ts.NodeFlags.Using) !== 0 && ((list.flags & ts.NodeFlags.Const) === 0 ? 'using' : 'await using');
   return list.declarations.map((node) => ({
     kind: 'declare',
-    target: bindingTarget(node.name, file),
+    target: spelt(bindingTarget(node.name, file), disposal),
     value: node.initializer && expression(node.initializer, file),
     ...annotation(node.type),
     ...flags({ exported, functionScoped }),

@@ -7,6 +7,7 @@ import type {
   Parameter,
   Statement,
 } from '../../../syntax/summary.js';
+import { spelt } from '../../../syntax/spelt.js';
 import { flags, unlessEmpty } from '../../../syntax/flags.js';
 import { hasModifier, linesOf, ts, type File } from './compiler.js';
 import { expression, literal, propertyKey } from './expressions.js';
@@ -87,5 +88,13 @@ function classMember(node: TS.ClassElement, file: File): ClassMember | undefined
     ...lines,
   };
   if (!ts.isPropertyDeclaration(node)) return { kind: 'method', value: value as FunctionExpression, ...common };
-  return { kind: 'field', value, ...annotation(node.type), decorators: decorators(node, file), ...common };
+  const field: ClassMember = {
+    kind: 'field',
+    value,
+    ...annotation(node.type),
+    decorators: decorators(node, file),
+    ...common,
+  };
+  // Without the word, the field overwrites what a base has set.
+  return spelt(field, hasModifier(node, ts.SyntaxKind.DeclareKeyword) && 'declare');
 }

@@ -1,5 +1,6 @@
 import type { ts as TS } from 'ts-morph';
 import type { Expression, Lines, Statement } from '../../../syntax/summary.js';
+import { spelt } from '../../../syntax/spelt.js';
 import { flags } from '../../../syntax/flags.js';
 import { hasModifier, linesOf, ts, type File } from './compiler.js';
 import { declaration, variables } from './declarations.js';
@@ -31,10 +32,13 @@ function statement(node: TS.Statement, file: File): Statement | Statement[] {
     return { kind: 'if', test: expression(node.expression, file), then, otherwise, ...lines };
   }
   if (ts.isBlock(node)) return { kind: 'block', body: nested(node, file), ...lines };
-  if (ts.isBreakOrContinueStatement(node)) return { kind: ts.isBreakStatement(node) ? 'break' : 'continue', ...lines };
+  if (ts.isBreakOrContinueStatement(node))
+    return spelt({ kind: ts.isBreakStatement(node) ? 'break' : 'continue', ...lines }, node.label?.text);
   if (ts.isTryStatement(node)) return tryStatement(node, lines, file);
   if (ts.isSwitchStatement(node)) return switchStatement(node, lines, file);
-  if (ts.isLabeledStatement(node) || ts.isWithStatement(node)) return statement(node.statement, file);
+  if (ts.isLabeledStatement(node))
+    return statements([node.statement], file).map((inner) => spelt(inner, `${node.label.text}:`));
+  if (ts.isWithStatement(node)) return statement(node.statement, file);
   if (ts.isIterationStatement(node, false)) return loop(node, lines, file);
   return hasModifier(node, ts.SyntaxKind.DeclareKeyword) ? [] : declaration(node, lines, file);
 }
@@ -46,10 +50,19 @@ function loop(node: TS.IterationStatement, lines: Lines, file: File): Statement 
     const declared = ts.isVariableDeclarationList(initializer) ? initializer.declarations[0] : undefined;
     const target = declared ? bindingTarget(declared.name, file) : assignmentTarget(initializer as TS.Expression, file);
     const items = expression(node.expression, file);
-    return { kind: 'each', target, items, body, ...flags({ keys: ts.isForInStatement(node) }), ...lines };
+    const each: Statement = {
+      kind: 'each',
+      target,
+      items,
+      body,
+      ...flags({ keys: ts.isForInStatement(node) }),
+      ...lines,
+    };
+    return spelt(spelt(each, !declared && '='), ts.isForOfStatement(node) && node.awaitModifier && 'await');
   }
   if (!ts.isForStatement(node)) {
-    return { kind: 'loop', test: expression((node as TS.WhileStatement).expression, file), body, ...lines };
+    const test = expression((node as TS.WhileStatement).expression, file);
+    return spelt({ kind: 'loop', test, body, ...lines }, ts.isDoStatement(node) && 'do');
   }
   const [test, step] = [node.condition, node.incrementor].map((part) => part && expression(part, file));
   const start: Statement[] = [];

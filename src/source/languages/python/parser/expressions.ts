@@ -1,7 +1,8 @@
 import type { Call, Expression, Pattern, Property, Spread } from '../../../syntax/summary.js';
+import { spelt } from '../../../syntax/spelt.js';
 import { flags, unlessEmpty } from '../../../syntax/flags.js';
 import { lambda } from './functions.js';
-import { dottedName, field, linesOf, partsOf, type Node } from './nodes.js';
+import { asyncOf, dottedName, field, linesOf, partsOf, type Node } from './nodes.js';
 import { text } from './strings.js';
 
 const OPERATORS: Record<string, string> = { and: '&&', or: '||' };
@@ -18,7 +19,9 @@ export function expression(node: Node | undefined): Expression {
     case 'integer':
     case 'float': {
       const value = Number(node.text.replaceAll('_', ''));
-      return Number.isFinite(value) ? { kind: 'literal', value } : { kind: 'opaque', text: node.text, parts: [] };
+      const isExact = type === 'float' ? Number.isFinite(value) : Number.isSafeInteger(value);
+      if (!isExact) return { kind: 'opaque', text: node.text, parts: [] };
+      return spelt({ kind: 'literal', value }, type === 'float' && type);
     }
     case 'true':
     case 'false':
@@ -45,15 +48,17 @@ function compound(node: Node, type: string, parts: Node[]): Expression {
     case 'type':
       return annotation(first);
     case 'list':
+      return { kind: 'list', items: parts.map(item) };
     case 'tuple':
     case 'set':
     case 'expression_list':
     case 'pattern_list':
-      return { kind: 'list', items: parts.map(item) };
+      return spelt({ kind: 'list', items: parts.map(item) }, type === 'set' ? type : 'tuple');
     case 'dictionary':
       return { kind: 'object', properties: parts.map(entry) };
     case 'subscript':
-      return subscript(expression(first), parts.slice(1));
+      // `a[k,]` has a tuple for its key.
+      return spelt(subscript(expression(first), parts.slice(1)), parts.length === 2 && /,\s*]$/.test(node.text) && ',');
     case 'generic_type': {
       // The strings of `Literal['a']` are values, not quoted types.
       const types = second ? partsOf(second) : [];
@@ -98,10 +103,17 @@ function compound(node: Node, type: string, parts: Node[]): Expression {
     case 'lambda':
       return lambda(node);
     case 'list_comprehension':
-    case 'set_comprehension':
     case 'dictionary_comprehension':
-    case 'generator_expression':
       return comprehension(parts);
+    case 'set_comprehension':
+    case 'generator_expression':
+      return spelt(comprehension(parts), type);
+    case 'slice':
+      return {
+        kind: 'opaque',
+        text: node.children.map((child) => (child.type === ':' ? ':' : '_')).join(''),
+        parts: parts.map(expression),
+      };
     default:
       return { kind: 'opaque', text: type, parts: parts.map(expression) };
   }
@@ -184,7 +196,8 @@ function comprehension([body, ...rest]: Node[]): Expression {
   const clauses: (Expression & { kind: 'comprehension' })['clauses'] = [];
   for (const clause of rest) {
     const [first, second] = partsOf(clause);
-    if (clause.type === 'for_in_clause') clauses.push({ target: target(first), items: expression(second), tests: [] });
+    if (clause.type === 'for_in_clause')
+      clauses.push(spelt({ target: target(first), items: expression(second), tests: [] }, asyncOf(clause)));
     else clauses.at(-1)?.tests.push(expression(first));
   }
   if (body?.type !== 'pair') return { kind: 'comprehension', value: expression(body), clauses };

@@ -7,6 +7,7 @@ import type {
   Parameter,
   Statement,
 } from '../../../syntax/summary.js';
+import { spelt } from '../../../syntax/spelt.js';
 import { flags, unlessEmpty } from '../../../syntax/flags.js';
 import { argumentsOf, expression, target } from './expressions.js';
 import { field, linesOf, partsOf, type Node } from './nodes.js';
@@ -22,7 +23,8 @@ export function definition(outer: Node, lines: Lines): Statement {
           .slice(0, -1)
           .map((decorator) => expression(partsOf(decorator)[0]));
   const name = field(node, 'name')?.text ?? '';
-  const value = node.type === 'class_definition' ? classOf(node) : functionOf(node);
+  const generics = field(node, 'type_parameters')?.text.replace(/\s/g, '');
+  const value = spelt(node.type === 'class_definition' ? classOf(node) : functionOf(node), generics);
   return { kind: 'declare', target: { kind: 'name', name }, value: { ...value, name, decorators, ...lines }, ...lines };
 }
 
@@ -58,6 +60,7 @@ function parameters(list: Node | undefined): Parameter[] {
   for (const node of list ? partsOf(list) : []) {
     const { type } = node;
     if (type === 'keyword_separator') keywordOnly = true;
+    if (type === 'positional_separator') found.push(...found.splice(0).map((parameter) => spelt(parameter, '/')));
     if (type.endsWith('_separator')) continue;
     const [bound = node, ...details] = type.endsWith('parameter') ? partsOf(node) : [];
     const [rest, restKeywords] = [bound.type === 'list_splat_pattern', bound.type === 'dictionary_splat_pattern'];

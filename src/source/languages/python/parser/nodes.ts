@@ -1,4 +1,5 @@
 import type { Expression } from '../../../syntax/summary.js';
+import type { Node } from '../../tree-sitter.js';
 
 export { field, linesOf, partsOf, type Node } from '../../tree-sitter.js';
 
@@ -9,4 +10,9 @@ export function dottedName(text: string): Expression {
     kind: 'name',
     name: first,
   });
+}
+
+/** The word, if the node starts with it. */
+export function asyncOf(node: Node): string {
+  return node.firstChild?.type === 'async' ? 'async' : '';
 }

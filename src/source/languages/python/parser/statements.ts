@@ -1,8 +1,9 @@
 import type { Expression, ImportBinding, Lines, Statement } from '../../../syntax/summary.js';
+import { spelt } from '../../../syntax/spelt.js';
 import { flags } from '../../../syntax/flags.js';
 import { expression, target } from './expressions.js';
 import { definition } from './functions.js';
-import { dottedName, field, linesOf, partsOf, type Node } from './nodes.js';
+import { asyncOf, dottedName, field, linesOf, partsOf, type Node } from './nodes.js';
 
 export function block(node: Node | undefined): Statement[] {
   return node ? partsOf(node).flatMap(statement) : [];
@@ -24,25 +25,28 @@ function statement(node: Node): Statement | Statement[] {
       return importFrom(partsOf(node), lines);
     case 'return_statement':
     case 'raise_statement': {
-      const [value] = partsOf(node);
-      return { kind: type === 'return_statement' ? 'return' : 'throw', value: value && expression(value), ...lines };
+      const [value, cause] = partsOf(node).map(expression);
+      return type === 'return_statement'
+        ? { kind: 'return', value, ...lines }
+        : { kind: 'throw', value, cause, ...lines };
     }
     case 'if_statement':
       return branches([node, ...node.childrenForFieldName('alternative')], lines);
     case 'for_statement': {
       const [items, body] = [expression(field(node, 'right')), block(field(node, 'body'))];
-      return [{ kind: 'each', target: target(field(node, 'left')), items, body, ...lines }, ...elseOf(node)];
+      const loop: Statement = { kind: 'each', target: target(field(node, 'left')), items, body, ...lines };
+      return withElse(spelt(loop, asyncOf(node)), node);
     }
-    case 'while_statement':
-      return [
-        { kind: 'loop', test: expression(field(node, 'condition')), body: block(field(node, 'body')), ...lines },
-        ...elseOf(node),
-      ];
+    case 'while_statement': {
+      const [test, body] = [expression(field(node, 'condition')), block(field(node, 'body'))];
+      return withElse({ kind: 'loop', test, body, ...lines }, node);
+    }
     case 'try_statement':
       return tryStatement(partsOf(node), lines);
     case 'with_statement': {
       const items = partsOf(partsOf(node)[0] ?? node).map((item) => withItem(field(item, 'value'), linesOf(item)));
-      return { kind: 'block', body: [...items, ...block(field(node, 'body'))], ...lines };
+      const body = [...items.map((item) => spelt(item, `${asyncOf(node)}with`)), ...block(field(node, 'body'))];
+      return { kind: 'block', body, ...lines };
     }
     case 'match_statement':
       return matchStatement(node, lines);
@@ -125,9 +129,14 @@ function branches([clause, ...rest]: Node[], { endLine }: Lines): Statement[] {
   ];
 }
 
-function elseOf(loop: Node): Statement[] {
-  const clause = field(loop, 'alternative');
-  return block(clause && field(clause, 'body'));
+function withElse(loop: Statement, node: Node): Statement[] {
+  const clause = field(node, 'alternative');
+  return [loop, ...asElse(block(clause && field(clause, 'body')))];
+}
+
+/** The `else` of a loop or a `try` has no place of its own, and follows the body. */
+function asElse(statements: Statement[]): Statement[] {
+  return statements.map((inner) => spelt(inner, 'else'));
 }
 
 function withItem(node: Node | undefined, lines: Lines): Statement {
@@ -141,13 +150,14 @@ function tryStatement([first, ...clauses]: Node[], lines: Lines): Statement {
   for (const clause of clauses) {
     const parts = partsOf(clause);
     const body = block(parts.pop());
-    if (clause.type === 'else_clause') result.body.push(...body);
+    if (clause.type === 'else_clause') result.body.push(...asElse(body));
     else if (clause.type === 'finally_clause') result.finally = body;
     else {
       const [types, alias] = parts[0]?.type === 'as_pattern' ? partsOf(parts[0]) : [];
       const value: Expression = { kind: 'opaque', text: 'caught', parts: (types ? [types] : parts).map(expression) };
       const line = clause.startPosition.row + 1;
-      result.handlers.push([{ kind: 'declare', target: target(alias), value, line, endLine: line }, ...body]);
+      const caught: Statement = { kind: 'declare', target: target(alias), value, line, endLine: line };
+      result.handlers.push([spelt(caught, /^except\s*\*/.test(clause.text) && '*'), ...body]);
     }
   }
   return result;
