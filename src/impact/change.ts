@@ -15,6 +15,7 @@ import { bearingFromBeyond, type ChangesBeyond } from './files/beyond.js';
 import { usesOfFile, usesOfSymbol, usesOfText } from './files/readers.js';
 import type { Use } from './files/uses.js';
 import { WaysIn } from './files/ways-in.js';
+import { brokenImports } from './graph/broken-imports.js';
 import type { Sym } from './graph/symbols.js';
 import { changedServerKeys, recipesDiffer } from './map-changes.js';
 import { startOf, type Reason } from './reasons.js';
@@ -127,6 +128,8 @@ export class Change {
       if (line !== undefined && this.kinds.of(path) === 'loaded')
         selection.addEveryone(path, `line ${line} does not parse`);
     }
+    for (const { path, line, name } of brokenImports(before.server.graph, after.server.graph, paths))
+      if (this.isTraced(path)) selection.addEveryone(path, `line ${line} imports ${name}, which is not there`);
   }
 
   /** A file that moves leaves the families that listed it, and joins others. */

@@ -1,9 +1,11 @@
 import { nameOf } from '../repo/paths.js';
 import { routeKey } from '../routes/route.js';
 import type { Outline } from '../source/symbols/model.js';
+import { stepsOf } from '../source/symbols/terms.js';
 import { getOrCreate, groupBy, unique } from '../support/collections.js';
 import type { SymbolGraph } from './graph/graph.js';
 import { reloaded } from './graph/load-order.js';
+import { isDeclaredOnLoad } from './graph/loading.js';
 import { movedNames } from './graph/surface.js';
 import type { FileSymbols, Sym } from './graph/symbols.js';
 import { weighed } from './weights.js';
@@ -75,7 +77,7 @@ function compare(before: SymbolGraph, after: SymbolGraph): Comparison {
       if (earlier) twins.set(symbol, earlier);
       (earlier ? kept : others).push(symbol);
     }
-    result.changed.push(...others, ...reordered(kept, twins));
+    result.changed.push(...others, ...reordered(kept, twins), ...kept.filter((symbol) => isNowTooEarly(symbol, twins)));
     if (old?.path !== path) result.confined.push(...kept);
     // An edited declaration is traced in the later graph. Hooks and statements have no name to find them by.
     const successors = groupBy(others, newKey);
@@ -153,4 +155,13 @@ function reordered(kept: readonly Sym[], twins: ReadonlyMap<Sym, Sym>): Sym[] {
     return symbols.filter((_, index) => isOutOfOrder(places[index] ?? 0, index));
   });
   return moved.map((symbol) => (symbol.owner?.unit.kind === 'object' && !symbol.unit.sites ? symbol.owner : symbol));
+}
+
+/** Whether it is worked out as its file loads, and has moved above a declaration that it needs. */
+function isNowTooEarly(symbol: Sym, twins: ReadonlyMap<Sym, Sym>): boolean {
+  const wasAbove = (other: Sym): boolean => (twins.get(other)?.id ?? Infinity) < (twins.get(symbol)?.id ?? 0);
+  const needed = isDeclaredOnLoad(symbol) ? symbol.unit.refs.map((term) => stepsOf(term)[0] ?? '') : [];
+  return needed.some((name) =>
+    symbol.file.declared.get(name)?.some((other) => other.id > symbol.id && wasAbove(other)),
+  );
 }

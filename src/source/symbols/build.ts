@@ -1,7 +1,7 @@
 import { unique } from '../../support/collections.js';
 import { importedLink } from '../syntax/linkage.js';
 import type { Call, FunctionExpression, ModuleSummary, Pattern, Statement } from '../syntax/summary.js';
-import { blocksOf, lastName, walk } from '../syntax/walk.js';
+import { blocksOf, flatten, lastName, walk } from '../syntax/walk.js';
 import { takeWiring } from './container.js';
 import { declare, takeReturnedObject } from './declarations.js';
 import { NOWHERE, RESULT, type ObjectLiteral } from './expressions.js';
@@ -160,13 +160,17 @@ class OutlineBuilder implements Splitter {
     const everything = scope.statementsOf(body);
     const outer = new Set(everything.flatMap((node) => (node.kind === 'outer' ? node.names : [])));
     const declared = found.filter(({ node }) => bindingsOf(node.target).some(([name]) => !outer.has(name)));
+    const forChecker = flatten(
+      everything.flatMap((node) => (node.kind === 'if' && scope.rules.isTypeCheck?.(node.test) ? node.then : [])),
+    );
     const imported = new Set<string>();
     for (const node of everything) {
       if (node.kind !== 'import') continue;
       this.noteImport(node.from);
       if (node.bindings.length > 0 || node.star) this.hasher.detach(node);
       for (const binding of node.bindings) {
-        scope.bind(binding.local, linkTerm(importedLink(node.from, binding)));
+        const local = forChecker.includes(node) ? { isType: true } : undefined;
+        scope.bind(binding.local, linkTerm(importedLink(node.from, binding)), local);
         imported.add(binding.local);
       }
     }

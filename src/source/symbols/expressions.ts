@@ -236,7 +236,8 @@ export abstract class ExpressionReader {
       else if (node.kind === 'dynamicImport') return this.visit(node.from, scope);
       else if (node.kind !== 'name') return this.visit(node, scope);
       else {
-        const { of: local, receiverOf } = scope.localOf(node.name) ?? {};
+        const { of: local, receiverOf, isType } = scope.localOf(node.name) ?? {};
+        if (isType) this.mentions.absent.add(node.name);
         if (receiverOf) receiverOf.usesReceiver = true;
         if (node.name === 'arguments') this.mentions.parameters = [];
         return local && this.mentions.addLocal(local, to);

@@ -17,6 +17,8 @@ export class Mentions {
   readonly renders = new Set<string>();
   usesReceiver = false;
   model?: string;
+  /** The names that it needs as values, although they are imported as types alone. */
+  readonly absent = new Set<string>();
   /** How many calls that write to a log are being read. */
   logDepth = 0;
   private readonly unlogged = new Set<Term>();

@@ -63,6 +63,7 @@ export class References extends ExpressionReader {
       if (node.kind === 'call') this.visit(node, scope);
       return node.kind !== 'call';
     });
+    for (const name of isRead ? named.mentions.absent : []) this.mentions.absent.add(name);
     for (const term of named.mentions.terms) {
       if (isRead) this.mentions.add(extend(term, SUBCLASSES));
       else this.mentions.annotations.add(extend(term, SUBCLASSES));

@@ -57,7 +57,7 @@ export class Units {
       const specifier = specifierOf(stepsOf(term)[0] ?? '');
       if (specifier !== undefined) this.splitter.noteImport(specifier);
     }
-    unit.hash = this.hasher.hash(parts);
+    unit.hash = this.hasher.hash([parts, ...mentions.absent]);
     return index;
   }
 
