@@ -8,7 +8,6 @@ import {
   INJECTED,
   INSTANCE,
   isMember,
-  ITEM,
   KEPT,
   LOADED,
   PARTIAL,
@@ -21,21 +20,22 @@ import {
   type Term,
 } from '../../source/symbols/terms.js';
 import { getOrCreate } from '../../support/collections.js';
+import { ClassMembers } from './class-members.js';
 import { Hierarchy } from './classes.js';
 import { Models } from './models.js';
 import { externalMember, symbolsOf, type Named, type Names } from './names.js';
-import { identityOf, membersOf, type FileSymbols, type Sym } from './symbols.js';
+import { membersOf, type FileSymbols, type Sym } from './symbols.js';
 import { noUses, withoutRepeats, type Uses } from './uses.js';
 import { distinct, isFunction, isVariable, NOT_KNOWN, SEALED, symbolsAmong, type Value } from './values.js';
 
 /** Follows terms to the symbols that they use, working out types on the way. */
 export class Linker {
   readonly hierarchy = new Hierarchy();
+  private readonly members = new ClassMembers(this, this.hierarchy);
   private readonly providers = new Map<unknown, Sym[]>();
   private readonly models: Models;
   private readonly contents = new Map<Sym, Value[]>();
   private readonly wholeUses = new Map<Sym, Uses>();
-  private readonly expanding = new Set<Sym>();
 
   constructor(
     symbols: readonly Sym[],
@@ -171,7 +171,7 @@ export class Linker {
   }
 
   /** The code may do anything with the value. `self` is the class that the code stands in. */
-  private takeWhole(value: Value, uses: Uses, seen: Set<Sym>, self?: Sym): void {
+  takeWhole(value: Value, uses: Uses, seen: Set<Sym>, self?: Sym): void {
     if (value.kind === 'instance' && value.type.unit.kind === 'class') {
       // Any other object is made by code that its users reach.
       if (value.type.unit.decorators) uses.made.push(value.type);
@@ -197,7 +197,7 @@ export class Linker {
   private step(file: FileSymbols, value: Value, step: string, uses: Uses | undefined): Value[] {
     if (step === INSTANCE || step === SUPER) return this.instanceOf(file, value, step);
     if (step === PARTIAL) return value.kind === 'instance' ? [{ ...value, partial: true }] : NOT_KNOWN;
-    if (step === SUBCLASSES) return this.useSubclasses(value, uses);
+    if (step === SUBCLASSES) return this.members.useSubclasses(value, uses);
     if (step === INJECTED) return this.injected(value, uses);
     switch (value.kind) {
       case 'symbol':
@@ -211,17 +211,13 @@ export class Linker {
       }
       case 'instance':
         if (value.partial && isMember(step)) uses?.guesses.push(step);
-        if (value.type.unit.kind === 'type') return this.memberOfInterface(value.type, step, uses);
-        return this.memberOfInstance(value.type, step, uses);
-      case 'super': {
-        const below = this.hierarchy.descendants(value.type);
-        const above = this.hierarchy.relatives(value.type).filter((type) => !below.includes(type));
-        return this.memberOfClass(value.type, above, step, uses, false);
-      }
-      case 'foreign': {
-        const ours = symbolsOf(this.hierarchy.members(this.hierarchy.relatives(value.name), step));
-        return [...ours, ...(isSealed(file, value.name, step) ? SEALED : NOT_KNOWN)];
-      }
+        if (value.type.unit.kind !== 'type') return this.members.ofInstance(value.type, step, uses);
+        if (isMember(step)) return this.members.ofInterface(value.type, step, uses);
+        break;
+      case 'super':
+        return this.members.ofSuper(value.type, step, uses);
+      case 'foreign':
+        return this.members.ofForeign(file, value.name, step);
       case 'sealed':
         return SEALED;
       case 'builtin':
@@ -253,7 +249,7 @@ export class Linker {
   private stepFromSymbol(file: FileSymbols, symbol: Sym, step: string, uses: Uses | undefined): Value[] {
     const { kind } = symbol.unit;
     if (kind === 'type') return [];
-    if (kind === 'class') return this.stepFromClass(symbol, step, uses);
+    if (kind === 'class') return this.members.ofClass(symbol, step, uses);
     if (kind === 'object') return this.stepFromObject(file, symbol, step, uses);
     uses?.symbols.push(symbol);
     if (step === CALL) uses?.called.push(symbol);
@@ -294,86 +290,6 @@ export class Linker {
     });
   }
 
-  private stepFromClass(type: Sym, step: string, uses: Uses | undefined): Value[] {
-    if (step === ITEM && type.file.traits.indexing === 'item') return symbolsOf([type]);
-    // A package's class method, such as `model_validate`, may build any subclass.
-    const isInherited = step !== CALL && !this.hierarchy.declares(type, step);
-    // `new Logger(Pets.name)` reads the class's name, and makes no object of it.
-    if (isInherited && type.file.traits.library?.bookkeeping?.test(step)) return NOT_KNOWN;
-    if (isInherited) this.useSubclasses({ kind: 'symbol', symbol: type }, uses);
-    if (step !== CALL) {
-      const members = this.memberOfClass(type, this.hierarchy.lineage(type), step, uses, false);
-      // A base's factory makes an object of the class that it is called on.
-      if (!type.members?.has(step) && symbolsAmong(members).some(isFunction)) noteMade(type, uses);
-      const isConstant = symbolsAmong(members).some(isVariable) && this.hierarchy.isEnumWithMethods(type);
-      if (!isConstant) return members;
-      uses?.symbols.push(...this.hierarchy.allMembers(type).filter(({ unit }) => unit.implicit));
-      return [...members, { kind: 'instance', type }];
-    }
-    uses?.made.push(type);
-    uses?.called.push(type);
-    if (this.hierarchy.foreignBasesOf(type).length > 0) uses?.loose.push(type);
-    return [{ kind: 'instance', type }];
-  }
-
-  private memberOfInstance(type: Sym, step: string, uses: Uses | undefined): Value[] {
-    const relatives = this.hierarchy.relatives(type);
-    const foreignBases = this.hierarchy.foreignBasesOf(type);
-    if (this.hierarchy.members(relatives, step === CALL ? '__call__' : step).length === 0) {
-      if (foreignBases.some((base) => isSealed(type.file, base, step))) return SEALED;
-      // What cannot be called as an object is the class itself, as in `new this()` and `cls()`.
-      if (step === CALL) noteMade(type, uses);
-    }
-    const classes = this.isSchemaField(type, step) ? this.hierarchy.lineage(type) : relatives;
-    const members = this.memberOfClass(type, classes, step, uses);
-    if (!isMember(step) || !this.hierarchy.mayStandForOther(type)) return members;
-    uses?.guesses.push(step);
-    return [...members, ...NOT_KNOWN];
-  }
-
-  /** Such a field holds data. How a subclass declares it anew counts where an object of that subclass is made. */
-  private isSchemaField(type: Sym, name: string): boolean {
-    const declared = this.hierarchy.members(this.hierarchy.relatives(type), name);
-    const areBare = declared.length > 1 && declared.every(({ unit }) => unit.bare);
-    return areBare && this.hierarchy.declares(type, name) && this.hierarchy.isSchema(type);
-  }
-
-  private memberOfClass(type: Sym, classes: Sym[], step: string, uses: Uses | undefined, mayGuess = true): Value[] {
-    if (step === ANY_MEMBER) {
-      const hasLooseHeirs = mayGuess && this.hierarchy.foreignBasesOf(type).length > 0;
-      if (hasLooseHeirs) uses?.guesses.push(`${ANY_MEMBER} ${identityOf(type)}`);
-      const members = symbolsOf((hasLooseHeirs ? this.hierarchy.lineage(type) : classes).flatMap(membersOf));
-      for (const member of uses ? members : []) this.takeWhole(member, uses as Uses, new Set());
-      if (uses) uses.isOpen = true;
-      return NOT_KNOWN;
-    }
-    const { constructors } = type.file.traits.library ?? {};
-    const found =
-      step === CALL && !mayGuess
-        ? classes.flatMap(membersOf).filter(({ name }) => constructors?.test(name))
-        : this.hierarchy.members(classes, step === CALL ? '__call__' : step);
-    if (step === CALL) uses?.symbols.push(...found);
-    if (step === CALL) uses?.called.push(...found);
-    else if (found.length > 0) return symbolsOf(found);
-    else uses?.symbols.push(type);
-    // The object may be of another class after all: narrowed by a test, or made to fit.
-    if (mayGuess && isMember(step)) uses?.guesses.push(step);
-    return NOT_KNOWN;
-  }
-
-  /** Those that say that they fit an interface are known. Of all others, those count that have its members. */
-  private memberOfInterface(shape: Sym, step: string, uses: Uses | undefined): Value[] {
-    if (!isMember(step)) return this.step(shape.file, { kind: 'unknown' }, step, uses);
-    const lineage = this.hierarchy.lineage(shape);
-    const isRequired = lineage.some(({ unit }) => unit.required?.includes(step));
-    uses?.guesses.push(isRequired ? `${step} ${identityOf(shape)}` : step);
-    const stated = lineage.flatMap(({ file, unit }) =>
-      (unit.fields ?? []).flatMap(([name, term]) => (name === step ? this.typeOf(file, term) : [])),
-    );
-    const declared = this.hierarchy.members(this.hierarchy.relatives(shape), step);
-    return [...symbolsOf(declared), ...(stated.length > 0 ? stated : NOT_KNOWN)];
-  }
-
   private instanceOf(file: FileSymbols, named: Value, step: string): Value[] {
     return this.held(named).flatMap((value): Value[] => {
       if (value.kind === 'external') {
@@ -399,23 +315,6 @@ export class Linker {
     return given.length > 0 ? given : NOT_KNOWN;
   }
 
-  private useSubclasses(value: Value, uses: Uses | undefined): Value[] {
-    if (value.kind === 'text') return [value];
-    if (value.kind !== 'symbol' || !uses || this.expanding.has(value.symbol)) return [];
-    const { symbol } = value;
-    const built = this.hierarchy.descendants(symbol).filter((type) => !this.hierarchy.isPlain(type));
-    const classes = built.filter(({ unit }) => unit.kind === 'class');
-    uses.symbols.push(...built);
-    uses.made.push(...classes);
-    uses.loose.push(...classes);
-    // A variable in an annotation is an alias of the types that it names.
-    this.expanding.add(symbol);
-    for (const term of symbol.unit.kind === 'value' ? symbol.unit.refs : [])
-      this.valuesOf(symbol.file, [...stepsOf(term).filter((step) => step !== KEPT), SUBCLASSES], uses);
-    this.expanding.delete(symbol);
-    return [];
-  }
-
   /** What a base stands for. One that is made by a call goes by that call's name. */
   private typesNamed(file: FileSymbols, term: Term): (Sym | string)[] {
     return this.valuesOf(file, term).flatMap((named) =>
@@ -427,25 +326,15 @@ export class Linker {
     );
   }
 
-  private typeOf(file: FileSymbols, term: Term | undefined): Value[] {
+  typeOf(file: FileSymbols, term: Term | undefined): Value[] {
     const values = term === undefined ? [] : this.valuesOf(file, term).flatMap((value) => this.held(value));
     return values.length > 0 ? values : NOT_KNOWN;
   }
 }
 
-/** An object is made, and we do not follow where it goes. */
-function noteMade(type: Sym, uses: Uses | undefined): void {
-  uses?.made.push(type);
-  uses?.loose.push(type);
-}
-
 /** Whether calling a package's export gives an object of the package, and not one that stands for ours. */
 function makesOwnObject({ traits: { library } }: FileSymbols, name: string): boolean {
   return (/\.[A-Z]\w*$/.test(name) && !library?.looseTypes?.test(name)) || library?.makers?.test(name) === true;
-}
-
-function isSealed(file: FileSymbols, type: string, member: string): boolean {
-  return file.traits.library?.sealed?.some(({ types, members }) => types.test(type) && members.test(member)) === true;
 }
 
 function keyOf(value: Value): unknown {
