@@ -3,6 +3,7 @@ import type { Call, ClassExpression, Expression, FunctionExpression, Pattern } f
 import { lastName, nameIn } from '../syntax/walk.js';
 import { channelOf } from './channels.js';
 import type { Mentions } from './mentions.js';
+import { noteModelInField, noteModelUnderKey, noteRegistryCall } from './model-names.js';
 import type { Destination } from './model.js';
 import { bindingsOf, isChoice, type TermScope } from './scope.js';
 import { isChain, rootOf, spelling } from './syntax.js';
@@ -15,7 +16,6 @@ import {
   KEPT,
   lastMember,
   stepsOf,
-  textTerm,
   UNKNOWN,
   WRITTEN,
   type Term,
@@ -24,10 +24,6 @@ import {
 export const NOWHERE: Destination = { kind: 'nowhere' };
 export const RESULT: Destination = { kind: 'result' };
 
-/** `Tag`, `Tag.id` or `blog.Tag`. */
-const CLASS_NAME = /^(?:[a-z_][\w.]*\.)?([A-Z]\w*[a-z]\w*)(?:\.\w+)?$/;
-/** The keys under which a schema names another model. */
-const MODEL_KEY = /^(ref|model|target)$/;
 const COMPARISON = /^([=!]==?|instanceof|is|is not|in|not in)$/;
 
 export type ObjectLiteral = Expression & { kind: 'object' };
@@ -54,7 +50,7 @@ export abstract class ExpressionReader {
     if (isChain(node)) return this.chain(node, scope, to);
     switch (node.kind) {
       case 'literal':
-        return this.namesModels ? this.modelName(node.value) : undefined;
+        return this.namesModels ? noteModelInField(this.mentions, node) : undefined;
       case 'function':
         return this.takeFunction(node, scope, to);
       case 'class':
@@ -99,8 +95,7 @@ export abstract class ExpressionReader {
     this.visit(key, scope);
     if (key.kind !== 'literal') return;
     if (scope.rules.refuses?.(String(key.value), value)) this.mentions.isRefused = true;
-    if (value.kind !== 'literal' || typeof value.value !== 'string' || !MODEL_KEY.test(String(key.value))) return;
-    this.mentions.add(modelTerm(value.value));
+    noteModelUnderKey(this.mentions, String(key.value), value);
   }
 
   /** The value of a variable whose later uses are followed by its term, so that naming it lets nothing loose. */
@@ -182,20 +177,6 @@ export abstract class ExpressionReader {
     return place;
   }
 
-  private modelName(value: unknown): void {
-    const name = typeof value === 'string' && CLASS_NAME.exec(value)?.[1];
-    if (name) this.mentions.add(textTerm(name));
-  }
-
-  /** `model('Pet', schema)` enters a model. `model('Pet')` and `get_model('shop', 'Pet')` ask for it. */
-  private registeredModel({ args }: Call): void {
-    const texts = args.map((node) =>
-      node.kind === 'literal' && typeof node.value === 'string' ? node.value : undefined,
-    );
-    if (texts.includes(undefined)) this.mentions.model ??= texts[0];
-    else for (const text of texts) this.mentions.add(modelTerm(text ?? ''));
-  }
-
   /** `a.b(x).c` is one reference, with `x` beside it. */
   private chain(node: Expression, scope: TermScope, to?: Destination, isKept = to === NOWHERE): void {
     if (node.kind === 'call' && this.takeCall(node, scope)) return;
@@ -252,7 +233,7 @@ export abstract class ExpressionReader {
     const [consumed, fed] = [channelOf('consumer', call, scope), channelOf('producer', call, scope)];
     const isTimer = timers?.test(dottedName(callee));
     if (renders?.test(lastName(call.callee) ?? '')) this.mentions.noteTemplate(call.args.slice(0, 2));
-    if (modelRegistries?.test(lastMember(callee))) this.registeredModel(call);
+    if (modelRegistries?.test(lastMember(callee))) noteRegistryCall(this.mentions, call);
     if (fed) this.mentions.feeds.push(fed);
     if (consumed) this.mentions.effects.add(callee);
     else if (isTimer) this.mentions.effects.add(extend(callee, CALL));
@@ -278,10 +259,6 @@ export abstract class ExpressionReader {
   private noteEffect(call: Call, scope: TermScope): void {
     if (!isOwn(call.callee, scope)) this.mentions.effects.add(scope.termOf(call));
   }
-}
-
-function modelTerm(text: string): Term {
-  return textTerm(CLASS_NAME.exec(text)?.[1] ?? text);
 }
 
 /** What a literal holds is let loose, even where the literal is only tested. */

@@ -1,4 +1,5 @@
 import type { Expression, Spread } from '../syntax/summary.js';
+import { textIn } from '../syntax/walk.js';
 import { uniqueBy } from '../../support/collections.js';
 import type { Channel, Destination, Handover, Unit } from './model.js';
 import type { Local } from './scope.js';
@@ -50,9 +51,7 @@ export class Mentions {
 
   /** The template is named by the first of the nodes that is a string. */
   noteTemplate(nodes: readonly (Expression | Spread | undefined)[]): void {
-    const texts = nodes.flatMap((node) =>
-      node?.kind === 'literal' && typeof node.value === 'string' ? node.value : [],
-    );
+    const texts = nodes.flatMap((node) => textIn(node) ?? []);
     this.renders.add(texts[0] ?? '');
   }
 

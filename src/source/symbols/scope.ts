@@ -1,7 +1,7 @@
 import { getOrCreate } from '../../support/collections.js';
 import type { Link } from '../syntax/linkage.js';
 import type { Call, Expression, Pattern, Statement } from '../syntax/summary.js';
-import { flatten, lastName } from '../syntax/walk.js';
+import { flatten, lastName, textIn } from '../syntax/walk.js';
 import type { Mentions } from './mentions.js';
 import type { OutlineRules } from './rules.js';
 import { rootOf } from './syntax.js';
@@ -140,7 +140,8 @@ export class TermScope {
 
   /** A token or a channel's name. */
   keyOf(node: Expression): Term {
-    return node.kind === 'literal' && typeof node.value === 'string' ? textTerm(node.value) : this.termOf(node);
+    const text = textIn(node);
+    return text === undefined ? this.termOf(node) : textTerm(text);
   }
 
   /** What a variable with this annotation holds. */
@@ -215,7 +216,8 @@ export function isChoice({ operator }: Expression & { kind: 'binary' }): boolean
 }
 
 function importOf(specifier: Expression): Term {
-  return specifier.kind === 'literal' && typeof specifier.value === 'string' ? moduleTerm(specifier.value) : UNKNOWN;
+  const text = textIn(specifier);
+  return text === undefined ? UNKNOWN : moduleTerm(text);
 }
 
 export function linkTerm({ from, member }: Link): Term {

@@ -1,5 +1,5 @@
 import { getOrCreate, isRecord } from '../../support/collections.js';
-import type { Expression, ModuleSummary, Statement } from './summary.js';
+import type { Expression, ModuleSummary, Spread, Statement } from './summary.js';
 
 /** Every expression of one kind within a part of a summary, nested functions included. */
 export function findAll<Kind extends Expression['kind']>(node: unknown, kind: Kind): (Expression & { kind: Kind })[] {
@@ -60,4 +60,9 @@ export function withoutPositions(part: unknown): string {
 
 export function nameIn(node: Expression): string | undefined {
   return node.kind === 'name' ? node.name : undefined;
+}
+
+/** The text of a string literal. */
+export function textIn(node: Expression | Spread | undefined): string | undefined {
+  return node?.kind === 'literal' && typeof node.value === 'string' ? node.value : undefined;
 }
