@@ -1,9 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { edited, family, selectedBy, type Edits, type Sources } from './support.js';
+import { MAP } from './small-servers.js';
+import { edited, selectedBy, type Edits, type Sources } from './support.js';
 
 type Row = [name: string, edits: Edits, expected: string];
-
-const MAP = { ...family('F01', ['GET /a']), ...family('F02', ['GET /b']), ...family('F03', ['GET /c']) };
 
 function rows(files: Sources, table: Row[]) {
   test.each(table)('%s', async (_, edits, expected) => {

@@ -1,10 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { MAP } from './small-servers.js';
 import { formatRoute } from '../../src/routes/route.js';
 import { loadRoutes } from '../../src/source/load-routes.js';
 import { memoryWorkspace } from '../support/repository.js';
-import { family, selectedBy } from './support.js';
-
-const MAP = { ...family('F01', ['GET /a']), ...family('F02', ['GET /b']), ...family('F03', ['GET /c']) };
+import { selectedBy } from './support.js';
 
 const express = (body: string) => ({
   'featuremap.yaml': 'entry: main.js\n',

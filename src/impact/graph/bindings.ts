@@ -13,7 +13,7 @@ export function bindingsOf(names: Names, { file, unit }: Sym, moves?: ReadonlyMa
   const describe = (value: Named, steps: string[]): string[] => {
     const [step, ...rest] = steps;
     if (value.kind === 'symbol') return nameOf(value.symbol);
-    if (value.kind === 'external') return [[value.isUndeclared ? `(${value.name})` : value.name, ...steps].join('.')];
+    if (value.kind === 'external') return [[value.isGlobal ? `(${value.name})` : value.name, ...steps].join('.')];
     if (value.kind === 'missing') return [value.kind];
     if (step === LOADED) return [placeOf(value.file?.path)];
     if (step === undefined || !isMember(step)) return names.everythingIn(value).flatMap(nameOf);

@@ -15,11 +15,14 @@ export function brokenImports(before: SymbolGraph, after: SymbolGraph, changed: 
     const old = before.files.get(path);
     if (!changed.has(path) && !old?.source.loads.some((other) => changed.has(other))) return [];
     const earlier = new Set(old?.source.outline.loadOrder?.map(([term]) => term));
-    // A module that was never found may be generated, or hold only types.
-    const isBroken = (term: Term): boolean =>
-      old && earlier.has(term) ? !lacks(before, old, term) : lacks(after, file, term) === 'member';
+    const isBroken = (term: Term): boolean => {
+      const lack = lacks(after, file, term);
+      if (lack && old && earlier.has(term)) return !lacks(before, old, term);
+      // A module that was never found may be generated, or hold only types.
+      return lack === 'member';
+    };
     return (file.source.outline.loadOrder ?? [])
-      .filter(([term]) => lacks(after, file, term) && isBroken(term))
+      .filter(([term]) => isBroken(term))
       .map(([term, line]) => ({ path, line, name: dottedName(term) }));
   });
 }

@@ -117,7 +117,7 @@ export class SymbolGraph {
 
   /** All that leads to the symbol, where that spares the search of start-up. */
   sliceOf(symbol: Sym): ReadonlySet<Sym> | undefined {
-    return this.lazyStartUp || this.dispatchers().size > 0 ? undefined : this.slices.of(symbol);
+    return this.lazyStartUp ? undefined : this.slices.of(symbol);
   }
 
   /** The route's handler and registrations. */

@@ -230,7 +230,7 @@ export class Linker {
         if (step === CALL && makesOwnObject(file, value.name)) return [{ kind: 'foreign', name: value.name }];
         if (!isMember(step)) return NOT_KNOWN;
         // A name that nothing declares, and that is not the language's own, was assigned where we did not see it.
-        if (value.isUndeclared && file.traits.library?.globals?.test(value.name) === false) break;
+        if (value.isGlobal && file.traits.library?.globals?.test(value.name) === false) break;
         // Deeper than `module.object.member`, a package may be holding an object of ours.
         if (value.depth < 2) return [externalMember(value, step)];
     }

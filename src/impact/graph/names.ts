@@ -12,7 +12,7 @@ export type Named =
   | { kind: 'symbol'; symbol: Sym; member?: string }
   | { kind: 'module'; file?: FileSymbols; folders: string[] }
   /** From a package or the language. `depth` counts the members taken since its module. */
-  | { kind: 'external'; name: string; depth: number; isUndeclared?: true }
+  | { kind: 'external'; name: string; depth: number; isGlobal?: true }
   | { kind: 'missing' };
 
 export type ModuleValue = Named & { kind: 'module' };
@@ -37,7 +37,7 @@ export class Names {
     if (root === OWN_MODULE && file.traits.receiver === 'this') return [moduleValue(file)];
     if (file.traits.folderScope) return this.seenFrom(file, root);
     const found = exportsEverything(file) ? this.offeredBy(file, root) : symbolsOf(file.declared.get(root));
-    return found.length > 0 ? found : [{ kind: 'external', name: root, depth: 1, isUndeclared: true }];
+    return found.length > 0 ? found : [{ kind: 'external', name: root, depth: 1, isGlobal: true }];
   }
 
   member(module: ModuleValue, name: string): Named[] {

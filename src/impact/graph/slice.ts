@@ -18,8 +18,9 @@ export class Slices {
 
   constructor(private readonly graph: SymbolGraph) {}
 
-  /** Undefined where start-up, a holder or a match by name may lead to the symbol. */
+  /** Undefined where start-up, a holder, a match by name or a request of the server's own may lead to the symbol. */
   of(symbol: Sym): ReadonlySet<Sym> | undefined {
+    if (this.graph.dispatchers().size > 0) return undefined;
     const slice = new Set([symbol]);
     for (const part of slice) {
       if (!this.isReachedByMentionAlone(part)) return undefined;

@@ -10,7 +10,7 @@ import { encloses, rangeKey, rangeOf, SCRIPT_BLOCK, type Destination, type Outli
 import type { References, Splitter } from './references.js';
 import type { OutlineRules } from './rules.js';
 import { bindingsOf, linkTerm, TermScope } from './scope.js';
-import { Hasher, previousInChain, runsCode } from './syntax.js';
+import { Hasher, outerNamesIn, previousInChain, runsCode } from './syntax.js';
 import { extend, innerTerm, isImported, LOADED, moduleTerm, specifierOf, stepsOf, UNKNOWN } from './terms.js';
 import { bareImport, declarationsIn, effectName, exportsOf, loadOrderOf } from './top-level.js';
 import { bindTypes, declareTypes } from './types.js';
@@ -158,7 +158,7 @@ class OutlineBuilder implements Splitter {
   private split(body: readonly Statement[], scope: TermScope, prefix: string): void {
     const found = declarationsIn(body, scope, []);
     const everything = scope.statementsOf(body);
-    const outer = new Set(everything.flatMap((node) => (node.kind === 'outer' ? node.names : [])));
+    const outer = outerNamesIn(everything);
     const declared = found.filter(({ node }) => bindingsOf(node.target).some(([name]) => !outer.has(name)));
     const forChecker = flatten(
       everything.flatMap((node) => (node.kind === 'if' && scope.rules.isTypeCheck?.(node.test) ? node.then : [])),

@@ -14,7 +14,7 @@ import { buildsAnnotation, handingDecorators, isSupplied, metadataOf, type Decla
 import { Mentions } from './mentions.js';
 import type { Destination } from './model.js';
 import { bindingsOf, linkTerm, type Local, type Receiver, type TermScope } from './scope.js';
-import { isNew, namesAssignedIn, rootOf } from './syntax.js';
+import { isNew, namesAssignedIn, outerNamesIn, rootOf } from './syntax.js';
 import {
   BUILTIN,
   extend,
@@ -228,7 +228,7 @@ export class References extends ExpressionReader {
   /** Binds what a block declares. */
   private bindLocals(body: readonly Statement[], scope: TermScope): void {
     const statements = scope.statementsOf(body);
-    const outer = new Set(statements.flatMap((node) => (node.kind === 'outer' ? node.names : [])));
+    const outer = outerNamesIn(statements);
     const annotated = new Set<string>();
     for (const node of statements) {
       if (node.kind === 'import') {
@@ -247,16 +247,14 @@ export class References extends ExpressionReader {
     }
   }
 
-  /** Binds the variables that a function has, although its own statements do not declare them: by `:=`, or a nested `var`. */
+  /** Binds the variables that a function has by `:=` or a nested `var`, and that its own statements do not declare. */
   private bindHoisted(body: readonly Statement[], scope: TermScope): void {
-    const nested = flatten(body.flatMap(blocksOf).flat());
-    const outer = [...body, ...nested].flatMap((node) => (node.kind === 'outer' ? node.names : []));
-    const assigned = scope.rules.assignment === 'declares' ? namesAssignedIn(body) : [];
-    const hoisted = nested.flatMap((node) =>
-      node.kind === 'declare' && node.functionScoped ? bindingsOf(node.target) : [],
-    );
-    for (const name of assigned) if (!outer.includes(name) && !scope.has(name)) scope.bind(name, UNKNOWN, {});
-    for (const [name] of hoisted)
+    if (scope.rules.assignment === 'declares') {
+      const outer = outerNamesIn(scope.statementsOf(body));
+      for (const name of namesAssignedIn(body)) if (!outer.has(name) && !scope.has(name)) scope.bind(name, UNKNOWN, {});
+      return;
+    }
+    for (const name of flatten(body.flatMap(blocksOf).flat()).flatMap(hoistedNamesOf))
       scope.bind(name, UNKNOWN, { of: scope.has(name) ? scope.localOf(name)?.of : undefined });
   }
 
@@ -267,15 +265,18 @@ export class References extends ExpressionReader {
 
   private block(body: readonly Statement[], outer: TermScope): void {
     const scope = outer.rules.scoping === 'block' ? outer.child() : outer;
-    const isHoisted = (node: Statement): boolean =>
-      node.kind === 'declare' &&
-      node.functionScoped === true &&
-      bindingsOf(node.target).every(([name]) => outer.localOf(name));
-    if (scope !== outer)
-      this.bindLocals(
-        body.filter((node) => !isHoisted(node)),
-        scope,
-      );
+    if (scope !== outer) {
+      const own = body.filter((node) => !isVar(node) || hoistedNamesOf(node).some((name) => !outer.localOf(name)));
+      this.bindLocals(own, scope);
+    }
     for (const statement of body) this.statement(statement, scope);
   }
+}
+
+function isVar(node: Statement): node is Declaration & { functionScoped: true } {
+  return node.kind === 'declare' && node.functionScoped === true;
+}
+
+function hoistedNamesOf(node: Statement): string[] {
+  return isVar(node) ? bindingsOf(node.target).map(([name]) => name) : [];
 }

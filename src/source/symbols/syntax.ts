@@ -14,6 +14,11 @@ export function runsCode(value: Expression | undefined): boolean {
   return found;
 }
 
+/** The names that `global` and `nonlocal` leave to a scope further out. */
+export function outerNamesIn(statements: readonly Statement[]): Set<string> {
+  return new Set(statements.flatMap((node) => (node.kind === 'outer' ? node.names : [])));
+}
+
 /** The names that a body gives a value within an expression, as `:=` does. */
 export function namesAssignedIn(body: readonly Statement[]): string[] {
   const names: string[] = [];

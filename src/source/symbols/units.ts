@@ -47,9 +47,9 @@ export class Units {
     const [result, ...others] = mentions.results;
     // The very function or object that is returned says more than `Callable` or an interface does.
     const isExact = result !== undefined && isInner(result) && stepsOf(result).length === 1;
-    // A decorator may give something else in its place.
-    const isGiven = RETURNING.has(unit.kind) && others.length === 0 && (isExact || !unit.decorators?.length);
-    if (isGiven && (isExact || unit.type === undefined)) unit.type = result;
+    // Any other result counts only where no type is stated, and no decorator may give something else.
+    const isInferred = unit.type === undefined && !unit.decorators?.length;
+    if (RETURNING.has(unit.kind) && others.length === 0 && (isExact || isInferred)) unit.type = result;
     if (unit.type === UNKNOWN) unit.type = undefined;
     if (mentions.annotations.size > 0 && (unit.kind === 'function' || unit.kind === 'closure' || unit.sites))
       unit.annotations = [...mentions.annotations];

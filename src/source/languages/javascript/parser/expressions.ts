@@ -156,9 +156,11 @@ function opaque(node: TS.Node, file: File): Expression {
       attributes.push([child.name.getText(file), child.initializer ? parts.length : -1]);
       if (child.initializer) visit(child.initializer);
     } else if (ts.isJsxText(child)) words.push(...(child.text.match(/\S+/g) ?? []));
-    else if (ts.isExpression(child) && !ts.isJsxExpression(child))
-      words.push(`{${parts.push(expression(child, file))}}`);
-    else child.forEachChild(visit);
+    else if (ts.isExpression(child) && !ts.isJsxExpression(child)) {
+      parts.push(expression(child, file));
+      // Where it stands among the words.
+      words.push(`{${parts.length}}`);
+    } else child.forEachChild(visit);
   };
   if (ts.isLiteralExpression(node)) words.push(node.text);
   // A tag also gets the text with its escapes as they are written.

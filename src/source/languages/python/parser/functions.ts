@@ -10,7 +10,7 @@ import type {
 import { spelt } from '../../../syntax/spelt.js';
 import { flags, unlessEmpty } from '../../../syntax/flags.js';
 import { argumentsOf, expression, target } from './expressions.js';
-import { field, linesOf, partsOf, type Node } from './nodes.js';
+import { asyncOf, field, linesOf, partsOf, type Node } from './nodes.js';
 import { block } from './statements.js';
 
 /** A `def` or a `class`, with its decorators. */
@@ -36,7 +36,7 @@ function functionOf(node: Node): Omit<FunctionExpression, keyof Lines> {
     parameters: parameters(field(node, 'parameters')),
     body,
     returns: returns && expression(returns),
-    ...flags({ async: node.firstChild?.type === 'async', generator: node.text.includes('yield') && yields(body) }),
+    ...flags({ async: asyncOf(node), generator: node.text.includes('yield') && yields(body) }),
   };
 }
 
@@ -55,12 +55,12 @@ export function lambda(node: Node): FunctionExpression {
 }
 
 function parameters(list: Node | undefined): Parameter[] {
-  const found: Parameter[] = [];
+  let found: Parameter[] = [];
   let keywordOnly = false;
   for (const node of list ? partsOf(list) : []) {
     const { type } = node;
     if (type === 'keyword_separator') keywordOnly = true;
-    if (type === 'positional_separator') found.push(...found.splice(0).map((parameter) => spelt(parameter, '/')));
+    if (type === 'positional_separator') found = found.map((parameter) => spelt(parameter, '/'));
     if (type.endsWith('_separator')) continue;
     const [bound = node, ...details] = type.endsWith('parameter') ? partsOf(node) : [];
     const [rest, restKeywords] = [bound.type === 'list_splat_pattern', bound.type === 'dictionary_splat_pattern'];
